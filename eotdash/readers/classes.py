@@ -1,5 +1,6 @@
 """Which values are classes, which are spellings of one class, and which are no vote."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,8 @@ from eotdash.readers.cells import fold, is_number, is_prose, tidy, without_point
 from eotdash.readers.options import ReadOptions
 from eotdash.votes import Votes
 from eotdash.wording import listed
+
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+(\.\d+)?\)|\d+(\.\d+)?-", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,9 @@ def find_vocabulary(
     merged_into = {fold(value): tidy(into) for value, into in options.merge.items()}
     if absent := merged_into.keys() - {fold(value) for value in found}:
         raise InputError(f"No vote has the value {listed(sorted(absent))}, so it can't be merged (--merge).")
-    renamed = {value: merged_into.get(fold(value)) or value for value in found}
+    negatives = _accountants_negatives(found) if options.merge_spellings and not from_menu else {}
+    negatives = {value: number for value, number in negatives.items() if fold(value) not in merged_into}
+    renamed = {value: merged_into.get(fold(value)) or negatives.get(value, value) for value in found}
     counts = Counter[str]()
     for value, count in found.items():
         counts[renamed[value]] += count
@@ -56,6 +61,11 @@ def find_vocabulary(
     else:
         marks, doubts = (set(), []) if from_menu else _guess_abstentions(counts, is_full_matrix)
         marks -= {fold(name) for name in (*declared, *file_order)}
+    if negatives:
+        doubts.append(
+            f"Took {listed(list(negatives))} as {listed(list(negatives.values()))}, as spreadsheets write "
+            "negative numbers. If they mean something else, keep the spellings (--keep-spellings)."
+        )
     votes = Counter({value: n for value, n in counts.items() if fold(value) not in marks})
 
     numbers = {str(number): name for number, name in enumerate(declared)}
@@ -84,6 +94,13 @@ def find_vocabulary(
     return Vocabulary(
         classes, class_of, abstain, number_names, (*notes, *merged), () if declared else tuple(doubts)
     )
+
+
+def _accountants_negatives(values: Collection[str]) -> dict[str, str]:
+    """(1) and 1- are -1 among bare numbers with no sign. Options numbered (1), (2), (3) are left alone."""
+    negatives = {v: f"-{v.strip('()-')}" for v in values if _ACCOUNTANTS_NEGATIVE.fullmatch(v)}
+    rest = {fold(v) for v in values if v not in negatives} - names.ABSTENTIONS - names.MAYBE_ABSTENTIONS
+    return negatives if rest and all(is_number(v) and not v.startswith("-") for v in rest) else {}
 
 
 def _strays(votes: Counter[str], class_of: Mapping[str, str], known: Sequence[str]) -> list[str]:

@@ -39,12 +39,10 @@ class _QuoteError(InputError):
 def _find_separator(sample: str) -> str:
     import clevercsv
 
-    present = [separator for separator in _SEPARATORS if separator in sample]
-    if len(present) < 2:
-        is_matrix = " " in sample and not set(sample) - set("0123456789-+.e \r\n")
-        return present[0] if present else " " if is_matrix else ","
-    dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=present)
-    return (dialect and dialect.delimiter) or max(present, key=sample.count)
+    if set(sample) <= set("0123456789-+.e \r\n"):
+        return " "  # As numpy.savetxt writes a matrix.
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS))
+    return (dialect and dialect.delimiter) or ","
 
 
 def _rows(text: io.TextIOWrapper, separator: str, *, quoted: bool) -> Iterator[list[str]]:

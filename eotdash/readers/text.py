@@ -8,13 +8,12 @@ from eotdash.errors import InputError
 def open_text(data: bytes, encoding: str | None) -> io.TextIOWrapper:
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
     if encoding is None:
-        encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)[
-            "encoding"
-        ]
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+        encoding = found["encoding"]
     if encoding is None:
-        raise InputError("This kind of file can't be read. Save it as CSV, Excel (.xlsx), JSON or Parquet.")
+        raise InputError("This kind of file can't be read. Save it as CSV, Excel, JSON or Parquet.")
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     except LookupError:

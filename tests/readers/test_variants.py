@@ -122,6 +122,31 @@ def test_a_matrix_saved_as_text_keeps_its_first_row(style, read, samples, triple
     assert triples(read(pd.DataFrame(matrix).to_csv(index=False))) == clean
 
 
+def test_a_bracketed_number_is_negative_only_among_bare_numbers(read, samples, triples):
+    text = (samples / "snorkel_L_pandas.csv").read_text()
+    reading = read(text.replace("-1", "(1)"))
+    assert triples(reading) == triples(read(text.replace("-1", "1-"))) == triples(read(text))
+    assert any("'(1)' as '-1'" in doubt for doubt in reading.doubts)
+    assert "(1)" in read(text.replace("-1", "(1)"), merge_spellings=False).votes.classes
+    assert read("id,ann,bob\nx,(2),1\ny,(1),2\n").votes.classes == ("-2", "-1", "1", "2")
+    assert read("id,ann,bob\nx,(1),(1)\ny,(1),(2)\nz,(2),-\n").votes.classes == ("(1)", "(2)")
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_old_and_open_workbooks_give_the_same_votes(suffix, read, samples, triples, expected):
+    reading = read((samples / f"workbook.{suffix}").read_bytes())
+    assert triples(reading) == expected
+    assert (reading.votes.time == np.datetime64("2024-03-04T09:30")).all()
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_and_not_unpacked(read):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "id", "x"
+    book.save(data := io.BytesIO())
+    with pytest.raises(InputError, match="limit"):
+        read(data.getvalue())
+
+
 def test_an_accent_far_into_a_file_is_read(read):
     rows = "".join(f"{n},ann,a\n" for n in range(30_000))
     for encoding in ("utf-8", "cp1252"):
