@@ -112,18 +112,95 @@ def test_argilla_in_parquet_and_in_version_1(read, triples, samples):
         assert triples(read([record | {"external_id": "7", "text": "Hi"}])) == TWO_VOTES
 
 
+def test_argilla_1_keeps_its_metadata_in_a_string(read, gold_of):
+    answers = [{"user_id": user, "value": pet, "status": "submitted"} for _, user, pet in TWO_VOTES]
+    record = {"text": "Hi", "pet": answers, "pet-suggestion": "dog", "external_id": "7"}
+    votes = read([record | {"metadata": json.dumps({"gold": "cat", "shop": "north"})}]).votes
+    assert (gold_of(votes), list(votes.item_info)) == ({"7": "cat"}, ["text", "shop"])
+
+
+def test_argilla_1_text_classification_has_a_dataset_for_each_source(read, triples):
+    model = {"prediction": [{"label": "cat", "score": 0.9}], "prediction_agent": "model"}
+    record = {"text": "Hi", "inputs": {"text": "Hi"}, "multi_label": False, "event_timestamp": None} | model
+    given = [(7, "Validated"), (8, "Discarded"), (9, "Edited")]
+    files = {
+        f"{user}.json": [
+            record | {"id": item, "annotation": pet, "annotation_agent": user, "status": status}
+            for item, status in given
+        ]
+        + [record | {"id": 10, "annotation": None, "annotation_agent": None, "status": "Default"}]
+        for _, user, pet in TWO_VOTES
+    }
+    reading = read(files=files)
+    assert (triples(reading), reading.left_out) == (TWO_VOTES, {"discarded": 2, "draft": 2})
+    assert (reading.votes.items, list(reading.votes.item_info)) == (("7", "8", "9", "10"), ["text"])
+
+
+def test_argilla_2_by_column_and_by_id_and_what_its_nested_export_hides(read, triples, samples):
+    nested = json.loads((samples / "argilla_records.json").read_bytes())
+    flat = [json.loads(line) for line in (samples / "argilla_flat.jsonl").read_bytes().splitlines()]
+    for records, hides_drafts in ((nested, True), (flat, False)):
+        reading = read(records)
+        assert any("drafts" in doubt for doubt in reading.doubts) == hides_drafts
+        by_column = {name: [record[name] for record in records] for name in records[0]}
+        by_id = {record["id"]: record for record in records}
+        assert triples(read(by_column)) == triples(read(by_id)) == triples(reading)
+
+
 @pytest.mark.parametrize(
     "answers",
     [
         lambda pet: {"Answer.pet.cat": pet == "cat", "Answer.pet.dog": pet == "dog"},
         lambda pet: {"Answer.cat.on": pet == "cat", "Answer.dog.on": pet == "dog"},
+        lambda pet: {"Answer.first.cat": pet == "cat", "Answer.second.dog": pet == "dog"},
+        lambda pet: {"Answer.cat.yes": pet == "cat", "Answer.dog.yes": pet == "dog"},
+        lambda pet: {"Answer.pet.cat.on": pet == "cat", "Answer.pet.dog.on": pet == "dog"},
         lambda pet: {"Answer.taskAnswers": json.dumps([{"pet": {"label": pet}}])},
+        lambda pet: {"Answer.taskAnswers": json.dumps([{"pet": {"labels": [pet]}}])},
+        lambda pet: {"Answer.taskAnswers": json.dumps([{c: {"on": c == pet} for c in ("cat", "dog")}])},
         lambda pet: {"Answer.taskAnswers": json.dumps([{"pet": {"cat": pet == "cat", "dog": pet == "dog"}}])},
     ],
 )
 def test_mechanical_turk_forms(answers, read, triples):
     rows = [{"HITId": i, "WorkerId": s, "Input.image_url": "1.png"} | answers(pet) for i, s, pet in TWO_VOTES]
     assert triples(read(pd.DataFrame(rows).to_csv(index=False))) == TWO_VOTES
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        lambda ticks: {"Answer.size": "|".join(ticks)},
+        lambda ticks: {f"Answer.size.{size}": size in ticks for size in ("0.5", "1", "etc.")},
+        lambda ticks: {"Answer.taskAnswers": json.dumps([{"size": {"labels": ticks}}])},
+    ],
+)
+def test_mechanical_turk_leaves_out_several_ticks_and_rejected_work(answers, read, triples):
+    given = [(["0.5"], "Approved"), (["etc."], "Submitted"), (["0.5", "1"], "Approved"), (["1"], "Rejected")]
+    rows = [
+        {"HITId": 7, "WorkerId": worker, "AssignmentStatus": status} | answers(ticks)
+        for worker, (ticks, status) in enumerate(given, 1)
+    ]
+    reading = read(pd.DataFrame(rows).to_csv(index=False))
+    assert triples(reading) == [("7", "1", "0.5"), ("7", "2", "etc.")]
+    assert reading.left_out == {"several classes chosen": 1, "rejected": 1}
+
+
+def test_toloka_as_toloka_kit_gives_it_and_aggregated(read, triples):
+    frame = pd.DataFrame(
+        {
+            "INPUT:image": "1.png",
+            "OUTPUT:pet": ["cat", "dog", None, "dog"],
+            "ASSIGNMENT:task_id": 7,
+            "ASSIGNMENT:worker_id": [1, 2, 3, 4],
+            "ASSIGNMENT:status": ["APPROVED", "SUBMITTED", "EXPIRED", "REJECTED"],
+            "ASSIGNMENT:rejected": [None, None, None, "2024-03-04T09:00:00"],
+        }
+    )
+    for content in (frame.to_csv(sep="\t"), frame.to_json(orient="records")):
+        reading = read(content)
+        assert (triples(reading), reading.left_out) == (TWO_VOTES, {"expired": 1, "rejected": 1})
+    with pytest.raises(InputError, match="does not say who answered"):
+        read("INPUT:image\tOUTPUT:pet\tCONFIDENCE:pet\n1.png\tcat\t99.5%\n2.png\tdog\t80.1%\n")
 
 
 def test_toloka_with_no_id_takes_the_input_as_the_item(read, triples):

@@ -1,6 +1,8 @@
-"""Argilla: version 2's nested and flattened records, and version 1's feedback datasets."""
+"""Argilla: version 2's nested and flattened records, and version 1's feedback and text classification."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -13,16 +15,22 @@ from eotdash.readers.table import Record, Table, as_list, as_record, as_records,
 Response = tuple[str, Any, Any, Any]
 """Question, user, value and status."""
 
-_BOOKKEEPING = {"id", "external_id", "status", "_server_id", "responses", "suggestions", "vectors"}
+_BOOKKEEPING = {"id", "external_id", "status", "_server_id", "metadata"}
+_CLASSIFICATION = {"annotation_agent", "prediction_agent", "multi_label", "event_timestamp"}
+_NO_STATUS = (
+    "This export does not tell submitted answers from drafts and discarded ones, so all of them count. "
+    "To leave those out, export with records.to_list(flatten=True) or records.to_datasets()."
+)
 
 
 def layout(table: Table, options: ReadOptions) -> Layout | None:
     if not any(any(_responses(record)) for record in table.records):
         return None
-    rows = []
+    rows, has_status = [], False
     for position, record in enumerate(table.records):
         responses = list(_responses(record))
         own = record.get("id", record.get("external_id"))
+        has_status |= any(status for *_, status in responses)
         item = position if own is None else own
         rows.append(
             {"id": item, "data": _data(record, {r[0] for r in responses}), "user": None, "status": ""}
@@ -50,10 +58,15 @@ def layout(table: Table, options: ReadOptions) -> Layout | None:
         revises=True,
         from_menu=True,
         questions=usable,
+        doubts=() if has_status else (_NO_STATUS,),
     )
 
 
 def _responses(record: Record) -> Iterator[Response]:
+    if record.keys() >= _CLASSIFICATION and record.get("annotation"):
+        # A record is "Edited" from its first click until it is validated.
+        status = "draft" if record.get("status") == "Edited" else record.get("status") or "Validated"
+        yield "annotation", record["annotation_agent"], record["annotation"], status
     for name, value in (record | as_record(record.get("responses"))).items():
         if name.endswith(".responses"):
             lists = (as_list(record.get(name + end)) for end in (".users", "", ".status"))
@@ -79,8 +92,15 @@ def _data(record: Record, questions: set[str]) -> Record:
     flat = {
         name: value
         for name, value in record.items()
-        if name not in _BOOKKEEPING | questions
+        if name not in _BOOKKEEPING | _CLASSIFICATION | questions
         and not isinstance(value, list | dict)
         and not any(part in name for part in (".responses", ".suggestion", "-suggestion"))
     }
-    return flat | as_record(record.get("metadata")) | as_record(record.get("fields"))
+    return flat | _metadata(record.get("metadata")) | as_record(record.get("fields"))
+
+
+def _metadata(value: Any) -> Record:
+    """Version 1 saves it as JSON inside a string."""
+    with suppress(TypeError, ValueError, RecursionError):
+        value = json.loads(value)
+    return as_record(value)

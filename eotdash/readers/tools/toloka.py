@@ -9,13 +9,18 @@ from eotdash.readers.table import Table
 
 
 def layout(table: Table, options: ReadOptions) -> Layout | None:
-    if table.records:
+    if table.records and not names.with_prefix(table.records[0], "output:"):
         return None
     cells = table.cells
     worker = names.find(cells.columns, ("assignmentworkerid", "assignmentuserid"))
     inputs, outputs, golden = (names.with_prefix(cells.columns, p) for p in ("input:", "output:", "golden:"))
-    if not worker or not outputs:
+    if not outputs or not (worker or inputs):
         return None
+    if not worker and options.source is None:
+        raise InputError(
+            "This Toloka export does not say who answered, as aggregated results don't. "
+            "Download the results with the Toloker's id, or choose the column (--source)."
+        )
     if not inputs:
         raise InputError("This Toloka export has no INPUT: column to tell the items apart.")
     gold_of = {names.key(name): column for column, name in golden.items() if count_values(cells[column])}
