@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 from scipy.stats import binom
 
+from eotdash.tally.counting import share_of_voice, voices
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Codes, Votes
 
@@ -43,10 +44,10 @@ def voice_shares(votes: Votes, family: Codes) -> NDArray[np.float32]:
     """The weight of each vote, such that a family has one voice on an item. A source's repeats all count."""
     shares = np.ones(len(votes), np.float32)
     related = np.flatnonzero(np.bincount(family)[family[votes.source]] > 1)
-    item = votes.item[related].astype(np.int64) * len(family)
-    _, voice = np.unique(item + family[votes.source[related]], return_inverse=True)
-    _, speakers = np.unique(item + votes.source[related], return_index=True)
-    shares[related] = 1 / np.bincount(voice[speakers])[voice]
+    item, source = votes.item[related], votes.source[related]
+    voice = voices(item, family[source])
+    speakers = np.bincount(voice, share_of_voice(voices(item, source)))
+    shares[related] = 1 / speakers[voice]
     return shares
 
 
@@ -136,7 +137,8 @@ def _too_often_wrong(support: NDArray[np.float64], disagreement: float, classes:
     support = (1 - _DOUBT) * support + _DOUBT / classes
     errors = np.geomspace(1e-3, 0.999, 60)[:, None]
     fit = np.log((1 - errors) * support + errors * (1 - support) / (classes - 1)).sum(axis=1)
-    # Two independent sources that each err at the rate e disagree on about 2e of the items.
+    # Two independent sources that each err at the rate e disagree on about 2e of the items. The margin
+    # lets copies of a very good source pass, but without it two experts who fail on hard items are copies.
     allowed = errors[:, 0] <= max(_TIMES_FEWER_DISAGREEMENTS * disagreement, 2 / overlap, 0.01) / 2
     return bool(fit.max() - fit[allowed].max() > _MIN_LOG_LIKELIHOOD_RATIO)
 
