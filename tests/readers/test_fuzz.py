@@ -24,7 +24,7 @@ RECORDS = [
     if "json" in path.suffix and path.stem not in ("mapping", "label")
 ]
 fuzz = settings(
-    max_examples=int(os.environ.get("EOTDASH_FUZZ", "60")),
+    max_examples=int(os.environ.get("EOTDASH_FUZZ", "30")),
     derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),

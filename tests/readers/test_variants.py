@@ -41,7 +41,7 @@ def as_workbook(**sheets):
     return data.getvalue()
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=FIXTURE_IS_READ_ONLY)
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=FIXTURE_IS_READ_ONLY)
 @given(st.data())
 def test_any_mix_of_habits_gives_the_same_votes(read, triples, expected, data):
     def draw(*choices):

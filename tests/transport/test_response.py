@@ -19,6 +19,11 @@ from eotdash.transport.response import ceiling, linear_response, response
 
 CASES = json.loads((Path(__file__).parent / "reference/responses.json").read_text())
 FIGURE_2 = np.array([[0.1, 0.45, 0.45], [0.45, 0.1, 0.45]], np.float32)
+# Compiled once for each shape. Run eagerly, each of their operations would be compiled by itself.
+cost_and_gradient = jax.jit(
+    jax.value_and_grad(lambda cost, y, nu, lam: transport_cost(y, nu[:, None], cost, lam)[0])
+)
+linear_response, ceiling = jax.jit(linear_response), jax.jit(ceiling, static_argnums=0)
 
 
 def respond(y, cost, *knobs):
@@ -59,7 +64,7 @@ def test_between_small_and_large_lam_against_quadrature(lam, psi):
 def test_transport_cost_and_its_gradient_against_pot(rows, lam):
     rng = np.random.default_rng(rows)
     y, nu, cost = rng.dirichlet([3] * rows), rng.dirichlet([2] * 4), rng.dirichlet([4] * 4, rows)
-    value, gradient = jax.jit(jax.value_and_grad(lambda c: transport_cost(y, nu[:, None], c, lam)[0]))(cost)
+    value, gradient = cost_and_gradient(cost, y, nu, lam)
 
     def by_pot(cost):
         return ot.sinkhorn2(y, nu, cost, lam, numItermax=50_000, stopThr=1e-13)
@@ -78,11 +83,10 @@ def test_transport_cost_at_a_tiny_lam_is_near_the_linear_programs():
 
 
 def test_gradient_of_the_closed_form_against_differences():
-    row, step = np.float32([0.1, 0.3, 0.25, 0.35]), np.float32(1e-3)
-    differences = [linear_response(row + e, 0.05) - linear_response(row - e, 0.05) for e in step * np.eye(4)]
-    np.testing.assert_allclose(
-        jax.jacobian(linear_response)(row, 0.05).T, differences / (2 * step), atol=5e-3
-    )
+    row, step = np.array([0.1, 0.3, 0.25, 0.35]), 1e-3
+    above, below = np.asarray(linear_response(row + step * np.stack([np.eye(4), -np.eye(4)]), 0.05))
+    gradient = np.asarray(jax.jit(jax.jacobian(linear_response))(row, 0.05))
+    np.testing.assert_allclose(gradient.T, (above - below) / (2 * step), atol=5e-3)
 
 
 def test_entropy_is_the_mean_over_rows():
