@@ -191,3 +191,14 @@ def test_the_examples_in_the_manual_run(folder, tmp_path, monkeypatch):
             exec(code, names)
         else:
             assert [main(shlex.split(line)[1:]) for line in code.splitlines()] == [0] * len(code.splitlines())
+
+
+def test_the_examples_in_the_readme_run(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("votes.csv").write_bytes((folder / "votes.csv").read_bytes())
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    (command,) = re.findall(r"`eotdash (fit \S+ --out [^`]+)`", readme)
+    (call,) = re.findall(r"`(eotdash\.fit\([^`]*\))`", readme)
+    assert main(shlex.split(command)) == 0
+    result = eval(call, {"eotdash": eotdash, "frame": pd.read_csv("votes.csv")})
+    np.testing.assert_allclose(eotdash.load(command.split()[-1]).soft_labels, result.soft_labels, atol=1e-6)
