@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import minimize_scalar
 
 from eotdash.relaxed import audit
 from eotdash.relaxed.compare import ADAPT, make_task, run_methods, summary
 from eotdash.relaxed.learn import ROUNDS, adapt_beta, learn, safe_beta
-from eotdash.relaxed.relaxation import Sample
+from eotdash.relaxed.relaxation import Sample, acceptance, log_normaliser_bound
 from eotdash.relaxed.tasks import TASKS, translation
 
 
@@ -35,6 +36,21 @@ def test_with_nothing_accepted_the_table_stays_and_adapt_starts_over():
     assert rounds[-1].accuracy == pytest.approx(0.05)
     nothing = np.array([], int)
     assert adapt_beta(task, Sample(nothing, nothing, nothing, np.full(5, 500)), 3, 50) == safe_beta(task, 50)
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_at_the_safe_beta_a_guess_that_fails_every_check_just_fits_the_budget(name):
+    task = make_task(name, 0)
+    assert 1 / acceptance(np.array(task.symbols), safe_beta(task, 50)) == pytest.approx(50)
+
+
+def test_with_draws_to_spare_adapt_stops_at_the_likeliest_beta():
+    task, each = make_task("translation", 0), np.ones(300, int)
+    best = minimize_scalar(
+        lambda beta: 2 * beta + log_normaliser_bound(beta, task.symbols, task.outcomes), bounds=(0, 20)
+    )
+    sample = Sample(np.arange(300), task.key[task.words], failed=2 * each, draws=each)
+    assert adapt_beta(task, sample, best.x, 50) == pytest.approx(best.x, abs=1e-4)
 
 
 @pytest.mark.parametrize("missing", [0, 0.3])

@@ -6,6 +6,7 @@ from benchmarks.teams import even_team
 from eotdash.tally.copies import find_copies, voice_shares
 from eotdash.tally.sides import only_class
 from eotdash.votes import Votes
+from tests.coached import matrix_votes
 
 
 def with_copies(votes, source, times):
@@ -34,10 +35,30 @@ def test_agreeing_by_being_right_is_not_copying(accuracy, classes, seed):
     assert families(even_team(accuracy, 600, classes, seed=seed).votes) == set()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_good_sources_that_share_a_blind_spot_but_slip_apart_are_not_copies(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(3, size=(1200, 1))
+    slipped = rng.random((1200, 7)) < [0.02, 0.02, 0.3, 0.3, 0.3, 0.3, 0.3]
+    table = np.where(slipped, truth + rng.integers(1, 3, (1200, 7)), truth)
+    table[:48, :2] = truth[:48] + 1
+    assert families(matrix_votes(table % 3)) == set()
+
+
+@pytest.mark.parametrize("shift", [0, 10, 15, 17, 22, 50])
+def test_rules_are_copies_if_they_vote_one_class_on_closely_correlated_items(shift):
+    fires = np.arange(500) < 100
+    shifted = np.roll(fires, shift)
+    table = np.stack([np.where(fires, 0, -1), np.where(shifted, 0, -1), np.where(fires, 1, -1)], axis=1)
+    expected = {frozenset("01")} if np.corrcoef(fires, shifted)[0, 1] > 0.8 else set()
+    assert families(matrix_votes(table)) == expected
+
+
 def test_a_family_has_one_voice_and_repeats_all_count():
     rows = [("x", "a", "1"), ("x", "b", "1"), ("x", "c", "0"), ("x", "c", "0"), ("y", "a", "0")]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
     assert voice_shares(votes, np.array([0, 0, 1])).tolist() == [0.5, 0.5, 1, 1, 1]
+    assert voice_shares(votes, np.array([0, 1, 1])).tolist() == [1, 0.5, 0.5, 0.5, 1]
 
 
 def test_three_like_votes_are_a_rule_among_rules_and_chance_in_a_crowd():
