@@ -15,6 +15,7 @@ from eotdash.readers.names import made_distinct
 from eotdash.wording import listed
 
 Record = dict[str, Any]
+_NESTED = list | dict | np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,10 @@ class Table:
             for name, column in zip(table.columns, series, strict=True)
             if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered
         }
+        if any(isinstance(cell, _NESTED) for column in series if column.dtype == object for cell in column):
+            rows = zip(*series, strict=True)
+            records = [_as_json(dict(zip(table.columns, row, strict=True))) for row in rows]
+            return cls(records=records, orders=orders, notes=table.notes)
         return cls(table.columns, orders=orders, notes=table.notes)
 
     @classmethod
@@ -97,6 +102,16 @@ def _header(name: Any) -> str:
     return (
         next((tidy(part) for part in reversed(name) if tidy(part)), "") if isinstance(name, tuple) else name
     )
+
+
+def _as_json(value: Any, depth: int = 1) -> Any:
+    """In a DataFrame, a list may be an array and a missing value NaN."""
+    limits.check_nesting(depth)
+    if isinstance(value, dict):
+        return {str(name): _as_json(inner, depth + 1) for name, inner in value.items()}
+    if isinstance(value, _NESTED):
+        return [_as_json(inner, depth + 1) for inner in value]
+    return None if pd.isna(value) is True else value
 
 
 def flatten(record: Record, prefix: str = "", depth: int = 1) -> Record:

@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
 from eotdash.readers.options import AmbiguousError
+from eotdash.readers.read import read_table
 
 TWO_VOTES = [("7", "1", "cat"), ("7", "2", "dog")]
 
@@ -110,6 +112,20 @@ def test_argilla_in_parquet_and_in_version_1(read, triples, samples):
         {"pet": pd.DataFrame(by_question).to_dict("list")},
     ):
         assert triples(read([record | {"external_id": "7", "text": "Hi"}])) == TWO_VOTES
+
+
+def test_nested_records_in_a_data_frame_read_as_their_file_does(read, triples, samples):
+    for name in ("argilla_flat.jsonl", "label_studio.json", "prodigy_choice.jsonl"):
+        frame = pd.read_json(samples / name, lines=name.endswith("l"))
+        assert triples(read_table(frame)) == triples(read((samples / name).read_bytes())), name
+    votes = pd.DataFrame(TWO_VOTES, columns=["item", "source", "label"])
+    assert triples(read_table(votes.assign(embedding=list(np.eye(2))))) == TWO_VOTES
+    answers = {
+        "id": [7],
+        "pet.responses": [np.array(["cat", "dog"])],
+        "pet.responses.users": [np.arange(1, 3)],
+    }
+    assert triples(read_table(pd.DataFrame(answers))) == TWO_VOTES
 
 
 def test_argilla_1_keeps_its_metadata_in_a_string(read, gold_of):

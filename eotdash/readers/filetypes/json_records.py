@@ -75,8 +75,6 @@ def _table_from_object(value: Record, options: ReadOptions) -> Table:
         all(isinstance(entry, list) and len(entry) == len(entries[0]) for entry in entries)
         and len(entries) > 1
     ):
-        if any(isinstance(cell, list | dict) for entry in entries for cell in entry):
-            return Table(records=[dict(zip(value, row, strict=True)) for row in zip(*entries, strict=True)])
         return Table.from_frame(pd.DataFrame(value, dtype=object))
     # An API wraps its records: {"total": 12, "tasks": [...]}.
     wrapped = next(
