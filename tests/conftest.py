@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -7,6 +8,9 @@ from pathlib import Path
 import pytest
 
 ENTRY = Path(__file__).with_name("app_entry.py")
+
+# With JAX, pandas and Streamlit loaded, the default threshold spends a twentieth of a run collecting.
+gc.set_threshold(100_000)
 
 
 def pytest_configure(config):
