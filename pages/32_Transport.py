@@ -23,9 +23,10 @@ with controls:
 
 with steps:
     transport.show_steps(lesson, problem, lam, steps.open)
-with smooth:
-    transport.show_smooth(lesson, lam, smooth.open)
 lesson.explain(ignore=["step"])
+if smooth.open:
+    with smooth:
+        transport.show_smooth(lam)
 for tab, show in (
     (coupling, transport.show_coupling),
     (sweep, transport.show_sweep),

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from eotdash.ui.fit_settings import METHOD_NAMES
 from eotdash.ui.learn import simulation
 from eotdash.ui.learn.lesson import Lesson
 from eotdash.ui.learn.runs import run_for
@@ -15,8 +16,8 @@ controls, view = st.columns([1, 3], gap="medium")
 with view:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
-        preset = lesson.choice("Preset", "preset", ("paper", "default"))
-        method = lesson.choice("Method", "method", ("quick", "nuts"))
+        preset = lesson.choice("Preset", "preset", ("paper", "default"), format_func=str.capitalize)
+        method = lesson.choice("Method", "method", ("quick", "nuts"), format_func=METHOD_NAMES.get)
         seed = lesson.slider("Seed", "seed", 0, 20)
 with controls:
     team = simulation.build_team(lesson)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
-from eotdash.charts.slides import as_matrix, for_slides, number_grid
+from eotdash.charts.slides import for_slides
 from eotdash.charts.theme import BAD, GOOD, MAJORITY, NEUTRAL, PINK
 from eotdash.posterior import Floats
 
@@ -77,12 +76,3 @@ def recovery(true: Floats, inferred: Floats, sources: Sequence[str], roles: Sequ
     top = max(true.max(), inferred.max())
     figure.add_shape(type="line", x0=0, y0=0, x1=top, y1=top, line={"color": NEUTRAL, "dash": "dot"})
     return for_slides(figure, "Every cost", 420, "True", "Inferred")
-
-
-def side_by_side(true: Floats, inferred: Floats, classes: Sequence[str], source: str) -> go.Figure:
-    figure = make_subplots(1, 2, subplot_titles=["True", "Inferred"], horizontal_spacing=0.1)
-    top = float(max(true.max(), inferred.max()))
-    for column, cost in enumerate((true, inferred), 1):
-        figure.add_trace(number_grid(cost, classes, [*classes, "abstain"][: cost.shape[1]], top), 1, column)
-    for_slides(as_matrix(figure), f"Costs of {source}", 240 + 30 * len(classes), "Vote")
-    return figure.update_yaxes(title_text="True class", col=1).update_layout(margin_t=80)

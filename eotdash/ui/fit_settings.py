@@ -14,6 +14,7 @@ PRESETS = {
     "default": "Learns from the whole team. Safe for people and for rules.",
     "paper": "The paper's priors, its abstain column and plain Eq. 3.",
 }
+METHOD_NAMES = {"quick": "Quick", "nuts": "NUTS"}
 METHODS = {
     "quick": "A variational approximation. Usually seconds.",
     "nuts": "Samples the posterior itself. Often minutes.",
@@ -48,7 +49,7 @@ def show_model_choices(project: Project) -> None:
     methods.radio(
         "Method",
         list(METHODS),
-        format_func={"quick": "Quick", "nuts": "NUTS"}.__getitem__,
+        format_func=METHOD_NAMES.__getitem__,
         captions=list(METHODS.values()),
         **bound(project, "method", settings.method),
     )
@@ -58,12 +59,6 @@ def show_model_choices(project: Project) -> None:
         max_value=2**31 - 1,
         help="The same seed repeats a fit. Another shows how much chance matters.",
         **bound(project, "seed", settings.seed),
-    )
-    rest.multiselect(
-        "Sources to leave out",
-        project.votes().sources,
-        placeholder="None",
-        **bound(project, "exclude", list(settings.exclude)),
     )
     _class_balance(project, settings)
     if settings != Settings():

@@ -23,21 +23,22 @@ LAMS = log_steps(0.005, 100)
 
 
 def show_figure_2(lesson: Lesson, is_open: bool) -> None:
-    words, view, slider = st.columns([5, 2, 2], gap="medium")
-    words.markdown(
-        "Each point of a triangle is a ν: the chances of voting A, voting B and abstaining. "
-        "**Lowering T** sharpens the density (second row), and **ψ** cuts its top off flat (third row)."
-    )
-    with view:
+    controls, view = st.columns([1, 3], gap="medium")
+    with controls:
         solid = lesson.choice("View", "view", VIEWS) == SURFACES
-    with slider:
-        lam = lesson.steps("λ", "figure_lam", LAMS)
-    if is_open:
-        show(charts.figure_2(pictures.figure_2(lam), lam, solid), "Figure 2 in 3-D" if solid else "Figure 2")
+        lam = lesson.steps("**λ**: blur", "figure_lam", LAMS)
+        st.markdown(
+            "Each point of a triangle is a ν: the chances of voting A, voting B and abstaining. "
+            "**Lowering T** sharpens the density (second row), and **ψ** cuts its top off flat (third row)."
+        )
         st.caption(
             "The costs are the paper's: 0.1 for the right vote, and 0.45 for the wrong one or abstaining. "
             "It states neither λ nor the values of y, so those are our choice."
         )
+    if is_open:
+        with view:
+            name = "Figure 2 in 3-D" if solid else "Figure 2"
+            show(charts.figure_2(pictures.figure_2(lam), lam, solid), name, tall=True)
 
 
 def show_path_to_vote(lesson: Lesson, is_open: bool) -> None:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 LINKED: Literal["query-params"] = "query-params"
+_TALL = "<style>.st-key-tall { flex: none; height: max(100vh - 17rem, 28rem); }</style>"
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,12 @@ class Lesson:
         self._prefix, self._defaults, self._presets = prefix, defaults, presets
         self.values: dict[str, Any] = {}
         self.preset_clicked = False
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.title(title)
+        # One row, so that a figure fits under it on a laptop's screen.
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            st.title(title, anchor=False, width="content")
+            st.markdown(f"**{question}**", width="stretch")
             with st.popover("Equations", icon=":material/function:"):
                 st.markdown(equations)
-            with st.popover("Share", icon=":material/link:"):
-                st.markdown(
-                    "**Link.** The address bar holds every control on this page. "
-                    "Copy it, and the page opens in the same state.\n\n"
-                    "**Slides.** The camera at the top right of a figure downloads it as a large PNG, "
-                    "in the colours of the current light or dark theme."
-                )
-        st.subheader(question, anchor=False)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown("**Try this:**", width="content")
             for preset in presets:
@@ -130,8 +125,11 @@ class Lesson:
         return f"{self._prefix}.{name}"
 
 
-def show(figure: go.Figure, name: str) -> None:
-    """`name` describes the figure to a screen reader, and names its download."""
+def show(figure: go.Figure, name: str, tall: bool = False) -> None:
+    """`name` describes the figure to a screen reader, and names its download.
+
+    A `tall` figure takes the window's height, less the top of the page.
+    """
     file_name = "-".join(name.lower().replace(",", "").split())
     config = {
         "displayModeBar": True,
@@ -139,4 +137,7 @@ def show(figure: go.Figure, name: str) -> None:
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"filename": file_name, "scale": 3},
     }
-    st.plotly_chart(figure, key=name, config=config, alt=name)
+    if tall:
+        st.html(_TALL)
+    with st.container(key="tall" if tall else None):
+        st.plotly_chart(figure, key=name, config=config, alt=name, height="stretch" if tall else "content")

@@ -12,6 +12,7 @@ from eotdash.ui.learn.lesson import Lesson, show
 from eotdash.ui.learn.relaxed_text import TASK_STORIES
 from eotdash.ui.learn.runs import run_for
 
+SEED = 0
 _COLUMNS = {
     "accuracy": ("Words learned", "{:.0%}"),
     "spent": ("Draws in all", "{:,.0f}"),
@@ -29,12 +30,11 @@ def show_tasks(lesson: Lesson, is_open: bool) -> None:
         budget = lesson.steps("**τ**: draws an example", "budget", (10, 20, 50, 100, 200))
         betas = lesson.several("Compare with FIXED at β", "fixed", FIXED_BETAS, format_func="{:g}".format)
         large = lesson.toggle("Larger task", "large", help="1,000 examples, with more words to learn.")
-        seed = lesson.slider("Seed", "seed", 0, 20)
         bar = st.container()
     if is_open:
         with view:
             st.markdown(TASK_STORIES[task])
-            args = (task, sorted(betas), budget, seed, large)
+            args = (task, sorted(betas), budget, SEED, large)
             found = run_for("relaxed", compare, args, bar, lesson.preset_clicked, eager=True)
             if found is not None:
                 _show_comparison(found, budget)
@@ -76,9 +76,8 @@ def show_audit(lesson: Lesson, is_open: bool) -> None:
         batches = lesson.steps("Audited batches", "batches", (10, 20, 50, 100, 200))
         mix = lesson.menu("Class mix of the batches", "mix", get_args(Mix), 0)
         missing = lesson.slider("Share with no vote", "missing", 0.0, 0.6, 0.1)
-        seed = lesson.slider("Seed", "audit_seed", 0, 20)
     if is_open:
-        tables = _audit(batches, mix, missing, seed)
+        tables = _audit(batches, mix, missing, SEED)
         errors = mean_errors(tables)
         with view:
             st.markdown(

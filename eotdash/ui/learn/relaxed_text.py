@@ -20,11 +20,9 @@ DEFAULTS: dict[str, Any] = {
     "budget": BUDGET,
     "fixed": [0.1, 0.4],
     "large": False,
-    "seed": 0,
     "batches": 100,
     "mix": "steady",
     "missing": 0.0,
-    "audit_seed": 0,
 }
 
 PRESETS = (

@@ -51,7 +51,7 @@ def show_team(team: Team, seed: int) -> None:
     votes, majority = drawn.votes, majority_accuracy(drawn.votes)
     where = " were no item ambiguous" if team.soft else ""
     st.markdown(
-        f"Majority vote gets **{round(majority, 3):.1%}** of these simulated items right{where}. "
+        f"Majority vote has an accuracy of **{majority:.3f}** on these simulated items{where}. "
         "Press Run to see whether the model does better."
     )
     accuracy = gold_table(votes)["gold_accuracy"].set_axis(pd.Index(votes.sources))
@@ -63,8 +63,8 @@ def show_experiment(found: Experiment, team: Team) -> None:
     failed = model < max(majority - CLEAR_MARGIN, 1 / team.classes + CLEAR_MARGIN)
     verdict = "The model **fails** here. " if failed else ""
     st.markdown(
-        f"{verdict}Without seeing any gold, the model reaches an accuracy of **{round(model, 3):.1%}**, "
-        f"and majority vote {round(majority, 3):.1%}."
+        f"{verdict}Without seeing any gold, the model ({MODEL}) reaches an accuracy of **{model:.3f}**, "
+        f"and majority vote {majority:.3f}."
     )
     show_cautions(found.fit)
     st.table(as_text(found.table, beside_paper=team == paper_team()))
@@ -99,9 +99,3 @@ def _show_costs(found: Experiment, soft: bool) -> None:
             "The paper preset takes every item to be ambiguous. Where items are clear-cut, "
             "it explains the sources' agreement with costs more extreme than the true ones."
         )
-    source = st.selectbox("Source", posterior.sources, key="s.source", bind="query-params")
-    at = posterior.sources.index(source)
-    show(
-        charts.side_by_side(truth.costs[at], posterior.cost[0, at], posterior.classes, source),
-        "Costs of one source",
-    )

@@ -25,9 +25,10 @@ DEFAULTS: dict[str, Any] = {
 PRESETS = (
     Preset(
         "Table 1",
-        {"method": "nuts"},
+        {},
         "The paper's experiment. A bad source is wrong more often than right, which hurts majority vote "
-        "but helps the model: once it knows who is bad, it reads their votes backwards.",
+        "but helps the model: once it knows who is bad, it reads their votes backwards. "
+        "The paper used NUTS, which takes longer than the quick method.",
     ),
     Preset(
         "A bad majority",
@@ -40,7 +41,7 @@ PRESETS = (
         "Copies",
         {"good": 4, "bad": 0, "guessing": 1, "copying": 3, "T": 0.1},
         "The paper's model fails. It takes sources to be independent, so four that always agree must be "
-        "right, though they share one guess. Switch the preset to default, which gives copies one voice.",
+        "right, though they share one guess. Switch the preset to Default, which gives copies one voice.",
     ),
     Preset(
         "A sparse crowd",

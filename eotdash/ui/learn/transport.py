@@ -129,20 +129,14 @@ def show_underflow(problem: Problem, lam: float) -> None:
         show(charts.breakdown(logged, plain, lam), "Where plain Sinkhorn fails")
 
 
-def show_smooth(lesson: Lesson, lam: float, is_open: bool) -> None:
-    left, right = st.columns(2)
-    with left:
-        centre = lesson.slider("Centre of ν", "centre", 0.1, 0.9, 0.05)
-    with right:
-        width = lesson.slider("Width of ν", "width", 0.04, 0.3, 0.02)
-    if is_open:
-        problem = solvers.smooth_problem(centre, width)
-        found, exact = _solve(problem, lam), solvers.exact(problem)
-        st.markdown(
-            f"Two bumps move to one, and a move costs its distance squared. The blur raises the cost from "
-            f"{exact.cost:.3f} to **{found.cost:.3f}**."
-        )
-        show(charts.smooth(problem, found.plan, exact.plan, lam), "Coupling of two smooth histograms")
+def show_smooth(lam: float) -> None:
+    problem = solvers.smooth_problem(centre=0.65, width=0.1)
+    found, exact = _solve(problem, lam), solvers.exact(problem)
+    st.markdown(
+        f"Two bumps move to one, and a move costs its distance squared. The blur raises the cost from "
+        f"{exact.cost:.3f} to **{found.cost:.3f}**."
+    )
+    show(charts.smooth(problem, found.plan, exact.plan, lam), "Coupling of two smooth histograms")
 
 
 def _solve(problem: Problem, lam: float) -> Solution:

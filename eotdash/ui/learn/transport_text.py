@@ -12,8 +12,6 @@ DEFAULTS: dict[str, Any] = {
     "tab": COUPLING,
     "lam": 0.2,
     "step": 0,
-    "centre": 0.65,
-    "width": 0.1,
     **{f"y{name}": mass for name, mass in zip(NAMES, (0.5, 0.3, 0.2), strict=True)},
     **{f"nu{name}": mass for name, mass in zip(NAMES, (0.15, 0.25, 0.6), strict=True)},
     **{start + end: _COST[i][j] for i, start in enumerate(NAMES) for j, end in enumerate(NAMES)},
