@@ -26,6 +26,7 @@ with button:
     show_fit_button(project)
 
 st.subheader("Settings")
+st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do.")
 knobs = st.container()
 st.divider()
 show_model_choices(project)

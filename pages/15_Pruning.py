@@ -12,13 +12,17 @@ st.title("Pruning")
 fit = require_fit()
 pruner, suggestion = per_fit(advise)
 
+# Among rules the ranking is a poor guide, so nothing there drops "the worst".
 rules = per_fit(mostly_rules)
 if rules:
-    show_each_rule(suggestion.why_none)
+    listed = show_each_rule(suggestion.why_none)
     st.subheader("Try dropping some")
+    dropped = pruning.choose_by_hand(pruner, "Rules to drop", listed)
 else:
     pruning.show_suggestion(suggestion)
-dropped = pruning.choose_dropped(pruner, suggestion.sources, by_hand=rules)
+    dropped = pruning.choose_dropped(pruner, suggestion.sources)
 outcome = pruner.outcome(dropped)
-pruning.show_outcome(pruner, suggestion.sources, dropped, outcome)
+pruning.show_outcome(pruner, dropped, outcome)
+if not rules:
+    pruning.show_curve(pruner, suggestion.sources, dropped, outcome)
 pruning.show_actions(fit, dropped, outcome)

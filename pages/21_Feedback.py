@@ -2,20 +2,27 @@
 
 import streamlit as st
 
-from eotdash.ui import coaching
+from eotdash.ui import coaching, meeting
 from eotdash.ui.review import show_review
 from eotdash.ui.session import current_project, require_fit, require_project, shown_fit
 from eotdash.ui.text import literal
 
-project = current_project()
-shown = shown_fit() if project else None
+source = meeting.current()
+if source is None:
+    st.title("Feedback")
+    coaching.choose_source(require_fit())
+    st.stop()
+
+# The only way out, so it is drawn before anything that can fail.
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(f"Feedback for {literal(source)}", anchor=False)
+    st.button("End the meeting", on_click=meeting.end, icon=":material/logout:")
 
 # A meeting skips require_fit: each decision would bring up its notice about an older fit.
-if project and shown and (source := coaching.meeting_with(project, shown.fit)):
-    st.title(f"Feedback for {literal(source)}", anchor=False)
-    feedback = coaching.meeting_bar(project, source)
-    coaching.show_points(feedback)
-    show_review(project, shown.fit.votes, feedback)
-else:
-    st.title("Feedback")
-    coaching.choose_source(require_project(), require_fit())
+shown = shown_fit() if current_project() else None
+if shown is None or source not in shown.fit.votes.sources:
+    meeting.end()
+    st.rerun()
+feedback = coaching.meeting_bar(require_project(), source)
+coaching.show_points(feedback)
+show_review(require_project(), shown.fit.votes, feedback)

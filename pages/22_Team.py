@@ -9,7 +9,7 @@ from eotdash.analysis.meetings import guideline_list
 from eotdash.reports.team import reports_zip, team_report
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.findings import show_team_confusions
-from eotdash.ui.session import go_to, per_fit, require_fit, require_project
+from eotdash.ui.session import per_fit, require_fit, require_project
 from eotdash.wording import count
 
 st.title("Team")
@@ -18,17 +18,13 @@ project, diagnosis = require_project(), per_fit(diagnose)
 decisions = project.decisions()
 raised = guideline_list(project.votes(), decisions)
 
-st.markdown("#### What the guidelines should fix, and the reports to hand over.")
-st.subheader("For the guidelines")
-show_team_confusions(diagnosis)
 if len(raised):
-    st.markdown(f"The meetings left {count(raised['item'].nunique(), 'item')} marked unclear or with a note.")
+    st.markdown(f"#### The meetings left {count(raised['item'].nunique(), 'item')} for the guidelines.")
     st.dataframe(raised.rename(columns=str.capitalize), hide_index=True, alt="Unclear items and notes")
     csv_button("Download the list", lambda: raised, "guidelines.csv")
 else:
-    st.markdown("Unclear items and notes from feedback meetings collect here. There are none yet.")
-    if st.button("Go to Feedback"):
-        go_to("feedback")
+    st.markdown("#### No meeting has left an unclear item or a note for the guidelines yet.")
+show_team_confusions(diagnosis)
 
 st.subheader("Reports")
 st.markdown(

@@ -3,11 +3,15 @@
 import streamlit as st
 
 from eotdash.ui import rounds
-from eotdash.ui.session import require_fit, require_project
+from eotdash.ui.session import go_to, require_fit, require_project
 
-st.title("Rounds")
-fit = require_fit()
-decisions = require_project().decisions()
+header = st.container(horizontal=True, vertical_alignment="center")
+header.title("Rounds")
+fit, project = require_fit(), require_project()
+if header.button("Add the next round", icon=":material/library_add:"):
+    go_to("data", add="round")
+if fit.votes.batches != project.votes().batches:
+    st.stop()  # The older fit would compare the wrong rounds.
 
-rounds.show_comparison(fit, decisions)
-rounds.show_second_look(decisions)
+rounds.show_comparison(fit, project.decisions())
+rounds.show_second_look(project.decisions())

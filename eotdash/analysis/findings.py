@@ -22,7 +22,7 @@ class Diagnosis:
     checks: Checks
     team: Team
     findings: list[Finding]
-    """The gravest kind first."""
+    """The gravest kind first, and within it the source with the most votes."""
     team_confusions: list[TeamConfusion]
 
     @property
@@ -64,7 +64,8 @@ def diagnose_checks(checks: Checks) -> Diagnosis:
         *(finding for source, finding in worsened(checks).items() if judged[source]),
         *_unjudged(checks, blind),
     ]
-    findings.sort(key=lambda finding: (list(Kind).index(finding.kind), finding.source))
+    size = dict(zip(votes.sources, map(len, checks.rows), strict=True))
+    findings.sort(key=lambda each: (list(Kind).index(each.kind), -size[each.source], each.source))
     return Diagnosis(checks, team, findings, shared_confusions(checks, [*blind, *copying, *confused]))
 
 

@@ -99,4 +99,4 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
 
 def _in_words(counts: Rows, classes: tuple[str, ...]) -> str:
     order = np.argsort(-counts, kind="stable")
-    return ", ".join(f"{counts[code]} for {classes[code]}" for code in order if counts[code])
+    return ", ".join(f"{counts[code]} for “{classes[code]}”" for code in order if counts[code])

@@ -27,7 +27,7 @@ def mostly_rules(fit: Fit) -> bool:
 
 
 def rule_table(pruner: Pruner) -> pd.DataFrame:
-    """One row per source, those with the most wrong votes on gold first, or else the most conflicts.
+    """One row per source, those to drop or rewrite first, then by wrong votes on gold and by conflicts.
 
     `alone` counts the items that would be left with no vote, and `gain` is what majority vote would gain on
     gold without this source. `advice` rests on gold alone.
@@ -52,7 +52,8 @@ def rule_table(pruner: Pruner) -> pd.DataFrame:
         gain=[after.gain.difference if after.gain else np.nan for after in without],
         advice=np.select([helps, mostly_wrong, mostly_right], [DROP, REWRITE, KEEP], UNSURE),
     )
-    return table.sort_values(["wrong", "conflict", "source"], ascending=[False, False, True])
+    table = table.sort_values(["wrong", "conflict", "source"], ascending=[False, False, True])
+    return table.sort_values("advice", key=lambda advice: ~advice.isin([DROP, REWRITE]), kind="stable")
 
 
 def overconfidence(answers: Answers) -> tuple[float, int] | None:

@@ -18,33 +18,28 @@ _FORMATS = {"share": ".0%", "cost": ".3f"}
 _CELL_WIDTH_FOR_A_VALUE, _CELL_WIDTH_FOR_AN_INTERVAL = 34, 62
 
 
-def colour_range(sources: Sequence[pd.DataFrame], measure: Measure, spread: bool) -> tuple[float, float]:
+def colour_range(sources: Sequence[pd.DataFrame], measure: Measure) -> tuple[float, float]:
     """One scale for all the heatmaps shown. Costs huddle near 1/K, so it spans only what is there."""
-    values = pd.concat([_painted(cells, measure, spread) for cells in sources])
-    if spread:
-        return 0.0, float(values.max())
+    values = pd.concat([cells[measure] for cells in sources])
     return (0.0, 1.0) if measure == "share" else (float(values.min()), float(values.max()))
 
 
 def heatmap(
     cells: pd.DataFrame,
     measure: Measure,
-    spread: bool,
     domain: tuple[float, float],
     width: int,
     chosen: tuple[int, int] | None = None,
 ) -> alt.LayerChart:
-    """`spread` paints the width of each interval. `width` is the room, in pixels, for text in the cells."""
+    """`width` is the room, in pixels, for text in the cells."""
     rows, columns = cells["true"].unique().tolist(), cells["voted"].unique().tolist()
     number, room = _FORMATS[measure], width / len(columns)
-    painted = _painted(cells, measure, spread)
-    height = (painted - domain[0]) / ((domain[1] - domain[0]) or 1)
+    height = (cells[measure] - domain[0]) / ((domain[1] - domain[0]) or 1)
     data = cells.assign(
-        painted=painted,
         ink=(height < 0.55 if measure == "cost" else height > theme.PALE_UP_TO).map(
             {True: "white", False: theme.INK}
         ),
-        value=painted.map(f"{{:{number}}}".format),
+        value=cells[measure].map(f"{{:{number}}}".format),
         interval=_intervals(cells, measure),
     )
     axis = partial(theme.name_axis, columns, 20, labelFontSize=12 if len(rows) <= 20 else 9)
@@ -69,14 +64,13 @@ def heatmap(
         alt.Scale(scheme=theme.COST_SCHEME, domain=domain) if measure == "cost" else theme.share_scale(domain)
     )
     legend = alt.Legend(orient="bottom", format=number, gradientLength=180, gradientThickness=8, tickCount=3)
-    title = "Width of the interval" if spread else _NAMES[measure]
     layers = [
         base.mark_rect(cursor="pointer", stroke=theme.GREY, strokeWidth=0.3)
-        .encode(color=alt.Color("painted:Q", title=title, scale=scale, legend=legend))
+        .encode(color=alt.Color(f"{measure}:Q", title=_NAMES[measure], scale=scale, legend=legend))
         .add_params(_click())
     ]
     ink = alt.Fill("ink:N", scale=None)
-    with_interval = room >= _CELL_WIDTH_FOR_AN_INTERVAL and not spread
+    with_interval = room >= _CELL_WIDTH_FOR_AN_INTERVAL
     if room >= _CELL_WIDTH_FOR_A_VALUE:
         size, lift = (14, -7) if with_interval else (11, 0)
         layers.append(
@@ -125,10 +119,6 @@ def speaking_bars(cells: pd.DataFrame, side: int, chosen: tuple[int, int] | None
 
 def _click() -> alt.Parameter:
     return alt.selection_point(CELL, fields=["row", "column"], toggle=False)
-
-
-def _painted(cells: pd.DataFrame, measure: Measure, spread: bool) -> pd.Series:
-    return cells[f"{measure}_high"] - cells[f"{measure}_low"] if spread else cells[measure]
 
 
 def _intervals(cells: pd.DataFrame, measure: Measure) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from eotdash.analysis.health import STRONGER, TYPICAL, WEAKER
@@ -14,13 +15,12 @@ PICK = "pick"
 """The name of the selection that a click makes. It holds `source`."""
 
 _STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=[theme.GOOD, theme.NEUTRAL, theme.BAD])
-_TOOLTIP = [
-    alt.Tooltip("source:N", title="Source"),
-    alt.Tooltip("rank:Q", title="Rank"),
-    alt.Tooltip("health:Q", title="Health", format=".3~g"),
-    alt.Tooltip("accuracy:Q", title="Estimated accuracy", format=".1%"),
-    alt.Tooltip("votes:Q", title="Votes", format=","),
-]
+
+
+def health_format(ranked: pd.DataFrame) -> str:
+    """Enough decimals to give a typical source three digits: health's size follows T and the classes."""
+    typical = np.nan_to_num(ranked["health"].abs().median()) or 1
+    return f".{np.clip(2 - np.floor(np.log10(typical)), 2, 7):.0f}f"
 
 
 def health_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
@@ -57,8 +57,8 @@ def accuracy_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
                     legend=alt.Legend(orient="bottom", title=None, symbolFillColor="transparent"),
                 ),
                 tooltip=[
-                    _TOOLTIP[0],
-                    alt.Tooltip("gold_accuracy:Q", title="Accuracy on gold", format=".1%"),
+                    alt.Tooltip("source:N", title="Source"),
+                    alt.Tooltip("gold_accuracy:Q", title="Accuracy on gold", format=".0%"),
                     alt.Tooltip("gold_votes:Q", title="Votes on gold", format=","),
                 ],
             )
@@ -68,7 +68,8 @@ def accuracy_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
 
 def health_overview(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
     """Hundreds of sources at once, best on the left."""
-    x = alt.X("rank:Q", title="Rank", scale=alt.Scale(domain=[0, len(ranked) + 1], nice=False))
+    ranks = alt.Scale(domain=[0, len(ranked) + 1], nice=False)
+    x = alt.X("rank:Q", title="Rank", scale=ranks, axis=alt.Axis(tickCount=10))
     # One source's wide interval would flatten everyone else, so the widest run off the edge.
     ends = [*ranked["health"], ranked["health_low"].quantile(0.05), ranked["health_high"].quantile(0.95)]
     scale = _health_scale(ranked)
@@ -100,7 +101,13 @@ def _base(ranked: pd.DataFrame, lit: Collection[str], legend: alt.Legend | None)
     return alt.Chart(data).encode(
         color=alt.Color("standing:N", scale=_STANDING, legend=legend),
         opacity=alt.condition("datum.lit", alt.value(1), alt.value(0.2)),
-        tooltip=_TOOLTIP,
+        tooltip=[
+            alt.Tooltip("source:N", title="Source"),
+            alt.Tooltip("rank:Q", title="Rank"),
+            alt.Tooltip("health:Q", title="Health", format=health_format(ranked)),
+            alt.Tooltip("accuracy:Q", title="Estimated accuracy", format=".0%"),
+            alt.Tooltip("votes:Q", title="Votes", format=","),
+        ],
     )
 
 

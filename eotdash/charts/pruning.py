@@ -26,7 +26,7 @@ def accuracy_curve(
         "dropped:Q",
         title="Sources dropped, worst first",
         scale=alt.Scale(nice=False, padding=12),
-        axis=alt.Axis(format="d", tickMinStep=1),
+        axis=alt.Axis(format="d", tickMinStep=1, tickCount=min(len(curve), 12)),
     )
     # With nearly everyone gone accuracy collapses, which would flatten the part that matters.
     floor = min(curve["accuracy"].iloc[0], choice[1], model) - 0.08

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from eotdash.wording import points
+from eotdash.wording import count, points
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
@@ -14,7 +14,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"percent": "{:.0%}".format, "number": "{:,}".format, "points": points}
+_TEMPLATES.filters |= {"percent": "{:.0%}".format, "number": "{:,}".format, "points": points, "count": count}
 
 
 def render(template: str, **values: Any) -> str:

@@ -8,7 +8,6 @@ from eotdash.analysis.findings import Diagnosis, diagnose, diagnose_checks
 from eotdash.charts.agreement import FEW_ITEMS, pairwise_chart, slice_chart
 from eotdash.posterior import Fit
 from eotdash.tally.agreement import Agreement, agreement, busiest, pairwise_agreement
-from eotdash.ui.downloads import csv_button
 from eotdash.ui.findings import show_diagnosis
 from eotdash.ui.session import per_fit
 from eotdash.ui.text import code
@@ -26,8 +25,7 @@ def show_agreement(fit: Fit) -> None:
     _show_figures(per_fit(_agreement))
     sources = per_fit(_busiest)
     if len(fit.votes.sources) > MOST_SOURCES:
-        label = "Sources to compare (at first, those with the most votes)"
-        sources = tuple(st.multiselect(label, fit.votes.sources, sources, max_selections=MOST_SOURCES))
+        st.markdown(f"The charts have the {MOST_SOURCES} sources with the most votes.")
     pairs = per_fit(_pairs, sources)
     if len(pairs):
         st.caption(f"How often two sources give the same class to the items that they share. {GREY}")
@@ -49,7 +47,7 @@ def _show_figures(found: Agreement) -> None:
         st.metric(
             "Raw agreement",
             f"{found.raw:.0%}",
-            help="The chance that two sources give an item the same class.",
+            help="How often two sources give an item the same class.",
         )
         st.metric(
             "Krippendorff's alpha", "undefined" if found.alpha is None else f"{found.alpha:.2f}", help=ALPHA
@@ -71,7 +69,6 @@ def _show_slices(column: str, sources: tuple[str, ...]) -> None:
             "alpha": st.column_config.TextColumn("Krippendorff's alpha", help=ALPHA, alignment="right"),
         },
     )
-    csv_button("Download the slices", lambda: table, "slices.csv")
     by_source = by_source[by_source["source"].isin(sources)]
     if len(by_source):
         st.caption(f"{MATCH_RATE} {GREY}")

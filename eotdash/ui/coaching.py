@@ -8,36 +8,17 @@ from eotdash.analysis.meetings import without_colleagues
 from eotdash.posterior import Fit
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import report_name
-from eotdash.ui.session import go_to, per_fit, require_project
+from eotdash.ui import meeting
+from eotdash.ui.session import per_fit
 from eotdash.ui.text import literal
 from eotdash.workspace.project import Project
 
 
-def meeting_with(project: Project, fit: Fit) -> str | None:
-    """Kept in the address too, so that a reload or a restart comes back to the same meeting."""
-    source = st.session_state.setdefault(f"meeting {project.id}", st.query_params.get("source"))
-    if source not in fit.votes.sources:
-        st.query_params.pop("source", None)
-        return None
-    st.query_params["source"] = source
-    return source
-
-
-def _meet(project: Project, source: str | None) -> None:
-    st.session_state[f"meeting {project.id}"] = source
-
-
-def open_meeting(source: str) -> None:
-    """From another page."""
-    _meet(require_project(), source)
-    go_to("feedback")
-
-
-def choose_source(project: Project, fit: Fit) -> None:
+def choose_source(fit: Fit) -> None:
     st.markdown("#### Go through one person's votes with them.")
     st.markdown(
-        "Choose them **before you share the screen**, since the list names everyone. The meeting itself "
-        "names no colleague: it shows their strengths, their confusions, and the items to look at together."
+        "Choose them **before you share the screen**, since the list names everyone. "
+        "The meeting names no colleague, and hides the menu until you end it."
     )
     flagged = dict(zip(fit.votes.sources, per_fit(diagnose).flags, strict=True))
     faulty = {finding.source for finding in per_fit(diagnose).faults}
@@ -51,12 +32,12 @@ def choose_source(project: Project, fit: Fit) -> None:
             width=440,
         )
         st.button(
-            "Start the meeting", type="primary", disabled=not source, on_click=_meet, args=(project, source)
+            "Start the meeting", type="primary", disabled=not source, on_click=meeting.start, args=(source,)
         )
 
 
 def meeting_bar(project: Project, source: str) -> Feedback:
-    """Draws the choice of batch, the report and the way out, and returns the feedback for that batch."""
+    """Draws the choice of batch and the report, and returns the feedback for that batch."""
     batches, everyone = per_fit(_batches, source), project.votes().sources
     with st.container(horizontal=True, vertical_alignment="center"):
         batch = None
@@ -81,7 +62,6 @@ def meeting_bar(project: Project, source: str) -> Feedback:
             on_click="ignore",
             icon=":material/download:",
         )
-        st.button("End the meeting", on_click=_meet, args=(project, None), icon=":material/logout:")
     return per_fit(_feedback, source, batch)
 
 
@@ -103,7 +83,7 @@ def _show_cards(points: list[Point]) -> None:
         with column.container(border=True, height="stretch", gap="xsmall"):
             st.markdown(f"**{literal(point.title)}**")
             st.markdown(literal(point.sentence))
-            st.progress(point.rate, "You")
+            st.progress(point.rate, f"You: {point.rate:.0%}")
             if point.typical is not None:
                 st.progress(point.typical, f"Typical for the team: {point.typical:.0%}")
 

@@ -134,8 +134,6 @@ def _classes(upload: Upload, reading: Reading | None) -> None:
         )
     if reading:
         _merge(upload, reading)
-        classes = {"": "(none)"} | {name: name for name in reading.votes.classes}
-        _choose(upload, "Class of items with no vote", "default_class", classes, "")
     _choose(upload, "Repeat votes by a source on an item", "repeats", _REPEATS)
     statuses = [why for why in (*options.keep, *(reading.left_out if reading else ())) if why in NOT_COUNTED]
     if statuses:

@@ -72,26 +72,22 @@ def show_heatmaps(fit: Fit, sources: list[str], first: Cell) -> Cell:
     """Returns the cell that was clicked last, or `first` if that one is no longer shown."""
     clicked = st.session_state.get(_key(fit, "cell"))
     cell = clicked if clicked and clicked.source in sources else first
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        view = st.segmented_control(
-            "Show",
-            list(_VIEWS),
-            default="Share of votes",
-            required=True,
-            key="costs view",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-        measure, size = _VIEWS[view], len(vote_columns(fit))
-        sides = [_side(fit, source) if measure == "share" else None for source in sources]
-        spread = None in sides and st.toggle(
-            "Show uncertainty", help="Colours each cell by the width of its 90% interval."
-        )
+    view = st.segmented_control(
+        "Show",
+        list(_VIEWS),
+        default="Share of votes",
+        required=True,
+        key="costs view",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    measure, size = _VIEWS[view], len(vote_columns(fit))
+    sides = [_side(fit, source) if measure == "share" else None for source in sources]
     guides = dict.fromkeys(_HOW_TO_READ[measure] if side is None else _HOW_TO_READ_A_RULE for side in sides)
     st.caption(f"{' '.join(guides)} Ranges are 90% intervals. Click to list the items.")
 
     tables = [source_cells(fit, source) for source in sources]
-    domain = colour_range(tables, measure, spread)
+    domain = colour_range(tables, measure)
     across = 1 if size > 12 else min(len(sources), 3 if size <= 4 else 2)
     columns = max(across, 2 if size <= 5 else 1)
     for place, (source, cells, side) in enumerate(zip(sources, tables, sides, strict=True)):
@@ -99,7 +95,7 @@ def show_heatmaps(fit: Fit, sources: list[str], first: Cell) -> Cell:
             row = st.columns(columns, gap="medium")
         chosen = (cell.row, cell.column) if source == cell.source else None
         if side is None:
-            chart = heatmap(cells, measure, spread, domain, _PAGE_WIDTH // columns - _AXIS_WIDTH, chosen)
+            chart = heatmap(cells, measure, domain, _PAGE_WIDTH // columns - _AXIS_WIDTH, chosen)
         else:
             chart = speaking_bars(cells, side, chosen)
         key = _key(fit, f"heatmap {source} {chosen}")

@@ -12,7 +12,6 @@ from eotdash.tally.agreement import agreement
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.majority import majority_labels, vote_counts
 from eotdash.ui import session
-from eotdash.ui.downloads import csv_button
 from eotdash.ui.text import code
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.wording import count
@@ -81,7 +80,6 @@ def show_project(project: Project) -> None:
             if unfitted:
                 session.start_fit()
             session.go_to("health")
-        csv_button("Download votes", votes.to_frame, "votes.csv")
         if facts.without_vote or len(votes.classes) < 2:
             _default_class(project, votes)
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from eotdash.analysis.faults.kinds import Finding
 from eotdash.analysis.findings import Diagnosis, diagnose, finding_table
 from eotdash.analysis.health import ranking
 from eotdash.analysis.rules import ENOUGH_GOLD, mostly_rules
 from eotdash.posterior import Fit
-from eotdash.ui.coaching import open_meeting
+from eotdash.ui import meeting
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.session import per_fit
 from eotdash.ui.text import code, code_list, literal
@@ -37,6 +38,8 @@ def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
         st.caption("A good rule also stands out when a broad, wrong one keeps voting against it.")
     show_team_confusions(diagnosis)
 
+    if len(faults) > A_PAGE:
+        faults = _narrowed(faults, key)
     cards, pages = st.container(), -(-len(faults) // A_PAGE)
     page = st.pagination(pages, key=f"findings {key} {pages}") if pages > 1 else 1
     for place, finding in enumerate(faults[(page - 1) * A_PAGE : page * A_PAGE]):
@@ -49,10 +52,15 @@ def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
             if key == "all":
                 _show_gold(finding.source)
             st.caption(f"Next: {finding.next_step}")
-            if not rules and st.button(
-                "Start a meeting", f"meet {key} {place}", type="tertiary", icon=":material/forum:"
-            ):
-                open_meeting(finding.source)
+            if not rules:
+                st.button(
+                    "Start a meeting",
+                    f"meet {key} {place}",
+                    on_click=meeting.start,
+                    args=(finding.source,),
+                    type="tertiary",
+                    icon=":material/forum:",
+                )
 
     for kind in dict.fromkeys(finding.kind for finding in unjudged):
         alike = [finding for finding in unjudged if finding.kind is kind]
@@ -61,6 +69,24 @@ def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
             f"**{kind.capitalize()}:** {code_list([finding.source for finding in alike])}. "
             f"{alike[0].evidence if same_reason else ''} {alike[0].next_step}"
         )
+
+
+def _narrowed(faults: list[Finding], key: str) -> list[Finding]:
+    matches: dict[str, list[Finding]] = {}
+    for finding in faults:
+        matches.setdefault(f"Finding: {finding.kind}", []).append(finding)
+    for finding in faults:
+        matches.setdefault(f"Source: {finding.source}", []).append(finding)
+    chosen = st.selectbox(
+        "Search the findings",
+        list(matches),
+        None,
+        key=f"search {key}",
+        placeholder="Type a source or a kind of finding",
+        label_visibility="collapsed",
+        width=360,
+    )
+    return faults if chosen is None else matches[chosen]
 
 
 def _show_gold(source: str) -> None:

@@ -65,8 +65,8 @@ def _show_comparison(moved: FitComparison, before: SavedFit, after: SavedFit) ->
     st.altair_chart(moves_chart(moved.sources.head(CHARTED_SOURCES), old, new))
     sources, labels = st.columns([2, 1])
     percent = {
-        "accuracy_before": f"Accuracy, {old}",
-        "accuracy_after": f"Accuracy, {new}",
+        "accuracy_before": f"Estimated accuracy, {old}",
+        "accuracy_after": f"Estimated accuracy, {new}",
         "change": "Change",
     }
     names = {"source": "Source", "rank_before": f"Rank, {old}", "rank_after": f"Rank, {new}"}

@@ -13,9 +13,7 @@ from eotdash.workspace.project import Project
 def show_verdict() -> None:
     shown = session.shown_fit()
     if shown is None:
-        st.markdown(
-            "A fit works out each item's label and each source's quality. The defaults suit most data."
-        )
+        st.markdown("A fit works out each item's label and each source's quality.")
         return
     verdict = session.per_fit(judge)
     text = "\n".join([f"**{verdict.headline}**\n", *(f"- {literal(line)}" for line in verdict.cautions)])

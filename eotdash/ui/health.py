@@ -10,7 +10,7 @@ from altair import LayerChart
 from eotdash.analysis.findings import diagnose
 from eotdash.analysis.health import UNASSESSED, WEAKER, can_rank, contrast, ranking, source_table
 from eotdash.analysis.rules import mostly_rules
-from eotdash.charts.health import PICK, accuracy_rows, health_overview, health_rows
+from eotdash.charts.health import PICK, accuracy_rows, health_format, health_overview, health_rows
 from eotdash.posterior import Fit
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.rules import show_rule_verdict
@@ -102,10 +102,9 @@ def show_ranking(fit: Fit) -> None:
     with right:
         draw(accuracy_rows(rows, lit), "accuracy", "Accuracy of each source, with its interval")
     st.caption(
-        "**Health** is how well a source tells the classes apart: 0 is guessing, and every class counts "
-        "equally, so its order can differ from accuracy's. "
-        "Lines are 90% intervals, and colours compare each source with the middle of the ranking. "
-        "Click a dot to see which sources the votes can't tell from it."
+        "**Health** is how well a source tells the classes apart. 0 is guessing, and its size matters less "
+        "than its order. Every class counts equally, so that order can differ from accuracy's. "
+        "Lines are 90% intervals, and colours compare each source with the middle of the ranking."
     )
 
     picker, answer = st.columns([1, 2], vertical_alignment="bottom")
@@ -114,7 +113,7 @@ def show_ranking(fit: Fit) -> None:
         names,
         None,
         key=key,
-        placeholder="Choose a source",
+        placeholder="Choose one, or click its dot",
         persist_state="session",
     )
     if seen:
@@ -132,14 +131,17 @@ def _choose(chart: str, picker: str) -> None:
 
 def show_table(fit: Fit) -> None:
     ranked, flagged, column = per_fit(ranking), per_fit(diagnose).flags, st.column_config
-    share = partial(column.NumberColumn, format="%.1f%%")
-    number = partial(column.NumberColumn, format="%.3g")
+    share = partial(column.NumberColumn, format="%.0f%%")
     config: dict[str, Any] = {
         "rank": column.NumberColumn("Rank", pinned=True, width=50),
         "source": source_column(ranked["source"]),
         "ranks": column.TextColumn("Could rank", help="The 90% interval of its rank."),
         "votes": column.NumberColumn("Votes", format="localized"),
-        "health": number("Health", help="How much more a wrong vote costs it than a right one."),
+        "health": column.NumberColumn(
+            "Health",
+            format=f"%{health_format(ranked)}",
+            help="How much more a wrong vote costs it than a right one.",
+        ),
         "accuracy": share("Estimated accuracy", help="The share of its votes that are right. Needs no gold."),
         "accuracies": column.TextColumn("90% interval", help="The 90% interval of the estimated accuracy."),
         "gold_accuracy": share(
@@ -151,12 +153,10 @@ def show_table(fit: Fit) -> None:
             "Recall on gold",
             help="Of the gold items in the classes that it votes for, the share that it got right.",
         ),
-        "coverage": share("Coverage", help="The share of all items that it voted on."),
-        "health_paper": number("Health (paper)", help="The paper's Eq. 3, with errors not evened out."),
     }
     table = ranked.assign(
         # Streamlit's own percent format cuts digits off, where sentences round.
-        **{name: 100 * ranked[name] for name in ("accuracy", "gold_accuracy", "gold_recall", "coverage")},
+        **{name: 100 * ranked[name] for name in ("accuracy", "gold_accuracy", "gold_recall")},
         flags=pd.Series(flagged),
         ranks=_spans(ranked, "rank", "d"),
         accuracies=_spans(ranked, "accuracy", ".0%"),

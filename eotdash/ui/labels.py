@@ -38,7 +38,7 @@ def show_verdict(overview: LabelOverview) -> None:
             f"{count(size[items.ALL], 'label')}."
         )
     else:
-        st.markdown(f"#### The model is less than {items.SURE:.0%} certain of every label.")
+        st.markdown(f"#### The model is never more than {items.SURE:.0%} certain of a label.")
     said = (
         f"The model departs from majority vote's winner on {count(size[items.DIFFERENT], 'item')}. "
         f"Majority vote leaves {count(overview.majority_ties, 'tie')}, and the model {size[items.TIES]:,}."

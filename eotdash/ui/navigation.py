@@ -3,7 +3,7 @@
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.ui import session
+from eotdash.ui import meeting, session
 from eotdash.ui.page_files import menu
 from eotdash.ui.text import literal
 
@@ -22,17 +22,21 @@ def run_page() -> None:
     # Before the menu: with no icon set, the browser would fetch the page's own from Google.
     st.set_page_config(page_icon="🩺", layout="wide", initial_sidebar_state=230)
     groups = menu()
-    page = st.navigation(groups, expanded=True)
+    # An annotator is looking, and every other page names their colleagues.
+    private = meeting.current() is not None
+    page = st.navigation(groups, position="hidden" if private else "sidebar", expanded=True)
+    if private and page.url_path != "feedback":
+        session.go_to("feedback")
     st.set_page_config(page_title=f"{page.title} · eotdash")
     st.html(_MARGINS)
     st.logo(_WORDMARK, size="large")
     session.begin_run()
+    session.show_notice()
     try:
         project = session.current_project()
         # A Learn page's address is for sharing, and means the same without a project.
         if project is not None and page not in groups.get("Learn", []):
-            # Feedback is shown to an annotator, and a project may be named after a colleague's file.
-            if page.url_path != "feedback":
+            if not private:  # A project may be named after a colleague's file.
                 st.sidebar.caption("Project")
                 st.sidebar.text(project.name)
             if st.query_params.get("project") != project.id:

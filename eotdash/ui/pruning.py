@@ -1,5 +1,6 @@
 """The parts of the Pruning page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -27,8 +28,7 @@ def show_suggestion(suggestion: Suggestion) -> None:
         st.markdown(f"{suggestion.why_none} You can still try dropping some.")
 
 
-def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_hand: bool) -> list[str]:
-    """`by_hand` is how it opens, for when the ranking is a poor guide."""
+def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:
     key = f"pruning {hash((pruner.order, suggested))}"
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     most = len(pruner.curve) - 1
@@ -36,7 +36,7 @@ def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_hand: bool) ->
     how = row.segmented_control(
         "How to choose",
         ways,
-        default=_BY_HAND if by_hand else ways[0],
+        default=ways[0],
         required=True,
         key=f"{key} way",
         label_visibility="collapsed",
@@ -47,23 +47,30 @@ def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_hand: bool) ->
             "Sources to drop", 0, most, len(suggested), key=f"{key} number", persist_state="session"
         )
         return list(pruner.order[:number])
-    return row.multiselect(
-        "Sources to drop, worst first",
-        list(dict.fromkeys([*pruner.order, *pruner.votes.sources])),
-        pruner.order[: st.session_state.get(f"{key} number", 0)],
-        key=f"{key} names",
+    with row:
+        start = st.session_state.get(f"{key} number", 0)
+        return choose_by_hand(pruner, "Sources to drop, worst first", pruner.order, start)
+
+
+def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int = 0) -> list[str]:
+    """It opens with the first `start` of `order` chosen."""
+    return st.multiselect(
+        label,
+        list(dict.fromkeys([*order, *pruner.votes.sources])),
+        order[:start],
+        key=f"pruning names {hash(pruner.order)}",
+        placeholder="None",
         select_all=False,
         persist_state="session",
     )
 
 
-def show_outcome(pruner: Pruner, suggested: tuple[str, ...], dropped: list[str], after: Outcome) -> None:
+def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     before = pruner.outcome([])
-    accuracy = "Accuracy on gold" if pruner.gold_items else "Estimated accuracy"
     st.markdown(f"**Majority vote {f'without {code_list(dropped)}' if dropped else 'with every source'}**")
     score, changed, ties, unvoted = st.columns(4, border=True)
     gain = f"{points(after.accuracy - before.accuracy, 1)} points"
-    score.metric(accuracy, f"{after.accuracy:.1%}", gain if dropped else None)
+    score.metric(_accuracy_name(pruner), f"{after.accuracy:.1%}", gain if dropped else None)
     everything = f"of {count(len(pruner.votes.items), 'item')}"
     changed.metric("Labels changed", f"{after.changed:,}", everything, "off", delta_arrow="off")
     for tile, label, now, was in (
@@ -73,16 +80,23 @@ def show_outcome(pruner: Pruner, suggested: tuple[str, ...], dropped: list[str],
         tile.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
     if after.gain and dropped:
         st.markdown(gain_in_words(after.gain, "majority vote without them", "with them"))
-    choice = len(dropped), after.accuracy
-    chart = accuracy_curve(pruner.curve, pruner.model_accuracy, choice, len(suggested), accuracy)
-    st.altair_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
-    if pruner.gold_items:
-        st.caption("A tie gets its even share of a right answer.")
-    else:
+    if not pruner.gold_items:
         st.caption(
             "With no gold, accuracy is estimated against the model's own probabilities, on the items that "
             "have a vote. That flatters the model and any pruning that agrees with it."
         )
+
+
+def show_curve(pruner: Pruner, suggested: tuple[str, ...], dropped: list[str], after: Outcome) -> None:
+    choice = len(dropped), after.accuracy
+    chart = accuracy_curve(
+        pruner.curve, pruner.model_accuracy, choice, len(suggested), _accuracy_name(pruner)
+    )
+    st.altair_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
+
+
+def _accuracy_name(pruner: Pruner) -> str:
+    return "Accuracy on gold" if pruner.gold_items else "Estimated accuracy"
 
 
 def show_actions(fit: Fit, dropped: list[str], after: Outcome) -> None:

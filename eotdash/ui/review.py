@@ -91,16 +91,17 @@ def _show_item(review: Review, votes: Votes, mistake: Any) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         _show_exhibit(exhibit(votes, mistake.code), review.key("image", item))
+        st.markdown(
+            f"You chose **{code(mistake.voted)}**  \n"
+            f"The others chose **{code(mistake.other)}**  \n:gray[{mistake.reason}]"
+        )
     with right:
         _show_choices(review, votes, mistake)
+    _show_verdicts(review, mistake)
 
 
 def _show_choices(review: Review, votes: Votes, mistake: Any) -> None:
     item, decision = mistake.item, review.made.get(mistake.item)
-    st.markdown(
-        f"You chose **{code(mistake.voted)}**  \n"
-        f"The others chose **{code(mistake.other)}**  \n:gray[{mistake.reason}]"
-    )
     options = [name for name in votes.classes if name != mistake.voted]
     chosen = decision.other if decision and decision.other in options else mistake.other
     saving: dict[str, Any] = {"on_change": review.save, "args": (item, mistake.voted)}
@@ -112,7 +113,11 @@ def _show_choices(review: Review, votes: Votes, mistake: Any) -> None:
         **saving,
     )
     st.text_area("Note", decision.note if decision else "", 68, key=review.field_key("note", item), **saving)
-    with st.container(gap="xsmall"):
+
+
+def _show_verdicts(review: Review, mistake: Any) -> None:
+    item, decision = mistake.item, review.made.get(mistake.item)
+    with st.container(horizontal=True):
         for verdict in get_args(Verdict):
             st.button(
                 VERDICTS[verdict],

@@ -14,9 +14,9 @@ from eotdash.charts.rounds import change_chart
 from eotdash.posterior import Fit
 from eotdash.ui.agreement import MATCH_RATE
 from eotdash.ui.downloads import csv_button
-from eotdash.ui.session import go_to, per_fit
+from eotdash.ui.session import per_fit
 from eotdash.ui.tables import source_column
-from eotdash.ui.text import code_list
+from eotdash.ui.text import code, code_list
 from eotdash.wording import points
 
 Split = tuple[str, str] | date
@@ -51,7 +51,8 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
             else ""
         )
     )
-    _show_table(changes, {"source": "Source"}, "rounds.csv", "Download the changes")
+    _show_table(changes, {"source": "Source"})
+    csv_button("Download the changes", lambda: changes, "rounds.csv")
 
     confusions = rounds.confusion_changes(per_fit(_rounds, split), decisions)
     if len(confusions):
@@ -65,7 +66,7 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
             "voted": "It voted",
             "discussed": "Discussed",
         }
-        _show_table(confusions, columns, "confusions.csv", "Download the confusions")
+        _show_table(confusions, columns)
 
 
 def _choose_split(fit: Fit) -> Split | None:
@@ -76,9 +77,7 @@ def _choose_split(fit: Fit) -> Split | None:
         if possible
     ]
     if not ways:
-        st.info("There is only one round so far. Add the next batch of votes, or a file with timestamps.")
-        if st.button("Go to Data"):
-            go_to("data")
+        st.markdown("#### There is only one round so far. Add the next to see who got better.")
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         way = (
@@ -87,13 +86,19 @@ def _choose_split(fit: Fit) -> Split | None:
             else ways[0]
         )
         if span and way != "Two batches":
-            return st.date_input("The second round starts on (UTC)", span[1], span[0], span[2], width=240)
+            day = st.date_input("The second round starts on (UTC)", span[1], span[0], span[2], width=240)
+            if day == span[1]:
+                st.caption("A guess, from the pauses between votes. Set it to the day of the feedback.")
+            return day
+        if len(batches) == 2:
+            st.markdown(f"From {code(batches[0])} to {code(batches[1])}.")
+            return batches[0], batches[1]
         first = st.selectbox("Before", batches, len(batches) - 2, width=240)
         rest = [batch for batch in batches if batch != first]
         return first, st.selectbox("After", rest, len(rest) - 1, width=240)
 
 
-def _show_table(changes: pd.DataFrame, names: dict[str, str], file_name: str, download: str) -> None:
+def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
     figures = {
         "Before": 100 * changes["before"],
         "After": 100 * changes["after"],
@@ -118,7 +123,6 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str], file_name: str, do
     table = changes[list(names)].rename(columns=names).assign(**figures)
     height: Any = "content" if len(table) <= MOST_DRAWN else "auto"
     st.dataframe(table, height=height, hide_index=True, column_config=config, placeholder="")
-    csv_button(download, lambda: changes, file_name)
 
 
 def show_second_look(decisions: list[Decision]) -> None:

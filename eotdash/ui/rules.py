@@ -28,7 +28,8 @@ def show_rule_verdict(ranked: pd.DataFrame) -> None:
             go_to("pruning")
 
 
-def show_each_rule(why_none: str) -> None:
+def show_each_rule(why_none: str) -> list[str]:
+    """Returns the rules in the order shown."""
     table = per_fit(_table)
     gold = bool((table["gold_votes"] >= ENOUGH_GOLD).any())
     if gold:
@@ -39,7 +40,7 @@ def show_each_rule(why_none: str) -> None:
     number = st.column_config.NumberColumn
     on_gold: dict[str, Any] = {
         "advice": "Gold says",
-        "gold_accuracy": number("Accuracy on gold", format="%.1f%%"),
+        "gold_accuracy": number("Accuracy on gold", format="%.0f%%"),
         "wrong": number("Wrong on gold", format="localized"),
         "gain": number(
             "Gain if dropped", format="%+.1f points", help="Majority vote's, on gold, without this one alone."
@@ -47,7 +48,7 @@ def show_each_rule(why_none: str) -> None:
     }
     config: dict[str, Any] = {
         "source": source_column(table["source"]),
-        "side": "Votes for",
+        "side": "Its class",
         "votes": number("Votes", format="localized"),
         **(on_gold if gold else {}),
         "alone": number("Only voter on", format="localized", help="Items left with no vote if it goes."),
@@ -56,13 +57,15 @@ def show_each_rule(why_none: str) -> None:
         ),
     }
     shown = table.assign(
-        **{name: (100 * table[name]).round(1) + 0.0 for name in ("gold_accuracy", "gain", "conflict")}
+        gold_accuracy=100 * table["gold_accuracy"],
+        **{name: (100 * table[name]).round(1) + 0.0 for name in ("gain", "conflict")},
     )
     st.dataframe(shown[list(config)], hide_index=True, column_config=config, placeholder="", alt="Each rule")
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_button("Download the rules", lambda: table, "rules.csv")
-        if len(table) == MOST_RULES:
-            st.caption(f"The {MOST_RULES} with the most votes.")
+        most = f"These are the {MOST_RULES} with the most votes. " if len(table) == MOST_RULES else ""
+        st.caption(f"{most}To rewrite a rule, see on Costs which items it gets wrong.")
+    return list(table["source"])
 
 
 def _show_advice(table: pd.DataFrame) -> None:

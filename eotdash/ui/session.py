@@ -54,8 +54,18 @@ def open_votes(votes: Votes, name: str, settings: Settings | None = None) -> Pro
     return project
 
 
-def go_to(page: str) -> NoReturn:
-    st.switch_page(page_files()[page])
+def go_to(page: str, **query: str) -> NoReturn:
+    st.switch_page(page_files()[page], query_params=query)
+
+
+def leave_notice(message: str) -> None:
+    """For the next page that is drawn."""
+    st.session_state["notice"] = message
+
+
+def show_notice() -> None:
+    if message := st.session_state.pop("notice", None):
+        st.toast(message, icon=":material/check:", duration="long")
 
 
 def require_project() -> Project:
@@ -73,7 +83,12 @@ def require_fit() -> Fit:
     show_fit_progress(project)
     shown = shown_fit()
     if shown is None:
-        if not is_fitting(project):
+        if is_fitting(project):
+            st.caption(
+                "The results will appear here, and you can use other pages meanwhile. "
+                "A first fit spends some seconds preparing."
+            )
+        else:
             st.info("These votes have not been fitted yet.", icon=":material/tune:")
             st.button("Fit now", type="primary", on_click=start_fit)
         st.stop()

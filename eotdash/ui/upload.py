@@ -34,10 +34,12 @@ class Upload:
     """The last that could be read, so that a wrong correction can be put right."""
     outcome: tuple[Reading, Overview] | InputError | None = None
 
-    @property
-    def name(self) -> str:
-        first = PurePath(self.files[0][0]).stem
-        return first if len(self.files) == 1 else f"{first} and {len(self.files) - 1} more"
+    def name(self, reading: Reading) -> str:
+        """After the files that held votes, and not the gold or the items that came with them."""
+        given = [name for name, _ in self.files]
+        held = [name for name in given if any(title.startswith(name) for title, _ in reading.layouts)]
+        first, *rest = held or given
+        return PurePath(first).stem + (f" and {len(rest)} more" if rest else "")
 
     def correct(self, **changes: Any) -> None:
         if changes.keys() & {"encoding", "separator", "header_row", "sheets"}:

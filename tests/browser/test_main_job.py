@@ -11,6 +11,7 @@ pytestmark = pytest.mark.browser
 
 # Shown as Markdown, this name would make the browser ask the server for a picture.
 BAD = "=![x](never-fetched.png)"
+IMAGE, TAG = "![](never-fetched.gif)", "<img src=never-fetched.jpg>"
 
 
 def simulated_votes():
@@ -24,18 +25,42 @@ def simulated_votes():
     )
 
 
+def upload(page, name, text):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+
+
 def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     return pd.read_csv(started.value.path(), dtype=str)
 
 
-def test_upload_fit_health_cell_prune_download(server, page):
+def correct_a_file_full_of_markup(page, shelf):
+    rows = [f"image,{IMAGE},{TAG},**bold**"]
+    rows += [
+        f"http://localhost/never-fetched{n},{IMAGE},{TAG if n else TAG.upper()},{TAG if n % 2 else IMAGE}"
+        for n in range(9)
+    ]
+    upload(page, "![](a).csv", "\n".join(rows))
+    expect(page.get_by_text("Read 27 votes by 3 sources on 9 items, in 2 classes.")).to_be_visible()
+    page.get_by_text("Correct how it was read").click()
+    expect(page.get_by_test_id("stMultiSelect").filter(has_text="Source columns")).to_contain_text("**bold**")
+    page.get_by_text("Merge spellings", exact=True).click()
+    expect(page.get_by_text("in 3 classes.")).to_be_visible()
+    page.get_by_role("button", name="Load without fitting").click()
+    expect(page.get_by_text("has 27 votes")).to_be_visible()
+    assert shelf.projects()[0].votes().sources == (IMAGE, TAG, "**bold**")
+
+
+def test_upload_fit_health_cell_prune_download(server, page, shelf):
     votes, asked = simulated_votes(), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{server.url}/data")
-    file = {"name": "votes.csv", "mimeType": "text/csv", "buffer": votes.to_csv(index=False).encode()}
-    page.locator("input[type=file]").first.set_input_files(file)
+    correct_a_file_full_of_markup(page, shelf)
+    expect(page.get_by_text("Try an example")).to_be_visible()
+    upload(page, "votes.csv", votes.to_csv(index=False))
+    expect(page.get_by_text("has 27 votes")).to_be_hidden()
     page.get_by_role("button", name="Fit these votes").click()
 
     expect(page.get_by_role("heading", name=f"{BAD} ranks last")).to_be_visible()

@@ -40,6 +40,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
         expect(page.get_by_text(f"{number + 1} decision")).to_be_visible()
     press(page, "Undo")
     expect(page.get_by_text("5 decisions saved")).to_be_visible()
+    expect(page.get_by_role("link", name="Health")).to_be_hidden()
     on_screen = page.content()
     assert [name for name in team_fit().votes.sources if name in on_screen] == ["annotator 07"]
     before = project.decisions()

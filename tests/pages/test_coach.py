@@ -5,6 +5,7 @@ import pytest
 
 from eotdash.analysis.decisions import Decision
 from eotdash.posterior import Fit
+from eotdash.ui.page_files import page_files
 from tests.coached import team_fit
 from tests.driving import press, said
 
@@ -47,7 +48,7 @@ def test_an_image_at_an_address_waits_to_be_asked_for(save_project, open_page):
     assert app.toggle[0].set_value(True).run().get("image")
 
 
-def test_health_shows_findings_and_slices_them(save_project, open_page):
+def test_findings_can_be_sliced_and_searched(save_project, open_page, monkeypatch):
     save_project(team_fit())
     app = open_page("health")
     assert "Swaps “account” and “shipping”" in said(app).replace(
@@ -57,12 +58,20 @@ def test_health_shows_findings_and_slices_them(save_project, open_page):
     choose(choose(app, "Slice the results by", "channel"), "Findings within one slice", "email")
     assert said(app).count("Nearly always votes") == 2
 
+    monkeypatch.setattr("eotdash.ui.findings.A_PAGE", 2)
+    app = choose(choose(app, "Slice the results by", None), "Search the findings", "Source: annotator 07")
+    assert [text.value for text in app.markdown if "-badge[" in text.value] == [
+        "`annotator 07` :orange-badge[merges]"
+    ]
+
 
 def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     fit = team_fit()
     save_project(fit)
     app = open_page("rounds")
     assert "1 got better, 1 got worse" in said(app)
+    assert "**Better:** `annotator 04`" in said(app)
+    assert "Change in match rate" in said(app)
     assert "1 got better, 1 got worse" in said(
         app.segmented_control[0].set_value("Before and after a date").run()
     )
@@ -74,6 +83,15 @@ def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     app = open_page("rounds")
     assert "only one round" in said(app)
     assert len(app.dataframe) == 1
+    assert press(app, "Add the next round").title[0].value == "Add the next round"
+
+
+def test_rounds_waits_for_a_fit_that_has_the_new_round(save_project, open_page):
+    project = save_project(team_fit())
+    project.change_votes(lambda votes: replace(votes, batches=(votes.batches[0], "later")))
+    app = open_page("rounds")
+    assert "older fit" in said(app)
+    assert not app.dataframe
 
 
 @pytest.mark.parametrize("page", ["feedback", "team", "rounds"])
@@ -90,10 +108,9 @@ def test_a_finding_starts_a_meeting_that_names_no_colleague(save_project, open_p
     shown = "\n".join([app.title[0].value, said(app), *(str(box.options) for box in app.selectbox)])
     assert app.title[0].value.startswith("Feedback for")
     assert sum(source in shown for source in fit.votes.sources) == 1
+    assert not app.sidebar.text
 
-
-def test_rounds_names_who_changed_and_does_not_call_it_accuracy(save_project, open_page):
-    save_project(team_fit())
-    text = said(open_page("rounds"))
-    assert "**Better:** `annotator 04`" in text
-    assert "Change in match rate" in text
+    app.switch_page(str(page_files()["health"])).run()  # As the browser's Back button would.
+    assert app.title[0].value.startswith("Feedback for")
+    assert press(app, "End the meeting").title[0].value == "Feedback"
+    assert "source" not in app.query_params

@@ -5,7 +5,7 @@ import pytest
 
 from eotdash.examples.catalog import EXAMPLES
 from eotdash.readers.read import read_files
-from tests.driving import named
+from tests.driving import named, press
 
 SAMPLES = Path(__file__).parents[1] / "readers/samples"
 VOTES = b"item,source,label\nx,ann,a\nx,bob,b\nx,cy,b\ny,ann,b\n"
@@ -24,6 +24,14 @@ def says(app, words):
 @pytest.fixture
 def project(save_project):
     return save_project(read_files([("votes.csv", VOTES)]).votes)
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The names of the jobs that were asked for. None runs."""
+    names = []
+    monkeypatch.setattr("eotdash.ui.jobs.start", lambda name, *args: names.append(name))
+    return names
 
 
 def test_every_sample_is_previewed(open_page):
@@ -77,13 +85,31 @@ def test_bad_input_leaves_the_project_as_it_was(open_page, project):
     assert len(project.votes()) == 4
 
 
-def test_a_batch_and_gold_are_added_to_the_open_project(open_page, project):
+def test_a_round_and_gold_are_added_to_the_open_project(open_page, project, started):
     app = upload(open_page("data"), b"item,source,label\nz,ann,a\nz,bob,b\n", "may.csv")
-    named(app.button, "Add the batch").click().run()
+    assert press(app, "Add and fit").title[0].value == "Rounds"
+    assert started == [f"fit {project.id}"]
+    app = open_page("data")
     assert says(app, "**6 votes** by **3 sources** on **3 items**, in **2 classes**, from 2 batches")
     upload(app, b"item,label\nz,b\n", label="Gold")
     named(app.button, "Add to the open project").click().run()
     assert (project.votes().batches, project.votes().gold.tolist()) == (("1", "may"), [-1, -1, 1])
+
+
+def test_numbered_sources_keep_their_names_in_the_next_round(open_page, shelf, started):
+    votes = ("may.csv", b"item,annotator,label\nx,11,a\nx,12,b\ny,12,a\n", "text/csv")
+    gold = ("gold.csv", b"item,label\nx,a\n", "text/csv")
+    app = open_page("data")
+    named(app.file_uploader, "Files of votes").set_value([gold, votes]).run()
+    named(app.text_input, "Source 12").set_value(" Ana ")
+    press(app, "Load without fitting")
+    (project,) = shelf.projects()
+    assert (project.name, project.votes().sources) == ("may", ("11", "Ana (12)"))
+
+    app = upload(open_page("data", add="round"), b"item,annotator,label\nz,12,a\nz,13,b\n")
+    assert "Fit these votes" not in [button.label for button in app.button]
+    press(app, "Add and fit")
+    assert list(project.votes().to_frame()["source"][-2:]) == ["Ana (12)", "13"]
 
 
 @pytest.mark.parametrize("sources", [1, 2, 3])
@@ -106,17 +132,15 @@ def test_one_class_is_said_and_the_other_declared(open_page, shelf):
     assert says(app, "Only one class has votes")
     assert named(app.button, "Fit these votes").disabled
     named(app.text_input, "Or name the classes 0, 1, 2, …").set_value("ham, spam").run()
-    named(app.selectbox, "Class of items with no vote").set_value("ham").run()
     named(app.button, "Load without fitting").click().run()
+    named(app.selectbox, "Class of items with no vote").set_value("ham").run()
     votes = shelf.projects()[0].votes()
     assert (votes.classes, votes.default_class, set(votes.label)) == (("ham", "spam"), "ham", {1})
     named(app.selectbox, "Class of items with no vote").set_value("").run()
     assert shelf.projects()[0].votes().default_class is None
 
 
-def test_one_click_loads_an_example_and_starts_its_fit(open_page, shelf, monkeypatch):
-    started = []
-    monkeypatch.setattr("eotdash.ui.jobs.start", lambda name, *args: started.append(name))
+def test_one_click_loads_an_example_and_starts_its_fit(open_page, shelf, started):
     app = open_page("data")
     app.button(key=f"example {EXAMPLES[1].title}").click().run()
     (project,) = shelf.projects()

@@ -62,7 +62,10 @@ def test_each_rule_is_judged_by_gold(fit):
 
 def test_pruning_names_the_rules_only_when_gold_can(fit, save_project, open_page):
     save_project(fit)
-    assert "clearly better without `spoiler`" in said(open_page("pruning"))
+    app = open_page("pruning")
+    assert "clearly better without `spoiler`" in said(app)
+    assert app.multiselect[0].options[:2] == ["broad", "spoiler"]
+    assert app.multiselect[0].set_value(["spoiler"]).run().metric[0].delta == "+7.5 points"
     save_project(without_gold(fit))
     app = open_page("pruning")
     assert "the votes can't say which rules to drop" in said(app)

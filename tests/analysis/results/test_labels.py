@@ -77,7 +77,7 @@ def test_rows_to_read_and_search(votes_of, fit_of):
     found = label_overview(fit_of(replace(votes_of(["bab", "ab.", "..."]), item_info=info))).answers
     rows = item_rows(found, np.array([2, 1, 0]))
     assert list(rows["label"]) == list(rows["majority"]) == ["(no votes)", "(tie)", "b"]
-    assert list(rows["votes"]) == ["", "1 for a, 1 for b", "2 for b, 1 for a"]
+    assert list(rows["votes"]) == ["", "1 for “a”, 1 for “b”", "2 for “b”, 1 for “a”"]
     assert list(rows["link"].notna()) == [False, False, True]
     assert list(matching(found, np.arange(3), "one (")) == [0]
     assert list(matching(found, np.arange(3), "I2")) == [2]

@@ -84,7 +84,7 @@ def test_each_cost_stands_under_its_own_names(votes_of, fit_of):
     assert list(table.set_index(["source", "true", "voted"]).loc["s2", "b", "a"]) == list(cost[:, 2, 1, 0])
     cells = source_cells(fit, "s1")
     assert cells.set_index(["true", "voted"])["cost"]["a", "(no vote)"] == cost[0, 1, 0, 2]
-    assert colour_range([cells], "cost", False) == (cost[0, 1].min(), cost[0, 1].max())
+    assert colour_range([cells], "cost") == (cost[0, 1].min(), cost[0, 1].max())
     fit.posterior.classes = ("a", "(no vote)")
     assert len(set(vote_columns(fit))) == 3
 

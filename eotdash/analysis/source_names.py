@@ -1,0 +1,25 @@
+"""People's names for sources that a tool exports as bare ids.
+
+The id stays in the name, as in `Ana (12)`, so that the tool's next export still finds its sources.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from eotdash.votes import Votes
+
+_NAMED = re.compile(r"(.+) \((\d+)\)")
+
+
+def with_names(votes: Votes, names: Mapping[str, str]) -> Votes:
+    """`names` is by id. A source keeps its id alone if it has no name, or the name is another source's."""
+    named = {source: f"{name.strip()} ({source})" for source, name in names.items() if name.strip()}
+    free = {source: name for source, name in named.items() if name not in votes.sources}
+    return replace(votes, sources=tuple(free.get(source, source) for source in votes.sources))
+
+
+def named_like(votes: Votes, known: Sequence[str]) -> Votes:
+    """Bare ids take the names that they have among the `known` sources."""
+    found = filter(None, map(_NAMED.fullmatch, known))
+    return with_names(votes, {match[2]: match[1] for match in found if match[2] not in known})
