@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from eotdash.analysis.scoring import gold_table
 from eotdash.posterior import INTERVAL, Fit, Floats
-from eotdash.tally.coverage import coverage_table
 from eotdash.votes import UNKNOWN, Votes
 
 STRONGER, TYPICAL, WEAKER, UNASSESSED = (
@@ -63,7 +62,7 @@ def can_rank(votes: Votes) -> bool:
 
 
 def ranking(fit: Fit) -> pd.DataFrame:
-    """`source_table` best first, with ranks, standing, coverage and the scores on gold.
+    """`source_table` best first, with ranks, standing and the scores on gold.
 
     The index is the source's code. `rank_low` to `rank_high` is the interval of its rank, and `standing`
     compares it with the middle of the ranking.
@@ -73,7 +72,6 @@ def ranking(fit: Fit) -> pd.DataFrame:
     table = table.join(_ranks(fit, known)).join(gold_table(votes))
     table["standing"] = table["standing"].fillna(UNASSESSED)
     table["rank"] = table["health"].rank(method="min", ascending=False).astype("Int64")
-    table["coverage"] = coverage_table(votes)["coverage"]
     return _best_first(table)
 
 

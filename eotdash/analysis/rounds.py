@@ -119,7 +119,7 @@ def headline(changes: pd.DataFrame) -> str:
     if not compared:
         return "No source has enough checked votes in both rounds to compare."
     if compared == counts[UNCLEAR]:
-        return "No source shows a clear change."
+        return "No source's match rate shows a clear change."
     return (
         f"Of the sources with enough votes in both rounds, {counts[BETTER]:,} got better, "
         f"{counts[WORSE]:,} got worse and {counts[UNCLEAR]:,} showed no clear change."

@@ -28,7 +28,7 @@ def _shares(
     value: str,
     size: str,
 ) -> alt.LayerChart:
-    axis = name_axis(columns, 20, orient="top", labelAngle=-45 if len(columns) > 5 else 0)
+    axis = name_axis(columns, 20, orient="top", labelAngle=45 if len(columns) > 5 else 0)
     base = alt.Chart(table).encode(
         x=alt.X(f"{across}:N", title=None, scale=alt.Scale(type="band", domain=list(columns)), axis=axis),
         y=alt.Y(

@@ -49,7 +49,8 @@ def heatmap(
             "voted:N",
             title="Voted",
             scale=alt.Scale(domain=columns),
-            axis=axis(orient="top", labelAngle=(-45 if room > 20 else -90) if slanted else 0),
+            # Names lean left, over the row labels. Leaning right, the last would be cut off.
+            axis=axis(orient="top", labelAngle=(45 if room > 20 else -90) if slanted else 0),
         ),
         y=alt.Y("true:N", title="True class", scale=alt.Scale(domain=rows), axis=axis()),
         tooltip=[

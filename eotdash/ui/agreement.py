@@ -50,14 +50,14 @@ def _show_figures(found: Agreement) -> None:
             help="How often two sources give an item the same class.",
         )
         st.metric(
-            "Krippendorff's alpha", "undefined" if found.alpha is None else f"{found.alpha:.2f}", help=ALPHA
+            "Krippendorff's alpha", "undefined" if found.alpha is None else f"{found.alpha:z.2f}", help=ALPHA
         )
         st.metric("Items with two or more sources", f"{found.items:,}")
 
 
 def _show_slices(column: str, sources: tuple[str, ...]) -> None:
     table, by_source = per_fit(_slice_tables, column)
-    alpha = table["alpha"].map("{:.2f}".format, na_action="ignore").fillna("undefined")
+    alpha = table["alpha"].map("{:z.2f}".format, na_action="ignore").fillna("undefined")
     st.dataframe(
         table.assign(alpha=alpha, agreement=100 * table["agreement"]),
         hide_index=True,

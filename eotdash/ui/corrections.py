@@ -75,13 +75,17 @@ def abstentions(upload: Upload, reading: Reading) -> None:
 def show_corrections(upload: Upload, reading: Reading | None) -> None:
     is_open = reading is None or len(reading.votes.classes) < 2 or upload.options != GUESS
     with st.expander("Correct how it was read", expanded=is_open, icon=":material/edit:"):
-        columns, classes, file = st.columns(3, gap="large")
-        with columns:
-            _columns(upload)
-        with classes:
-            _classes(upload, reading)
-        with file:
-            _file(upload)
+        if upload.tables:
+            columns, classes, file = st.columns(3, gap="large")
+            with columns:
+                _columns(upload)
+            with classes:
+                _classes(upload, reading)
+            with file:
+                _batches_and_times(upload)
+                _opening(upload)
+        else:  # The file did not open, so it has no columns to choose from.
+            _opening(upload)
         if upload.options != GUESS:
             st.button(
                 "Undo all corrections", icon=":material/undo:", on_click=upload.correct, kwargs=asdict(GUESS)
@@ -158,13 +162,16 @@ def _merge(upload: Upload, reading: Reading) -> None:
     )
 
 
-def _file(upload: Upload) -> None:
+def _batches_and_times(upload: Upload) -> None:
     columns = {"": "(none)"} | {name: name for name in _names(upload)}
     layout = upload.layouts[0] if upload.layouts else None
     _choose(upload, "Batch column", "batch_column", columns, layout and (layout.batch or ""))
     _choose(upload, "Time column", "time_column", columns, layout and (layout.time or ""))
     if layout and layout.time:
         _choose(upload, "Dates such as 01/02/2024", "day_first", _DATES)
+
+
+def _opening(upload: Upload) -> None:
     if sheets := list(dict.fromkeys(table.sheet for table in upload.tables if table.sheet)):
         _choose_many(upload, "Sheets", "sheets", sheets, ())
     if not upload.tables or any(table.columns for table in upload.tables):

@@ -11,6 +11,8 @@ from eotdash.ui.text import literal
 _MARGINS = """<style>
 [data-testid="stMainBlockContainer"] { padding: 3.75rem min(3.5vw, 4rem) 4rem; }
 </style>"""
+# With its menu hidden, Streamlit keeps the empty sidebar.
+_NO_SIDEBAR = """<style>[data-testid="stSidebar"] { display: none; }</style>"""
 _WORDMARK = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 32" width="130" height="32">'
     '<text y="24" font-family="sans-serif" font-size="26" font-weight="700" fill="#2b83c6">'
@@ -28,7 +30,7 @@ def run_page() -> None:
     if private and page.url_path != "feedback":
         session.go_to("feedback")
     st.set_page_config(page_title=f"{page.title} · eotdash")
-    st.html(_MARGINS)
+    st.html(_MARGINS + _NO_SIDEBAR if private else _MARGINS)
     st.logo(_WORDMARK, size="large")
     session.begin_run()
     session.show_notice()

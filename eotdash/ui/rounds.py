@@ -15,7 +15,7 @@ from eotdash.posterior import Fit
 from eotdash.ui.agreement import MATCH_RATE
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.session import per_fit
-from eotdash.ui.tables import source_column
+from eotdash.ui.tables import name_column, source_column
 from eotdash.ui.text import code, code_list
 from eotdash.wording import points
 
@@ -39,6 +39,10 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
     for outcome in (rounds.BETTER, rounds.WORSE):
         if names := list(changes.loc[changes["outcome"] == outcome, "source"]):
             headline.markdown(f"**{outcome.capitalize()}:** {code_list(names)}.")
+    confusions = rounds.confusion_changes(per_fit(_rounds, split), decisions)
+    # One mended confusion is often too small a part of a source's votes to show in its match rate.
+    if mended := list(confusions.loc[confusions["outcome"] == rounds.BETTER, "source"].unique()):
+        headline.markdown(f"**A confusion clearly shrank:** {code_list(mended)}.")
     st.subheader("Change in match rate")
     drawn = compared.loc[rounds.most_telling(compared, MOST_DRAWN)]
     st.altair_chart(change_chart(drawn), alt="Each source's change, with its interval")
@@ -54,7 +58,6 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
     _show_table(changes, {"source": "Source"})
     csv_button("Download the changes", lambda: changes, "rounds.csv")
 
-    confusions = rounds.confusion_changes(per_fit(_rounds, split), decisions)
     if len(confusions):
         st.subheader("The confusions")
         st.caption(
@@ -113,14 +116,19 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
             for before, after in zip(changes["checked_before"], changes["checked_after"], strict=True)
         ],
     }
+    table = changes[list(names)].rename(columns=names).assign(**figures)
     percent = st.column_config.NumberColumn(format=PERCENT)
     config = {
         "Source": source_column(changes["source"]),
+        **{
+            name: name_column(name, table[name], 170)
+            for name in ("The others chose", "It voted")
+            if name in table
+        },
         "Before": percent,
         "After": percent,
         "Change": st.column_config.NumberColumn(format="%+.0f points"),
     }
-    table = changes[list(names)].rename(columns=names).assign(**figures)
     height: Any = "content" if len(table) <= MOST_DRAWN else "auto"
     st.dataframe(table, height=height, hide_index=True, column_config=config, placeholder="")
 

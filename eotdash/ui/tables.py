@@ -1,4 +1,4 @@
-"""Parts of tables: a long list of items, of which the browser gets one page, and a column of sources."""
+"""Parts of tables: a long list of items, of which the browser gets one page, and columns of names."""
 
 import math
 from collections.abc import Iterable
@@ -11,12 +11,17 @@ from eotdash.analysis.labels import Answers
 
 PAGE = 15
 _CLASSES_SHOWN = 10
+_LETTER_WIDTH = 7
+
+
+def name_column(title: str, names: Iterable[str], most: int, pinned: bool = False) -> Any:
+    """At most `most` pixels wide, since long names would push the figures out of sight."""
+    long = max(map(len, names), default=0) * _LETTER_WIDTH > most
+    return st.column_config.TextColumn(title, pinned=pinned, width=most if long else None)
 
 
 def source_column(names: Iterable[str]) -> Any:
-    """Long names would push the figures out of sight."""
-    long = max(map(len, names), default=0) > 40
-    return st.column_config.TextColumn("Source", pinned=True, width=280 if long else None)
+    return name_column("Source", names, 280, pinned=True)
 
 
 def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) -> None:

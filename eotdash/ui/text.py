@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 # Letters and digits, with only the punctuation that Markdown leaves alone between and around them.
-_PLAIN_WORD = re.compile(r"""[("'“‘]*(?!www\.)(?:[^\W_]+(?:[.,'’/%-][^\W_]+)*)?[)"'”’%.,;:?!]*""", re.I)
+_PLAIN_WORD = re.compile(r"""[("'“‘]*(?!www\.)(?:[^\W_]+(?:[.,'’/%-][^\W_]+)*)?[)"'”’%.,;:?!]*|[/&]""", re.I)
 
 
 def code(name: str) -> str:

@@ -82,6 +82,7 @@ def test_bad_input_leaves_the_project_as_it_was(open_page, project):
     app = upload(open_page("data"), b"PK\x03\x04 cut off", "votes.xlsx")
     assert says(app, "damaged or cut off")
     assert says(app, "is unchanged")
+    assert [box.label for box in app.selectbox] == ["Separator", "Encoding"]
     assert len(project.votes()) == 4
 
 

@@ -77,7 +77,7 @@ for name in ("data", "health", "pruning", "projects"):
 
 
 def test_prose_is_left_as_it_is():
-    sentence = "There is no source called 'anna-k' (of 1,200); it's 99.5% sure, e.g. ψ."
+    sentence = "There is no source called 'anna-k' (of 1,200); it's 99.5% sure, e.g. ψ / T & λ."
     assert literal(sentence) == sentence
 
 

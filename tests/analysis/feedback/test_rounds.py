@@ -58,7 +58,7 @@ def test_the_interval_is_newcombes():
 def test_luck_among_many_sources_is_no_clear_change():
     changes = rounds.source_changes(rounds.Rounds(one_round([0.8] * 200, 1), one_round([0.8] * 200, 2)))
     assert (changes["change_low"] > 0).any()
-    assert rounds.headline(changes) == "No source shows a clear change."
+    assert rounds.headline(changes) == "No source's match rate shows a clear change."
 
 
 def test_a_rise_that_surer_colleagues_explain_is_no_clear_change():

@@ -60,12 +60,12 @@ def test_a_source_that_overlaps_only_with_itself_cannot_be_assessed(fit_of):
     assert health.assessable(votes.with_anchors({"1": "a"})).all()
 
 
-def test_a_narrow_rule_has_its_precision_coverage_and_recall(votes_of, fit_of):
+def test_a_narrow_rule_has_its_precision_and_recall(votes_of, fit_of):
     votes = votes_of(["ba"] * 5 + [".a"] * 95)
     votes = votes.with_gold({item: "ba"[i >= 50] for i, item in enumerate(votes.items)})
     rule = ranking(fit_of(votes)).loc[0]
     assert (rule["gold_votes"], rule["gold_accuracy"]) == (5, 1)
-    assert (rule["coverage"], rule["gold_recall"]) == (0.05, 0.1)
+    assert rule["gold_recall"] == 0.1
 
 
 def test_repeat_votes_are_scored_and_anchored_items_are_not():
