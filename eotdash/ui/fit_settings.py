@@ -1,5 +1,6 @@
 """The Fit page's controls. Each shows the project's saved setting, and saves a change at once."""
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,9 @@ METHODS = {
     "nuts": "Samples the posterior itself. Often minutes.",
 }
 
+# Two quick changes run in two threads. Under the lock, whichever saves last has read the newer value.
+_saving = threading.Lock()
+
 
 def bound(
     project: Project, field: str, shown: Any, parse: Callable[[Any], Any] | None = None
@@ -28,8 +32,9 @@ def bound(
     key = f"setting {field} {project.id}"
 
     def save() -> None:
-        value = st.session_state[key]
-        project.change_settings(**{field: parse(value) if parse else value})
+        with _saving:
+            value = st.session_state[key]
+            project.change_settings(**{field: parse(value) if parse else value})
 
     if st.session_state.get(key) != shown:
         st.session_state[key] = shown
