@@ -24,7 +24,7 @@ from eotdash.analysis.scoring import gold_score
 from eotdash.analysis.verdict import judge
 from eotdash.errors import InputError
 from eotdash.posterior import Fit, Floats
-from eotdash.progress import Progress
+from eotdash.progress import Progress, unwatched
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
 from eotdash.reports.tables import csv_bytes
@@ -132,7 +132,7 @@ def fit(
     lam: float = DEFAULT_LAM,
     class_balance: Sequence[float] | Mapping[Any, float] | None = None,
     exclude: Sequence[Any] | str = (),
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     **reading: Any,
 ) -> Result:
     """Fit the label model to a long or wide DataFrame, or to a Snorkel matrix.

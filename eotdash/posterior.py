@@ -18,12 +18,6 @@ Floats = NDArray[np.floating]
 INTERVAL = (0.05, 0.95)
 """The quantiles of every interval in eotdash."""
 
-LEAN = {"default": 0.1, "paper": 0.0}
-"""How far a soft label moves from the mean of y to the answer for a clear item.
-
-One midpoint stands for a whole range of ambiguous items, and the votes still say which side an item is on.
-"""
-
 
 @dataclass(frozen=True)
 class Diagnostics:
@@ -73,7 +67,7 @@ class Posterior:
 
     # Enough to label new votes.
     nodes: Floats
-    """(G, d) The values that y can take. The first d are the hard labels, in no set order."""
+    """(G, d) The classes of the items on each node of y. The first d are the hard labels, in no set order."""
     log_weights: Floats
     """(G,)"""
     silence: Floats

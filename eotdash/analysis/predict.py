@@ -5,9 +5,10 @@ from scipy import sparse
 from scipy.special import softmax
 
 from eotdash.errors import InputError
-from eotdash.posterior import LEAN, Fit, Floats, Posterior
+from eotdash.posterior import Fit, Floats, Posterior
+from eotdash.soft_labels import class_chances
 from eotdash.tally.copies import voice_shares
-from eotdash.tally.counting import Rows
+from eotdash.tally.counting import Rows, voices
 from eotdash.votes import UNKNOWN, Codes, Votes
 
 _VOTES_AT_ONCE = 50_000
@@ -20,19 +21,15 @@ def predict(posterior: Posterior, votes: Votes) -> Floats:
 
 def node_probabilities(posterior: Posterior, votes: Votes) -> Floats:
     """(items, nodes): the posterior of each item's y."""
-    return _normalised(_log_joint(posterior, votes))
+    return softmax(_log_joint(posterior, votes), axis=1)
 
 
 def judged_by_others(fit: Fit) -> Floats:
     """(votes, classes): what each vote's item is, going by every source but the voter and its copies."""
     votes, posterior = fit.votes, fit.posterior
     everyone, family = _log_joint(posterior, votes), posterior.family[votes.source]
-    speakers, speaker = np.unique(
-        votes.item.astype(np.int64) * len(votes.sources) + family, return_inverse=True
-    )
-    own = _tally(
-        posterior, speaker, len(speakers), votes.source, votes.label, voice_shares(votes, posterior.family)
-    )
+    speaker, voice = voices(votes.item, family), voice_shares(votes, posterior.family)
+    own = _tally(posterior, speaker, len(votes), votes.source, votes.label, voice)
     silence = np.zeros_like(posterior.silence)
     np.add.at(silence, posterior.family, posterior.silence)
 
@@ -78,12 +75,7 @@ def _evidence_rows(posterior: Posterior) -> Floats:
 
 
 def _soft_labels(posterior: Posterior, log_joint: Floats) -> Floats:
-    lean, hard = LEAN[posterior.settings.preset], len(posterior.classes)
-    if_clear = _normalised(log_joint[:, :hard]) @ posterior.nodes[:hard]
-    soft = (1 - lean) * _normalised(log_joint) @ posterior.nodes + lean * if_clear
-    return (1 - posterior.hedge) * soft + posterior.hedge / hard
-
-
-def _normalised(log_joint: Floats) -> Floats:
-    # NumPy reduces a long last axis far faster than a short one.
-    return softmax(np.ascontiguousarray(log_joint.T), axis=0).T
+    # NumPy reduces across long rows far faster than along short ones.
+    by_node = np.ascontiguousarray(log_joint.T)
+    preset = posterior.settings.preset
+    return class_chances(by_node, posterior.log_weights, posterior.nodes, posterior.hedge, preset)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from eotdash.cli.reading import add_reading_arguments, votes_from_arguments
+from eotdash.progress import unwatched
 from eotdash.settings import DEFAULT_LAM, Method, Preset, Settings
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
 
     needed = estimate_bytes(votes, settings)
-    result = Result(fit_votes(votes, settings, show_progress if sys.stderr.isatty() else None))
+    result = Result(fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched))
     result.save(args.out)
     print(*_summary(result), f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {args.out}", sep="\n")
 

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from eotdash.model.problem import Problem, pose_problem
 from eotdash.model.size import check_size, vote_columns
 from eotdash.model.summary import Summary
 from eotdash.posterior import Diagnostics, Fit, Floats, Posterior
-from eotdash.progress import Progress
+from eotdash.progress import Progress, unwatched
 from eotdash.settings import Settings
 from eotdash.tally.copies import find_copies, voice_shares
 from eotdash.tally.sides import only_class
@@ -38,19 +37,15 @@ class Prepared(NamedTuple):
     problem: Problem
 
 
-def fit(votes: Votes, settings: Settings, progress: Progress | None = None) -> Fit:
+def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Fit:
     """An exception raised by `progress` cancels the fit."""
     started = time.perf_counter()
-
-    def stage(step: str, start: float, end: float) -> Callable[[float], None]:
-        return lambda done: progress(start + done * (end - start), step) if progress else None
-
-    stage("Preparing", 0, 0)(0)
+    progress(0, "Preparing")
     prepared = prepare(votes, settings)
     rng = np.random.default_rng(settings.seed)
     with _one_fit_at_a_time:
         run = run_quick if settings.method == "quick" else run_nuts
-        summary, diagnostics = run(prepared.problem, rng, stage)
+        summary, diagnostics = run(prepared.problem, rng, progress)
     if not np.isfinite(summary.means.soft_labels).all():
         raise InputError("The fit broke down at these settings. Move T, ψ and λ nearer to their defaults.")
     posterior = _in_the_users_order(summary, diagnostics, prepared, settings, rng)
@@ -127,7 +122,7 @@ def _in_the_users_order(
         health_draws=_health(summary, prepared)[:, source],
         health_paper_draws=draws.health_paper[:, source],
         accuracy_draws=accuracy_draws(right, variance, draws.slip, cast, rng)[:, source],
-        nodes=np.asarray(problem.nodes)[:, label],
+        nodes=means.shares[:, label],
         log_weights=np.log(draws.weights).mean(axis=0),
         silence=means.silence[source],
         evidence=means.evidence[np.ix_(source, label)],

@@ -12,9 +12,7 @@ from eotdash.model.problem import Problem
 from eotdash.model.size import QUICK_DRAWS
 from eotdash.model.summary import Summary, summarise
 from eotdash.posterior import Diagnostics
-
-Stage = Callable[[str, float, float], Callable[[float], None]]
-"""Given a step's name and its stretch of the progress bar, a callback for how much of it is done."""
+from eotdash.progress import Progress, stretch
 
 _MAX_DRIFT, _MAX_ROUNDS = 0.02, 4
 _MAX_R_HAT, _MIN_ESS, _MAX_DIVERGENT = 1.05, 100, 0.01
@@ -28,29 +26,30 @@ def compile_quick(problem: Problem) -> list[Callable[[], object]]:
     return [_compiler.submit(program.compile).result for program in programs]
 
 
-def run_quick(problem: Problem, rng: np.random.Generator, stage: Stage) -> tuple[Summary, Diagnostics]:
+def run_quick(problem: Problem, rng: np.random.Generator, progress: Progress) -> tuple[Summary, Diagnostics]:
     """Optimise in rounds, until the labels at the end of a round are those from halfway through it."""
+    progress(0.02, "Compiling, once for each size of data")
     for wait in compile_quick(problem):
         wait()
     gaussian, steps, start, drift = quick.first_guess(problem), 0, 0.05, 1.0
     while drift > _MAX_DRIFT and steps < _MAX_ROUNDS * quick.STEPS:
         end = start + 0.8 * (0.85 - start)
-        halfway, gaussian = quick.improve(gaussian, problem, rng, stage("Fitting", start, end))
+        halfway, gaussian = quick.improve(gaussian, problem, rng, stretch(progress, start, end))
         steps, start = steps + quick.STEPS, end
         drift = summary.labels_moved(halfway.mean, gaussian.mean, problem)
     draws = quick.draws(gaussian, problem, rng, QUICK_DRAWS)
-    found = summarise(draws, QUICK_DRAWS, problem, stage("Summarising", start, 1))
+    found = summarise(draws, QUICK_DRAWS, problem, stretch(progress, start, 1))
     return found, Diagnostics(drift <= _MAX_DRIFT, QUICK_DRAWS, steps, drift=drift)
 
 
-def run_nuts(problem: Problem, rng: np.random.Generator, stage: Stage) -> tuple[Summary, Diagnostics]:
+def run_nuts(problem: Problem, rng: np.random.Generator, progress: Progress) -> tuple[Summary, Diagnostics]:
     """The diagnostics are the worst over every source's Eq. 3 and the weight of every node that can vary."""
     from arviz_stats.base import array_stats  # Slow to import, and a quick fit never needs it.
 
-    chains = nuts.sample(problem, rng, stage("Sampling", 0.05, 0.95))
+    chains = nuts.sample(problem, rng, stretch(progress, 0.05, 0.95))
     count, length, dimension = chains.draws.shape
     chunks = chains.draws.reshape(-1, chunk_size(problem), dimension)
-    found = summarise(chunks, count * length, problem, stage("Summarising", 0.95, 1))
+    found = summarise(chunks, count * length, problem, stretch(progress, 0.95, 1))
 
     watched = np.column_stack(
         [found.draws.health_paper[:, np.asarray(problem.presence) > 0], found.draws.weights]

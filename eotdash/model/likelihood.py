@@ -11,10 +11,11 @@ from jax.scipy.special import logit
 from eotdash.model.priors import paper_costs, pooled_costs, standard
 from eotdash.model.problem import Problem
 from eotdash.model.responses import response_table
-from eotdash.model.weights import learned_weights, paper_weights
+from eotdash.model.weights import Population, learned_population, paper_population
 from eotdash.votes import UNKNOWN
 
 _IMPOSSIBLE = -1e30
+_RULE_CREDIT = 1.5
 
 
 class Tables(NamedTuple):
@@ -24,8 +25,7 @@ class Tables(NamedTuple):
     """(L, d, K)"""
     response: Array
     """(L, G, K) For a one-sided source, the chance that it speaks."""
-    weights: Array
-    """(G,)"""
+    population: Population
     silence: Array
     """(L, G) The log probability of not voting, and 0 for a source whose silence says nothing."""
     evidence: Array
@@ -36,27 +36,41 @@ class Tables(NamedTuple):
 
 def label_model(problem: Problem) -> Tables:
     if problem.preset == "paper":
-        cost, weights = paper_costs(problem), paper_weights(problem)
+        cost, population = paper_costs(problem), paper_population(problem)
         response = response_table(cost, problem)
         log_vote = jnp.log(response[..., : problem.classes])
         log_silent = jnp.log(response[..., problem.classes :]).sum(axis=-1)
     else:
-        cost, weights = pooled_costs(problem), learned_weights(problem)
-        response, log_vote, log_silent = _with_one_sided(response_table(cost, problem), weights, problem)
+        cost, population = pooled_costs(problem), learned_population(problem)
+        response, log_vote, log_silent = _with_one_sided(response_table(cost, problem), population, problem)
 
     silence = problem.presence[:, None] * log_silent
     evidence = (log_vote - log_silent[..., None]).swapaxes(1, 2)
-    given_node = silence.sum(axis=0) + _summed_by_pattern(evidence.reshape(-1, len(weights)), problem)
+    # An anchor is worth full trust.
+    worth = problem.count * jnp.where(problem.anchor == UNKNOWN, problem.trust, 1)
+    numpyro.factor("votes", worth @ jax.nn.logsumexp(_joint(silence, evidence, population, problem), axis=1))
 
-    anchored = problem.anchor != UNKNOWN
-    pinned = problem.anchor[:, None] == jnp.arange(len(weights))
-    # An anchor is given, not drawn: it says nothing of the class balance, and is worth full trust.
-    joint = jnp.where(
-        anchored[:, None], jnp.where(pinned, given_node, _IMPOSSIBLE), given_node + jnp.log(weights)
+    credited = evidence + _credit(problem)[:, None, None] * problem.nodes.T
+    return Tables(
+        cost, response, population, silence, credited, _joint(silence, credited, population, problem)
     )
-    worth = problem.count * jnp.where(anchored, 1, problem.trust)
-    numpyro.factor("votes", worth @ jax.nn.logsumexp(joint, axis=1))
-    return Tables(cost, response, weights, silence, evidence, joint)
+
+
+def _credit(problem: Problem) -> Array:
+    """Log odds that a rule's vote adds for its class when items are labelled, beyond what the fit learns.
+
+    Someone wrote each rule for a reason, which its few overlaps should not overturn.
+    A blanket rule gets least.
+    """
+    return _RULE_CREDIT * problem.unchecked * jnp.sqrt(1 - problem.coverage)
+
+
+def _joint(silence: Array, evidence: Array, population: Population, problem: Problem) -> Array:
+    nodes = len(problem.nodes)
+    given_node = silence.sum(axis=0) + _summed_by_pattern(evidence.reshape(-1, nodes), problem)
+    # An anchor is given, not drawn, so it says nothing of the class balance.
+    pinned = jnp.where(problem.anchor[:, None] == jnp.arange(nodes), given_node, _IMPOSSIBLE)
+    return jnp.where(problem.anchor[:, None] == UNKNOWN, given_node + jnp.log(population.weights), pinned)
 
 
 def _summed_by_pattern(evidence: Array, problem: Problem) -> Array:
@@ -66,18 +80,19 @@ def _summed_by_pattern(evidence: Array, problem: Problem) -> Array:
     return jax.ops.segment_sum(said, problem.pattern, len(problem.count), indices_are_sorted=True)
 
 
-def _with_one_sided(response: Array, weights: Array, problem: Problem) -> tuple[Array, Array, Array]:
+def _with_one_sided(response: Array, population: Population, problem: Problem) -> tuple[Array, Array, Array]:
     """A one-sided source tells us something only by when it speaks.
 
-    Its odds of speaking follow its response for its class, divided by how common the item's class
-    is. So its costs set how often it is right when it speaks, for a rare class as for a common one.
+    Its odds of speaking follow its response for its class, over the square root of how common the item's
+    class is. That is halfway between a rule for a rare class being right as often as any other, and its
+    beating chance by no more than any other.
     """
     own_class = jax.nn.one_hot(problem.side, problem.classes)[:, None, :]
-    one_sided = (problem.side != UNKNOWN)[:, None]
-    balance = weights @ problem.nodes
+    one_sided, weights, balance = (problem.side != UNKNOWN)[:, None], population.weights, population.balance
     # Where one class has most of the items, a rule for it must beat that share to be any use.
     boost = 1 + (own_class[:, 0] * jnp.maximum(0, balance / (1.001 - balance) - 1)) @ problem.nodes.T
-    pull = jnp.where(one_sided, (response * own_class).sum(axis=-1) * boost / (problem.nodes @ balance), 1)
+    rarity = jnp.sqrt(boost / (problem.nodes @ balance))
+    pull = jnp.where(one_sided, (response * own_class).sum(axis=-1) * rarity, 1)
     eagerness = logit(problem.coverage) + standard("eagerness", problem)
     log_odds = (eagerness - jnp.log(pull @ weights))[:, None] + jnp.log(pull)
     log_silent = jnp.where(one_sided, -jax.nn.softplus(log_odds), 0)

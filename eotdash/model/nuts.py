@@ -10,10 +10,12 @@ import numpy as np
 from jax import Array
 from numpyro.infer.hmc import HMCState, hmc
 
+from eotdash.model.compiling import jit
 from eotdash.model.latents import potential, starting_point
 from eotdash.model.problem import Problem
 from eotdash.model.size import NUTS_CHAINS, NUTS_DRAWS
 from eotdash.posterior import Floats
+from eotdash.progress import Progress
 
 WARM_UP = 300
 _STRETCH = 10
@@ -25,7 +27,7 @@ class Chains(NamedTuple):
     divergences: int
 
 
-def sample(problem: Problem, rng: np.random.Generator, progress: Callable[[float], None]) -> Chains:
+def sample(problem: Problem, rng: np.random.Generator, progress: Progress) -> Chains:
     start = starting_point(problem)
     jitter = 0.1 if problem.preset != "paper" else min(0.1, float(problem.knobs.temperature))
     states = [
@@ -37,7 +39,7 @@ def sample(problem: Problem, rng: np.random.Generator, progress: Callable[[float
     # JAX releases the interpreter while it computes, so threads run the chains side by side.
     with ThreadPoolExecutor(NUTS_CHAINS) as pool:
         for done in range(0, WARM_UP + NUTS_DRAWS, _STRETCH):
-            progress(done / (WARM_UP + NUTS_DRAWS))
+            progress(done / (WARM_UP + NUTS_DRAWS), "Sampling")
             moved = pool.map(lambda state: jax.block_until_ready(advance(state, problem)), states)
             states, stretches = map(list, zip(*moved, strict=True))
             if done >= WARM_UP:
@@ -58,12 +60,12 @@ def _kernels(problem: Problem) -> tuple[Callable[..., HMCState], Callable[..., H
     ), step
 
 
-@jax.jit
+@jit
 def _begin(position: Array, seed: Array, problem: Problem) -> HMCState:
     return _kernels(problem)[0](position, rng_key=jax.random.key(seed))
 
 
-@jax.jit
+@jit
 def _advance(state: HMCState, problem: Problem) -> tuple[HMCState, Any]:
     init, step = _kernels(problem)
     # NumPyro's step reads its warm-up schedule from `init`. The result is unused, so it is never computed.

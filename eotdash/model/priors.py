@@ -14,11 +14,11 @@ from eotdash.transport.density import Scalar
 # Standard deviations, in log odds of a vote.
 _LEVEL = 1.0
 """The team's skill, around the odds e : 1 of being right."""
-_MUTUAL = 0.8
+_MUTUAL = 0.9
 """Two classes that the whole team confuses both ways."""
-_DIRECTED = 0.25
+_DIRECTED = 0.3
 """The same, one way only. Much wider, and the pattern starts to redefine the classes."""
-_SKILL, _TASTE, _QUIRK = 1.0, 0.3, 0.3
+_SKILL, _TASTE, _QUIRK = 1.4, 0.4, 0.3
 """A source's own skill, its taste for each class, and its quirk in each cell."""
 _SPREADS = 0.2
 """How far the logarithms of those last three are learned from the team."""

@@ -41,6 +41,8 @@ class Problem:
     majority_balance: Any
     rule_set: Any
     """From 0 for a crowd to 1 for a set of one-sided rules."""
+    unchecked: Any
+    """The same, fading to 0 as anchors show how good the rules are."""
     trust: Any
     """What an item is worth as evidence about the sources."""
 
@@ -90,6 +92,7 @@ def pose_problem(
     given_balance = np.array(settings.class_balance or [0.0] * classes)[by_class]
     rule_set = _rule_set(side != UNKNOWN, cast)
     voted_items = patterns.count[np.unique(patterns.pattern)].sum()
+    anchored_items = patterns.count[patterns.anchor != UNKNOWN].sum()
     nodes, pairs = node_sets.choose_nodes(patterns, soft_node_count(classes, settings), settings.preset)
     knobs = Knobs(*np.array([settings.temperature_for(columns), settings.psi, settings.lam], np.float32))
 
@@ -115,6 +118,7 @@ def pose_problem(
         given_balance=np.float32(given_balance / (given_balance.sum() or 1)),
         majority_balance=_majority_balance(patterns, (1.01 - coverage) ** rule_set),
         rule_set=np.float32(rule_set),
+        unchecked=np.float32(rule_set / (1 + anchored_items / _RULE_ITEMS)),
         trust=np.float32((1 + voted_items / _RULE_ITEMS) ** -rule_set),
         count=pad(patterns.count, rows, 0.0),
         anchor=pad(patterns.anchor, rows, UNKNOWN),

@@ -5,7 +5,7 @@ the same on every version of JAX.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import jax
@@ -15,8 +15,10 @@ import optax
 from jax import Array
 from numpy.typing import NDArray
 
+from eotdash.model.compiling import jit
 from eotdash.model.latents import chunk_size, dimension, named, potential, starting_point
 from eotdash.model.problem import Problem
+from eotdash.progress import Progress
 
 STEPS = 200
 _RATE = 0.1
@@ -44,7 +46,7 @@ def first_guess(problem: Problem) -> Gaussian:
 
 
 def improve(
-    gaussian: Gaussian, problem: Problem, rng: np.random.Generator, progress: Callable[[float], None]
+    gaussian: Gaussian, problem: Problem, rng: np.random.Generator, progress: Progress
 ) -> tuple[Gaussian, Gaussian]:
     """One round of steps, at a falling rate: the Gaussian halfway through, and at the end."""
     rates = (_RATE * (0.02 + 0.49 * (1 + np.cos(np.linspace(0, np.pi, STEPS))))).astype(np.float32)
@@ -52,7 +54,7 @@ def improve(
     for done in range(0, STEPS, size):
         noise = _mirrored_noise(rng, problem)
         jax.block_until_ready(gaussian)
-        progress(done / STEPS)
+        progress(done / STEPS, "Fitting")
         if done == STEPS // 2:
             halfway = gaussian
         gaussian, moments = _advance(gaussian, moments, noise, rates[done : done + size], problem)
@@ -99,7 +101,7 @@ def _draw(gaussian: Gaussian, noise: Array, problem: Problem) -> Array:
     return jnp.concatenate([value.ravel() for value in latents.values()])
 
 
-_draw_many = jax.jit(jax.vmap(_draw, in_axes=(None, 0, None)))
+_draw_many = jit(jax.vmap(_draw, in_axes=(None, 0, None)))
 
 
 def _negative_elbo(gaussian: Gaussian, noise: Array, problem: Problem) -> Array:
@@ -107,7 +109,7 @@ def _negative_elbo(gaussian: Gaussian, noise: Array, problem: Problem) -> Array:
     return potential(_draw(gaussian, noise, problem), problem) - gaussian.log_scale.sum()
 
 
-@jax.jit
+@jit
 def _advance(
     gaussian: Gaussian, moments: Any, noise: Array, rates: Array, problem: Problem
 ) -> tuple[Gaussian, Any]:

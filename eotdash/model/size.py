@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from eotdash.errors import InputError
 from eotdash.settings import DEFAULT_LAM, Settings
+from eotdash.tally.counting import voices
 from eotdash.transport.ranges import is_linear
 from eotdash.votes import Votes
 
@@ -21,7 +20,7 @@ def vote_columns(votes: Votes, settings: Settings) -> int:
     """K: the classes, and under the paper preset one more where a source abstains."""
     if settings.preset != "paper":
         return len(votes.classes)
-    answered = len(np.unique(votes.item.astype(np.int64) * len(votes.sources) + votes.source))
+    answered = int(voices(votes.item, votes.source).max(initial=-1)) + 1
     return len(votes.classes) + (answered < len(votes.items) * len(votes.sources))
 
 

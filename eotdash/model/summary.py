@@ -1,6 +1,6 @@
 """From posterior draws to the arrays that a Posterior holds, still in the model's own order."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import jax
@@ -9,10 +9,14 @@ import numpy as np
 import scipy.constants
 from jax import Array
 
+from eotdash.model.compiling import jit
 from eotdash.model.health import EvenSources, even_sources, health_score
 from eotdash.model.latents import chunk_size, dimension, tables
 from eotdash.model.problem import Problem
-from eotdash.posterior import INTERVAL, LEAN, Floats
+from eotdash.model.weights import Population
+from eotdash.posterior import INTERVAL, Floats
+from eotdash.progress import Progress
+from eotdash.soft_labels import class_chances
 from eotdash.transport.response import ceiling
 from eotdash.votes import UNKNOWN
 
@@ -28,6 +32,7 @@ class Totals(NamedTuple):
     response: Any
     silence: Any
     evidence: Any
+    shares: Any
 
 
 class Draws(NamedTuple):
@@ -50,22 +55,21 @@ class Summary(NamedTuple):
     even: EvenSources
 
 
-def summarise(
-    chunks: Iterable[Array], count: int, problem: Problem, progress: Callable[[float], None]
-) -> Summary:
+def summarise(chunks: Iterable[Array], count: int, problem: Problem, progress: Progress) -> Summary:
     totals = _no_totals(problem)
-    thinning = max(1, count // max(20, _CELL_DRAWS_KEPT // totals.cost.size))
+    room = max(20, _CELL_DRAWS_KEPT // totals.cost.size)
+    kept = np.arange(0, count, max(1, count // room))
+    matrices = np.empty((2, len(kept), *totals.cost.shape), np.float32)
     parts, done = [], 0
     for chunk in chunks:
         totals, part, (best, even) = _add(totals, chunk, np.int32(done), problem)
-        part = jax.device_get(part)
-        kept = np.flatnonzero((done + np.arange(len(chunk))) % thinning == 0)
-        parts.append(part._replace(cost=part.cost[kept], response=part.response[kept]))
+        *small, cost, response = jax.device_get(part)
+        here = (done <= kept) & (kept < done + len(chunk))
+        matrices[:, here] = cost[kept[here] - done], response[kept[here] - done]
+        parts.append(small)
         done += len(chunk)
-        progress(done / count)
-    *small, cost, response = (list(values) for values in zip(*parts, strict=True))
-    parts.clear()
-    draws = Draws._make([*map(np.concatenate, small), _interval(cost), _interval(response)])
+        progress(done / count, "Summarising")
+    draws = Draws._make([*map(np.concatenate, zip(*parts, strict=True)), *map(_interval, matrices)])
     return Summary(
         Totals(*(total / done for total in jax.device_get(totals))), draws, float(best), jax.device_get(even)
     )
@@ -73,13 +77,11 @@ def summarise(
 
 def labels_moved(before: Array, after: Array, problem: Problem) -> float:
     """The share of all label probability that differs between two values of the latent variables."""
-    size = chunk_size(problem)
-    labels = [
-        np.asarray(_add(_no_totals(problem), np.tile(flat, (size, 1)), np.int32(0), problem)[0].soft_labels)
-        / size
-        for flat in jax.device_get((before, after))
-    ]
-    return float(np.average(np.abs(labels[0] - labels[1]).sum(axis=1) / 2, weights=np.asarray(problem.count)))
+    both = np.tile(jax.device_get((before, after)), (chunk_size(problem) // 2, 1))
+    totals = jax.device_get(_add(_no_totals(problem), both, np.int32(0), problem)[0])
+    # Two values each lie one standard deviation from their mean, which is half their distance.
+    variance = totals.squares / len(both) - (totals.soft_labels / len(both)) ** 2
+    return float(np.average(np.sqrt(np.maximum(variance, 0)).sum(axis=1), weights=np.asarray(problem.count)))
 
 
 def program(problem: Problem) -> jax.stages.Lowered:
@@ -94,14 +96,12 @@ def program(problem: Problem) -> jax.stages.Lowered:
 def _no_totals(problem: Problem) -> Totals:
     sources, classes, nodes = problem.sources, problem.classes, len(problem.nodes)
     labels, cells = (len(problem.count), classes), (sources, classes, problem.columns)
-    shapes = (labels, labels, cells, cells, (sources, nodes), (sources, classes, nodes))
+    shapes = (labels, labels, cells, cells, (sources, nodes), (sources, classes, nodes), (nodes, classes))
     return Totals(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
-def _interval(chunks: list[Floats]) -> Floats:
+def _interval(draws: Floats) -> Floats:
     """Weibull's quantiles, which hold 90% of the posterior even when there are few draws."""
-    draws = np.concatenate(chunks)
-    chunks.clear()
     draws.sort(axis=0)
     below, beyond = np.divmod(np.array(INTERVAL) * (len(draws) + 1) - 1, 1)
     return np.stack(
@@ -112,16 +112,20 @@ def _interval(chunks: list[Floats]) -> Floats:
     )
 
 
-@jax.jit
+@jit
 def _add(totals: Totals, chunk: Array, done: Array, problem: Problem) -> tuple[Totals, Draws, Any]:
     def add_one(totals: Totals, numbered: tuple[Array, Array]) -> tuple[Totals, Draws]:
         number, flat = numbered
         drawn = tables(flat, problem)
-        soft = _soft_labels(drawn.joint, problem)
-        weights = drawn.weights
-        response = _by_true_class(drawn.response, weights, problem)
-        balanced, slip = _balanced_accuracy(response, weights, problem), _slip(number, weights, problem)
-        more = Totals(soft, soft**2, drawn.cost, response, drawn.silence, drawn.evidence)
+        weights, shares = drawn.population
+        hedge = problem.hedge * (problem.anchor == UNKNOWN)
+        soft = class_chances(drawn.joint.T, jnp.log(weights), shares, hedge, problem.preset)
+        response = _by_true_class(drawn.response, drawn.population, problem)
+        balanced, slip = (
+            _balanced_accuracy(response, drawn.population.balance, problem),
+            _slip(number, weights, problem),
+        )
+        more = Totals(soft, soft**2, drawn.cost, response, drawn.silence, drawn.evidence, shares)
         one = Draws(
             balanced,
             health_score(drawn.cost),
@@ -142,35 +146,28 @@ def _add(totals: Totals, chunk: Array, done: Array, problem: Problem) -> tuple[T
 def _slip(number: Array, weights: Array, problem: Problem) -> Array:
     """How far this draw moves every source's accuracy, for the items that the votes cannot settle.
 
-    The model counts those as separate coin tosses, but in truth they may all fall one way. Steps of
-    the golden ratio spread the draws evenly over that range.
+    The model counts those as separate coin tosses, but in truth they may all fall one way. On midpoints
+    that is mostly against the sources: a mistake that most of them share looks like a clear item. Steps
+    of the golden ratio spread the draws evenly over the range.
     """
     if problem.preset == "paper":
         return jnp.zeros(())
-    unsettled = weights[problem.classes :].sum() + 2 * problem.hedge
-    return unsettled * (number * scipy.constants.golden % 1 - 0.5)
+    spot = number * scipy.constants.golden % 1
+    between, unclear = weights[problem.classes : -1].sum(), weights[-1]
+    return (unclear + 0.6 * problem.unchecked) * (spot - 0.5) + 1.5 * between * (spot - 0.8)
 
 
-def _soft_labels(joint: Array, problem: Problem) -> Array:
-    lean = LEAN[problem.preset]
-    soft = (1 - lean) * jax.nn.softmax(joint) @ problem.nodes + lean * jax.nn.softmax(
-        joint[:, : problem.classes]
-    )
-    hedge = problem.hedge * (problem.anchor == UNKNOWN)[:, None]
-    return (1 - hedge) * soft + hedge / problem.classes
-
-
-def _by_true_class(response: Array, weights: Array, problem: Problem) -> Array:
+def _by_true_class(response: Array, population: Population, problem: Problem) -> Array:
     """P(vote | true class), counting the ambiguous items, so that a midpoint hides no confusion."""
     if problem.preset == "paper":
         return response[:, : problem.classes]
-    share = problem.nodes.T * weights
+    share = population.shares.T * population.weights
     return share / share.sum(axis=1, keepdims=True) @ response
 
 
-def _balanced_accuracy(response: Array, weights: Array, problem: Problem) -> Array:
+def _balanced_accuracy(response: Array, balance: Array, problem: Problem) -> Array:
     """For a one-sided source, how often it is right when it speaks, with its class's share as chance."""
-    balance, chance = weights @ problem.nodes, 1 / problem.classes
+    chance = 1 / problem.classes
     right = (response * np.eye(problem.classes, problem.columns, dtype=np.float32)).sum(axis=2)
     precision = right @ balance / (response.sum(axis=2) @ balance)
     share = balance[problem.side]

@@ -21,7 +21,7 @@ def keep_compiled_code() -> None:
         compile_cache.use_folder(compile_cache_folder())
 
 
-def fit_votes(votes: Votes, settings: Settings, progress: Progress | None = None) -> Fit:
+def fit_votes(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Fit:
     from eotdash.model import engine
 
     keep_compiled_code()

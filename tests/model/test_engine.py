@@ -12,7 +12,9 @@ from benchmarks.teams import even_team
 from eotdash.analysis.labels import label_table
 from eotdash.analysis.predict import judged_by_others, predict
 from eotdash.errors import InputError
-from eotdash.model import engine, inference
+from eotdash.model import engine, inference, summary
+from eotdash.model.latents import chunk_size, dimension
+from eotdash.progress import unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_votes
@@ -118,6 +120,18 @@ def test_a_fit_that_has_not_settled_goes_on_and_says_so(fit, monkeypatch):
     assert not posterior.diagnostics.converged
     assert posterior.diagnostics.steps > fit.posterior.diagnostics.steps
     assert "still changing" in posterior.warnings[0]
+
+
+def test_drift_is_the_share_of_the_labels_that_differs(fit):
+    problem = engine.prepare(VOTES, Settings()).problem
+    points = np.random.default_rng(0).standard_normal((2, dimension(problem)), np.float32)
+    size = chunk_size(problem)
+    before, after = (
+        summary.summarise([np.tile(point, (size, 1))], size, problem, unwatched).means.soft_labels
+        for point in points
+    )
+    expected = np.average(np.abs(before - after).sum(axis=1) / 2, weights=np.asarray(problem.count))
+    assert summary.labels_moved(*points, problem) == pytest.approx(expected, abs=2e-3)
 
 
 def test_progress_only_rises_and_an_exception_from_it_cancels(fit):

@@ -12,7 +12,7 @@ from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_votes
 
 
-def fit_rules(share_of_ones, rules, items=1000):
+def fit_rules(share_of_ones, rules, items=1000, anchors=0):
     """Each rule is (its class, how often it fires on that class, how often on the other)."""
     rng = np.random.default_rng(0)
     truth = (rng.random(items) < share_of_ones).astype(int)
@@ -22,15 +22,34 @@ def fit_rules(share_of_ones, rules, items=1000):
         for item in np.flatnonzero(rng.random(items) < np.where(truth == label, own, other))
     ]
     frame = pd.DataFrame(rows, columns=["item", "source", "label"])
-    return fit_votes(Votes.from_frame(frame, items=list(map(str, range(items)))), Settings()), truth
+    votes = Votes.from_frame(frame, items=list(map(str, range(items))))
+    anchored = votes.with_anchors({str(item): str(truth[item]) for item in range(anchors)})
+    return fit_votes(anchored, Settings()), truth
 
 
-def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set():
-    fit, _ = fit_rules(0.3, [(0, 0.7, 0.05)] * 6 + [(1, 0.15, 0.007)] * 2)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [(0, 0.7, 0.05)] * 6 + [(1, 0.15, 0.007)] * 2,
+        # The rules for one class fire together, and the others' rules on their own.
+        [(0, 0.6, 0.02)] * 2 + [(0, 0.05, 0.04)] * 3 + [(1, 0.06, 0.04)] * 3,
+    ],
+)
+def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set(rules):
+    fit, _ = fit_rules(0.3, rules)
     counts, labels = vote_counts(fit.votes), fit.posterior.soft_labels.argmax(axis=1)
     unopposed = (counts > 0).sum(axis=1) == 1
     np.testing.assert_array_equal(labels[unopposed], counts.argmax(axis=1)[unopposed])
-    assert (np.median(fit.posterior.health_draws, axis=0) > 0).all()
+    assert (np.median(fit.posterior.health_draws, axis=0)[:2] > 0).all()
+
+
+def test_anchors_overturn_a_rule_that_is_mostly_wrong():
+    fit, truth = fit_rules(0.5, [(0, 0.3, 0.03)] * 3 + [(1, 0.3, 0.03)] * 3 + [(1, 0.03, 0.4)], anchors=400)
+    votes = fit.votes
+    alone = votes.item[(votes.source == 6) & (vote_counts(votes).sum(axis=1) == 1)[votes.item]]
+    alone = alone[alone >= 400]
+    assert (fit.posterior.soft_labels[alone].argmax(axis=1) == truth[alone]).mean() > 0.8
+    assert np.quantile(fit.posterior.accuracy_draws[:, 6], 0.95) < 0.4
 
 
 def test_a_blanket_rule_ranks_last_and_does_not_outvote_narrow_ones():

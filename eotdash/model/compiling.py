@@ -1,0 +1,26 @@
+"""The compiler options that suit the model's programs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jax
+
+# The programs are long chains of small sums. On those, XLA's hand-off to YNNPACK runs about three
+# times slower than its own loops, and its newer code generator takes half as long again to compile.
+_WANTED: dict[str, Any] = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_use_fusion_emitters": False}
+
+
+def _understood(name: str) -> bool:
+    """XLA's options come and go between releases of JAX."""
+    try:
+        jax.jit(lambda: 0, compiler_options={name: _WANTED[name]}).lower().compile()
+    except jax.errors.JaxRuntimeError:
+        return False
+    return True
+
+
+_OPTIONS = {name: value for name, value in _WANTED.items() if _understood(name)}
+
+
+def jit(function: Callable[..., Any]) -> jax.stages.Wrapped:
+    return jax.jit(function, compiler_options=_OPTIONS)
