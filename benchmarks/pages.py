@@ -25,6 +25,7 @@ from eotdash.workspace.shelf import Shelf
 
 ROOT = Path(__file__).parents[1]
 PAGES = ("data", "health", "costs", "pruning", "labels")
+WORST = "pruning, drop the worst"
 
 
 def main() -> None:
@@ -76,12 +77,16 @@ def timings(project: Project, repeats: int) -> Iterator[tuple[str, float]]:
         yield f"{page}, switch", timed(switch_to(page))
 
     timed(switch_to("pruning"), 1)
-    app.segmented_control[0].set_value(app.segmented_control[0].options[0]).run()
-    most = int(app.slider[0].max)
-    yield "pruning, drop the worst", timed(lambda turn: app.slider[0].set_value(most * (turn + 1) // repeats))
-    app.segmented_control[0].set_value("Choose by hand").run()
+    # Rules have no slider, so their side of that row is a change by hand.
+    if has_slider := bool(app.slider):
+        most = int(app.slider[0].max)
+        yield WORST, timed(lambda turn: app.slider[0].set_value(most * (turn + 1) // repeats))
+        app.segmented_control[0].set_value("Choose by hand").run()
     names = app.multiselect[0].options
-    yield "pruning, by hand", timed(lambda turn: app.multiselect[0].set_value(names[turn % 2 :: 2]))
+    by_hand = timed(lambda turn: app.multiselect[0].set_value(names[turn % 2 :: 2]))
+    yield "pruning, by hand", by_hand
+    if not has_slider:
+        yield WORST, by_hand
 
 
 if __name__ == "__main__":

@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
+from benchmarks.intervals import holds
 from benchmarks.methods import METHODS
 from benchmarks.sets import HELD_OUT, kind_of, read_set, scored_sets
 from eotdash.analysis.pruning import suggest
-from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import UNKNOWN
 
@@ -40,6 +40,13 @@ def on_gold(votes):
     return table[table["votes"] >= MIN_VOTES_ON_GOLD]
 
 
+def as_sampled(accuracy, scored, votes):
+    """Draws of accuracy on all of a source's votes, as a random sample of `scored` of them would show it."""
+    cast = np.bincount(votes.source)[scored.index]
+    right = np.rint(accuracy * cast).astype(int)
+    return np.random.default_rng(0).hypergeometric(right, cast - right, scored) / scored.to_numpy()
+
+
 def score(votes, output):
     scored = votes.gold != UNKNOWN
     covered = np.flatnonzero(scored & vote_counts(votes).any(axis=1))
@@ -50,8 +57,9 @@ def score(votes, output):
     if output.scores is not None:
         row["rank"] = spearmanr(output.scores[truth.index], truth["balanced"]).statistic
     if output.fit is not None:
-        low, high = np.quantile(output.fit.posterior.accuracy_draws[:, truth.index], INTERVAL, axis=0)
-        row["interval holds gold"] = truth["accuracy"].between(low, high).mean()
+        draws = output.fit.posterior.accuracy_draws[:, truth.index]
+        row["interval holds gold"] = holds(draws, truth["accuracy"]).mean()
+        row["with gold's error"] = holds(as_sampled(draws, truth["votes"], votes), truth["accuracy"]).mean()
         pruned = votes.without_sources(suggest(output.fit))
         before, after = (
             top_shares(vote_counts(each))[covered, votes.gold[covered]].mean() for each in (votes, pruned)
@@ -124,7 +132,8 @@ def report(results):
             crowds.rdiv(crowds["eotdash"], axis=0).median().round(2),
         )
         ours = results[results["method"] == "eotdash"].set_index("set")
-        print(ours[["interval holds gold", "pruned", "pruning gain", "first seconds"]].round(3).to_string())
+        shown = ["interval holds gold", "with gold's error", "pruned", "pruning gain", "first seconds"]
+        print(ours[shown].round(3).to_string())
 
 
 def main():

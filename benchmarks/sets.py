@@ -7,7 +7,7 @@ import pandas as pd
 from eotdash.votes import Votes
 
 HELD_OUT = ("face", "product", "relevance", "hausa", "spouse", "youtube")
-"""No default was chosen with these in view."""
+"""No default is tuned on these."""
 
 
 def scored_sets(datasets: Path) -> list[Path]:
