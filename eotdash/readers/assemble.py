@@ -1,5 +1,6 @@
 """Tables of votes joined into one Votes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.readers import limits, names
 from eotdash.readers.cells import codes_of, is_filled, look_up, reads_as_text, recode
-from eotdash.readers.classes import Vocabulary, merge_spellings, with_default_class
+from eotdash.readers.classes import Vocabulary, in_natural_order, merge_spellings, with_default_class
 from eotdash.readers.items import describe_items, with_info
 from eotdash.readers.known import known_pairs, with_known
 from eotdash.readers.options import ReadOptions
@@ -69,16 +70,17 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
     # A rule that never fires stays, to line up with its column. A name with only rejected work goes.
     kept = np.bincount(frame["source"], minlength=len(sources)) > 0
     kept[[source_code[name] for name in columns]] = True
-    used_batches, batch = np.unique(frame["batch"], return_inverse=True)
+    batch = pd.Categorical.from_codes(frame["batch"], list(batches)).remove_unused_categories()
+    batch = batch.reorder_categories(_earliest_first(list(batch.categories)))
     votes = Votes(
         items=tuple(items),
         sources=tuple(name for name, code in sources.items() if kept[code]),
         classes=vocabulary.classes,
-        batches=tuple(np.array(list(batches), object)[used_batches]),
+        batches=tuple(batch.categories),
         item=frame["item"].to_numpy(np.int32),
         source=(np.cumsum(kept, dtype=np.int32) - 1)[frame["source"]],
         label=frame["label"].to_numpy(np.int32),
-        batch=batch.astype(np.int32),
+        batch=batch.codes.astype(np.int32),
         time=frame["time"].to_numpy().astype("datetime64[s]"),
         gold=np.full(len(items), UNKNOWN, np.int32),
         anchor=np.full(len(items), UNKNOWN, np.int32),
@@ -94,6 +96,12 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
             "Most votes repeat a source's vote on the same item. Is the item column right (--item)?"
         )
     return Assembled(votes, left_out, notes, doubts + gold_doubts)
+
+
+def _earliest_first(batches: list[str]) -> list[str]:
+    """Names that differ only in a number or an ISO date say their order. Others keep the file's."""
+    stems = {re.sub(r"\d{4}(-\d\d)+|\d+", "", name, count=1).casefold() for name in batches}
+    return in_natural_order(batches) if len(stems) == 1 else batches
 
 
 def describe_left_out(left_out: Mapping[str, int]) -> str:

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from natsort import natsorted
+
 from eotdash.errors import InputError
 from eotdash.readers import limits, names
 from eotdash.readers.cells import fold, is_number, is_prose, tidy, without_point
@@ -163,8 +165,9 @@ def merge_spellings(
 
 
 def in_natural_order(values: Collection[str]) -> list[str]:
-    """2 before 10, and numbers before words."""
-    return sorted(values, key=lambda v: (0, float(v), v) if is_number(v) else (1, 0, v.casefold(), v))
+    """Numbers by value, then words, with "topic 2" before "topic 10"."""
+    numbers = sorted(filter(is_number, values), key=lambda value: (float(value), value))
+    return numbers + natsorted(sorted(set(values) - set(numbers)), key=str.casefold)
 
 
 def with_default_class(votes: Votes, name: str) -> Votes:

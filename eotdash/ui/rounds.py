@@ -16,7 +16,7 @@ from eotdash.ui.agreement import MATCH_RATE
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.session import per_fit
 from eotdash.ui.tables import name_column, source_column
-from eotdash.ui.text import code, code_list
+from eotdash.ui.text import code_list
 from eotdash.wording import points
 
 Split = tuple[str, str] | date
@@ -93,9 +93,6 @@ def _choose_split(fit: Fit) -> Split | None:
             if day == span[1]:
                 st.caption("A guess, from the pauses between votes. Set it to the day of the feedback.")
             return day
-        if len(batches) == 2:
-            st.markdown(f"From {code(batches[0])} to {code(batches[1])}.")
-            return batches[0], batches[1]
         first = st.selectbox("Before", batches, len(batches) - 2, width=240)
         rest = [batch for batch in batches if batch != first]
         return first, st.selectbox("After", rest, len(rest) - 1, width=240)

@@ -73,6 +73,7 @@ def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     assert "**Better:** `annotator 04`" in said(app)
     assert "Change in match rate" in said(app)
     assert "**A confusion clearly shrank:** `annotator 04`" in said(app)
+    assert "**Worse:** `annotator 04`" in said(choose(app, "Before", fit.votes.batches[1]))
     assert "1 got better, 1 got worse" in said(
         app.segmented_control[0].set_value("Before and after a date").run()
     )

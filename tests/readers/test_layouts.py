@@ -71,6 +71,32 @@ def test_a_status_column_leaves_rejected_rows_out(read):
     assert (reading.votes.sources, reading.left_out) == (("ann",), {"rejected": 1, "no item": 1})
 
 
+def test_numbers_in_class_names_count_by_value(read):
+    text = "item,source,label\n" + "".join(
+        f"{item},{source},{label}\n"
+        for item, label in enumerate(["topic 10", "Topic 2", "-1", "topic 1", "-3"])
+        for source in ("ann", "bob")
+    )
+    assert read(text, abstain=[""]).votes.classes == ("-3", "-1", "topic 1", "Topic 2", "topic 10")
+
+
+@pytest.mark.parametrize(
+    ("listed", "ordered"),
+    [
+        (["2", "1"], ["1", "2"]),
+        (["week 10", "Week 9"], ["Week 9", "week 10"]),
+        (["2026-01-05", "2025-12-20"], ["2025-12-20", "2026-01-05"]),
+        (["before", "after"], ["before", "after"]),
+        (["31/01/2026", "01/02/2026"], ["31/01/2026", "01/02/2026"]),
+    ],
+)
+def test_numbered_rounds_are_in_order_however_the_file_is_sorted(listed, ordered, read):
+    rows = [f"x{n},{source},{'ab'[n]},{name}\n" for n, name in enumerate(listed) for source in ("ann", "bob")]
+    votes = read("item,source,label,round\n" + "".join(rows)).votes
+    assert list(votes.batches) == ordered
+    assert [votes.batches[code] for code in votes.batch[::2]] == listed
+
+
 def test_declared_classes_keep_their_order_and_name_numbers(read):
     assert read(LONG, classes=["c", "b", "a"]).votes.label.tolist() == [2, 1, 1, 1]
     votes = read_table(
