@@ -24,7 +24,7 @@ MOST_ONE_SIDED = 0.2
 """The share of the votes that rules may cast. A rule's errors can't be told from the class balance."""
 MOST_DISPUTED = 0.1
 """How far the model may move the class balance. Mistakes that sources share show up as such a move."""
-DOUBT = 0.1
+DOUBT = 0.3
 """What each changed label is charged, in right answers, for the chance that the model is wrong."""
 WORTH_SUGGESTING = 0.002
 """The least gain in accuracy, after that charge, for which anyone should lose their votes."""

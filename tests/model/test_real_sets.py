@@ -1,16 +1,17 @@
-"""`eotdash fit` on public crowd sets, which are not part of the project."""
+"""The defaults on public crowd sets, which are not part of the project."""
 
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from benchmarks.peers import run
 from eotdash.cli.main import main
 
 DATASETS = Path(__file__).parents[3] / "shared/datasets"
+pytestmark = pytest.mark.skipif(not DATASETS.exists(), reason="the public sets are not beside the checkout")
 
 
-@pytest.mark.skipif(not DATASETS.exists(), reason="the public label sets are not beside the checkout")
 @pytest.mark.parametrize(("name", "floor"), [("rte", 0.92), ("dog", 0.82), ("web", 0.81), ("ms", 0.77)])
 def test_accuracy_without_gold(name, floor, tmp_path):
     assert main(["fit", str(DATASETS / name / "labels.csv"), "--out", str(tmp_path)]) == 0
@@ -19,3 +20,7 @@ def test_accuracy_without_gold(name, floor, tmp_path):
         for path in (DATASETS / name / "gold.csv", tmp_path / "labels.csv")
     )
     assert (found.reindex(gold.index) == gold).mean() >= floor
+
+
+def test_pruning_is_cautious_where_a_crowd_shares_its_mistakes():
+    assert run(DATASETS / "zencrowd_all", "eotdash", limit=0)["pruning gain"] > -0.005
