@@ -1,6 +1,7 @@
 """The compiler options that suit the model's programs."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import jax
@@ -19,8 +20,19 @@ def _understood(name: str) -> bool:
     return True
 
 
-_OPTIONS = {name: value for name, value in _WANTED.items() if _understood(name)}
+@cache
+def _options() -> dict[str, Any]:
+    return {name: value for name, value in _WANTED.items() if _understood(name)}
 
 
-def jit(function: Callable[..., Any]) -> jax.stages.Wrapped:
-    return jax.jit(function, compiler_options=_OPTIONS)
+class jit:
+    """`jax.jit` with those options. Trying them starts JAX's backend, so that waits for the first use."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._jitted = cache(lambda: jax.jit(function, compiler_options=_options()))
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._jitted()(*arguments)
+
+    def lower(self, *arguments: Any) -> jax.stages.Lowered:
+        return self._jitted().lower(*arguments)

@@ -9,11 +9,11 @@ import numpy as np
 from eotdash.model import nuts, quick, summary
 from eotdash.model.latents import chunk_size
 from eotdash.model.problem import Problem
-from eotdash.model.size import QUICK_DRAWS
 from eotdash.model.summary import Summary, summarise
 from eotdash.posterior import Diagnostics
 from eotdash.progress import Progress, stretch
 
+QUICK_DRAWS = 200
 _MAX_DRIFT, _MAX_ROUNDS = 0.02, 4
 _MAX_R_HAT, _MIN_ESS, _MAX_DIVERGENT = 1.05, 100, 0.01
 

@@ -12,7 +12,6 @@ MEMORY_LIMIT = 8 * 2**30
 MAX_NUTS_PARAMETERS = 100_000
 MAX_SAMPLED_RESPONSES = 500_000
 _MOST_MIDPOINTS = 20
-QUICK_DRAWS = 200
 NUTS_CHAINS, NUTS_DRAWS = 2, 500
 
 
@@ -47,9 +46,8 @@ def estimate_bytes(votes: Votes, settings: Settings) -> int:
     nodes = classes + soft_node_count(classes, settings)
     cells = sources * classes * (classes + 1)
     per_node = 4 * (2 * padded(len(votes)) + 4 * padded(len(votes.items)) + 12 * sources * (classes + 1))
-    kept_draws = min(QUICK_DRAWS * cells, max(30_000_000, 20 * cells))
     chains = NUTS_CHAINS * NUTS_DRAWS * cells if settings.method == "nuts" else 0
-    return 950 * 2**20 + 200 * len(votes) + nodes * per_node + 200 * cells + 16 * kept_draws + 16 * chains
+    return 800 * 2**20 + 200 * len(votes) + nodes * per_node + 400 * cells + 16 * chains
 
 
 def check_size(votes: Votes, settings: Settings) -> None:

@@ -13,14 +13,15 @@ from eotdash.model.compiling import jit
 from eotdash.model.health import EvenSources, even_sources, health_score
 from eotdash.model.latents import chunk_size, dimension, tables
 from eotdash.model.problem import Problem
+from eotdash.model.tails import Tails
 from eotdash.model.weights import Population
-from eotdash.posterior import INTERVAL, Floats
 from eotdash.progress import Progress
 from eotdash.soft_labels import class_chances
 from eotdash.transport.response import ceiling
 from eotdash.votes import UNKNOWN
 
-_CELL_DRAWS_KEPT = 30_000_000
+_CELL_DRAWS = 30_000_000
+"""Past this, the intervals of costs and responses come from fewer draws."""
 
 
 class Totals(NamedTuple):
@@ -57,19 +58,22 @@ class Summary(NamedTuple):
 
 def summarise(chunks: Iterable[Array], count: int, problem: Problem, progress: Progress) -> Summary:
     totals = _no_totals(problem)
-    room = max(20, _CELL_DRAWS_KEPT // totals.cost.size)
+    room = max(20, _CELL_DRAWS // totals.cost.size)
     kept = np.arange(0, count, max(1, count // room))
-    matrices = np.empty((2, len(kept), *totals.cost.shape), np.float32)
+    costs, responses = (Tails(len(kept), totals.cost.shape) for _ in range(2))
     parts, done = [], 0
     for chunk in chunks:
         totals, part, (best, even) = _add(totals, chunk, np.int32(done), problem)
         *small, cost, response = jax.device_get(part)
-        here = (done <= kept) & (kept < done + len(chunk))
-        matrices[:, here] = cost[kept[here] - done], response[kept[here] - done]
+        for number in kept[(done <= kept) & (kept < done + len(chunk))]:
+            costs.add(cost[number - done])
+            responses.add(response[number - done])
         parts.append(small)
         done += len(chunk)
         progress(done / count, "Summarising")
-    draws = Draws._make([*map(np.concatenate, zip(*parts, strict=True)), *map(_interval, matrices)])
+    draws = Draws._make(
+        [*map(np.concatenate, zip(*parts, strict=True)), costs.interval(), responses.interval()]
+    )
     return Summary(
         Totals(*(total / done for total in jax.device_get(totals))), draws, float(best), jax.device_get(even)
     )
@@ -98,18 +102,6 @@ def _no_totals(problem: Problem) -> Totals:
     labels, cells = (len(problem.count), classes), (sources, classes, problem.columns)
     shapes = (labels, labels, cells, cells, (sources, nodes), (sources, classes, nodes), (nodes, classes))
     return Totals(*(np.zeros(shape, np.float32) for shape in shapes))
-
-
-def _interval(draws: Floats) -> Floats:
-    """Weibull's quantiles, which hold 90% of the posterior even when there are few draws."""
-    draws.sort(axis=0)
-    below, beyond = np.divmod(np.array(INTERVAL) * (len(draws) + 1) - 1, 1)
-    return np.stack(
-        [
-            draws[int(i)] * np.float32(1 - t) + draws[int(i) + 1] * np.float32(t)
-            for i, t in zip(below, beyond, strict=True)
-        ]
-    )
 
 
 @jit

@@ -16,6 +16,7 @@ from eotdash.model.health import recounted
 from eotdash.model.latents import dimension, named, potential, tables
 from eotdash.model.likelihood import _summed_by_pattern
 from eotdash.model.priors import costs_for
+from eotdash.model.tails import Tails
 from eotdash.posterior import INTERVAL
 from eotdash.settings import Settings, auto_temperature
 from eotdash.transport.response import linear_response
@@ -152,8 +153,11 @@ def test_ambiguous_items_widen_accuracy_and_midpoints_mostly_downwards(prepared)
     assert reach([1, 0, 0, 0, 0, 0, 0], replace(crowd, unchecked=1.0)) == pytest.approx((-0.3, 0.3), abs=1e-3)
 
 
-@pytest.mark.parametrize("count", [20, 200])
+@pytest.mark.parametrize("count", [20, 200, 1000])
 def test_the_interval_of_a_cost_is_weibulls(count):
     draws = np.random.default_rng(0).random((count, 3), np.float32)
     expected = np.quantile(draws, INTERVAL, axis=0, method="weibull")
-    assert summary._interval(draws) == pytest.approx(expected, abs=1e-6)
+    tails = Tails(count, (3,))
+    for draw in draws:
+        tails.add(draw)
+    assert tails.interval() == pytest.approx(expected, abs=1e-6)
