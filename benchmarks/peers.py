@@ -114,9 +114,9 @@ def report(results):
         by_set = table(measure, kind)
         held_out = by_set.index.isin(HELD_OUT)
         means = {
-            "Mean": by_set.mean(),
-            "Development": by_set[~held_out].mean(),
-            "Held out": by_set[held_out].mean(),
+            "Mean": by_set.mean(skipna=False),
+            "Development": by_set[~held_out].mean(skipna=False),
+            "Held out": by_set[held_out].mean(skipna=False),
         }
         print(f"\n{kind}: {measure}\n{pd.concat([by_set, pd.DataFrame(means).T]).round(3).to_string()}")
     accuracy, seconds = table("accuracy"), table("seconds")
@@ -141,7 +141,7 @@ def main():
     parser.add_argument("datasets", type=Path)
     parser.add_argument("sets", nargs="*")
     parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=list(METHODS))
-    parser.add_argument("--limit", type=float, default=60, help="seconds that one method gets on one set")
+    parser.add_argument("--limit", type=float, default=300, help="seconds that one method gets on one set")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
