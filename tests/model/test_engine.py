@@ -150,6 +150,30 @@ def test_nuts_agrees_with_the_quick_method(fit):
     gap = np.abs(nuts.accuracy_draws.mean(axis=0) - quick.accuracy_draws.mean(axis=0))
     assert (gap < nuts.accuracy_draws.std(axis=0)).all()
     assert np.abs(nuts.soft_labels - quick.soft_labels).mean() < 0.02
+    widths = [np.mean(each.response[2] - each.response[1]) for each in (quick, nuts)]
+    # The Gaussian leaves out most correlations, which here errs on the wide side.
+    assert 0.9 < widths[0] / widths[1] < 1.5
+
+
+def test_the_error_of_a_lead_covers_what_another_seed_changes(fit):
+    first, second = fit.posterior, fit_votes(VOTES, Settings(seed=1)).posterior
+    best_two = np.argsort(-first.soft_labels, axis=1)[:, :2]
+    change = np.diff(np.take_along_axis(first.soft_labels - second.soft_labels, best_two, axis=1))[:, 0]
+    # The stated error is three standard errors of one fit, and a difference of two has √2 of them.
+    assert 0.3 < np.sqrt(np.mean((change / first.lead_error * 3 / 2**0.5) ** 2)) < 2
+
+
+def test_unsettled_items_move_health_and_accuracy_together(fit, monkeypatch):
+    summarise = inference.summarise
+
+    def slipping(*arguments):
+        found = summarise(*arguments)
+        return found._replace(draws=found.draws._replace(slip=found.draws.slip - 0.1))
+
+    monkeypatch.setattr(inference, "summarise", slipping)
+    posterior = fit_votes(VOTES, Settings()).posterior
+    assert posterior.accuracy_draws == pytest.approx(fit.posterior.accuracy_draws - 0.1, abs=0.01)
+    assert (np.median(posterior.health_draws, axis=0) < np.median(fit.posterior.health_draws, axis=0)).all()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -16,6 +16,7 @@ from eotdash.model.health import recounted
 from eotdash.model.latents import dimension, named, potential, tables
 from eotdash.model.likelihood import _summed_by_pattern
 from eotdash.model.priors import costs_for
+from eotdash.model.responses import response_table
 from eotdash.model.tails import Tails
 from eotdash.posterior import INTERVAL
 from eotdash.settings import Settings, auto_temperature
@@ -82,6 +83,60 @@ def test_a_rule_speaks_at_its_coverage_by_its_response_over_the_root_of_the_bala
     assert (weights @ shares)[problem.side[rule]] < 0.5
     ratio = odds[:3] / chosen * np.sqrt(weights @ shares)
     assert ratio == pytest.approx(ratio[0], rel=1e-3)
+
+
+def test_a_narrow_rule_s_vote_gets_more_credit_than_a_blanket_one_s_for_its_own_class(prepared):
+    problem = prepared.problem
+    rules = np.flatnonzero(np.asarray(problem.side) != UNKNOWN)
+    coverage = np.array(problem.coverage)
+    coverage[rules] = 0.19, 0.96
+    without, credited = (
+        drawn(replace(problem, coverage=coverage, unchecked=np.float32(unchecked)), 3)[2].evidence[
+            rules, :, :3
+        ]
+        for unchecked in (0, 1)
+    )
+    assert credited - without == pytest.approx(np.multiply.outer([1.35, 0.3], np.eye(3)), abs=1e-4)
+
+
+def test_copies_share_one_silence(prepared):
+    halved = replace(prepared.problem, presence=prepared.problem.presence / 2)
+    whole = drawn(prepared.problem, 4)[2].silence
+    assert whole.min() < -0.1
+    assert drawn(halved, 4)[2].silence == pytest.approx(whole / 2)
+
+
+def test_the_sampled_route_gives_the_closed_form_at_every_node_where_both_apply(prepared):
+    cost = drawn(prepared.problem, 5)[2].cost
+    closed, sampled = (
+        np.asarray(jit(response_table)(cost, replace(prepared.problem, linear=linear)))
+        for linear in (True, False)
+    )
+    assert sampled == pytest.approx(closed, abs=0.02)
+
+
+def test_responses_by_class_and_right_votes_are_what_simulated_items_show(prepared):
+    problem, rng, items = prepared.problem, np.random.default_rng(0), 40_000
+    found = drawn(problem, 6)[2]
+    weights, shares = found.population
+
+    def pick(chances):
+        return (rng.random((len(chances), 1)) > chances.cumsum(axis=1)[:, :-1]).sum(axis=1)
+
+    node = pick(np.tile(weights, (items, 1)))
+    truth, source = pick(shares[node]), prepared.patterns.source_position[0]
+    expected = [found.response[source, node[truth == each]].mean(axis=0) for each in range(3)]
+    # The rarest class has over 2,000 items, so a standard error is under 0.5 / √2000 = 0.011.
+    by_class = summary._by_true_class(found.response, found.population, problem)[source]
+    assert by_class == pytest.approx(np.array(expected), abs=0.02)
+
+    soft = rng.dirichlet(np.ones(3), len(problem.count)).astype(np.float32)
+    own, patterns = VOTES.source == 0, prepared.patterns
+    chance = soft[patterns.pattern_of_item[VOTES.item[own]], patterns.class_position[VOTES.label[own]]]
+    right = (rng.random((4000, len(chance))) < chance).sum(axis=1)
+    mean, variance = (float(each[source]) for each in jit(summary._right_votes)(soft, problem))
+    # A variance from 4,000 draws is good to 2.2%.
+    assert (mean, variance) == pytest.approx((right.mean(), right.var()), rel=0.07)
 
 
 def test_items_on_the_centre_are_shared_out_like_clear_ones(prepared):
