@@ -19,7 +19,7 @@ if rules:
     st.subheader("Try dropping some")
     dropped = pruning.choose_by_hand(pruner, "Rules to drop", listed)
 else:
-    pruning.show_suggestion(suggestion)
+    pruning.show_suggestion(pruner, suggestion)
     dropped = pruning.choose_dropped(pruner, suggestion.sources)
 outcome = pruner.outcome(dropped)
 pruning.show_outcome(pruner, dropped, outcome)

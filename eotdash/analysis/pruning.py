@@ -58,8 +58,8 @@ def _suggestion(fit: Fit, pruner: Pruner) -> Suggestion:
         )
     if _disputed_balance(pruner.answers) > MOST_DISPUTED:
         return Suggestion(
-            why_none="The model and majority vote disagree on how common each class is. Without gold there "
-            "is no telling which is right, and pruning would take the model's side."
+            why_none="The model and majority vote disagree on how common each class is. The votes alone "
+            "can't tell which is right, and pruning would take the model's side."
         )
     weak = _outweighed(fit)[pd.Index(votes.sources).get_indexer(pd.Index(order))]
     candidates = order[: min(int(np.cumprod(weak).sum()), len(order) - SOURCES_KEPT)]

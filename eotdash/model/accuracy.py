@@ -7,6 +7,14 @@ from scipy.special import betaln, expit
 from eotdash.posterior import Floats
 from eotdash.tally.counting import Counts
 
+_RULE_REACH = 0.3
+
+
+def slips(shared: Floats, unchecked: float, sources: int, rng: np.random.Generator) -> Floats:
+    """(S, L) How far each draw moves each accuracy. A rule is wrong in its own way, so it moves alone."""
+    reach = _RULE_REACH * unchecked * np.linspace(-1, 1, len(shared))
+    return shared[:, None] + rng.permuted(np.tile(reach[:, None], sources), axis=0)
+
 
 def accuracy_draws(
     right: Floats, variance: Floats, slip: Floats, cast: Counts, rng: np.random.Generator
@@ -15,7 +23,7 @@ def accuracy_draws(
     hits, misses = _team_prior(right.mean(axis=0), cast)
     counted = np.clip(right + np.sqrt(np.maximum(variance, 0)) * rng.standard_normal(right.shape), 0, cast)
     rate = rng.beta(hits + counted, misses + cast - counted)
-    return np.clip(rate + slip[:, None], 0, 1).astype(np.float32)
+    return np.clip(rate + slip, 0, 1).astype(np.float32)
 
 
 def _team_prior(right: Floats, cast: Counts) -> tuple[float, float]:

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from eotdash.errors import InputError
-from eotdash.model.accuracy import accuracy_draws
+from eotdash.model.accuracy import accuracy_draws, slips
 from eotdash.model.cautions import cautions
 from eotdash.model.health import evened_health, recounted
 from eotdash.model.inference import compile_quick, run_nuts, run_quick
@@ -104,6 +104,7 @@ def _in_the_users_order(
     cells = np.ix_(np.arange(3), source, label, np.r_[label, len(label) : problem.columns])
     cast = np.bincount(source[votes.source], minlength=len(source))
     right, variance = draws.right[:, : len(source)], draws.right_variance[:, : len(source)]
+    slip = slips(draws.slip, float(problem.unchecked), problem.sources, rng)
     # Mirrored draws come in pairs. In a rule set, which stays near its prior, they cancel most of the error.
     effective_draws = diagnostics.ess or diagnostics.draws / 2 * (1 + 7 * float(problem.rule_set))
     return Posterior(
@@ -119,9 +120,9 @@ def _in_the_users_order(
         lead_error=_lead_error(summary, effective_draws)[item],
         cost=np.concatenate([means.cost[None], draws.cost])[cells],
         response=np.concatenate([means.response[None], draws.response])[cells],
-        health_draws=_health(summary, prepared)[:, source],
+        health_draws=_health(summary, prepared, slip)[:, source],
         health_paper_draws=draws.health_paper[:, source],
-        accuracy_draws=accuracy_draws(right, variance, draws.slip, cast, rng)[:, source],
+        accuracy_draws=accuracy_draws(right, variance, slip[:, : len(source)], cast, rng)[:, source],
         nodes=means.shares[:, label],
         log_weights=np.log(draws.weights).mean(axis=0),
         silence=means.silence[source],
@@ -132,7 +133,7 @@ def _in_the_users_order(
     )
 
 
-def _health(summary: Summary, prepared: Prepared) -> Floats:
+def _health(summary: Summary, prepared: Prepared, slip: Floats) -> Floats:
     means, draws, problem = summary.means, summary.draws, prepared.problem
     if problem.preset == "paper":
         return draws.health_paper
@@ -142,7 +143,7 @@ def _health(summary: Summary, prepared: Prepared) -> Floats:
     accuracy = np.where(np.asarray(problem.side) == UNKNOWN, counted, draws.balanced_accuracy)
     # A source that guesses gains nothing, whichever way the unsettled items fall.
     skill = (accuracy * problem.classes - 1) / (problem.classes - 1)
-    return evened_health(accuracy + skill * draws.slip[:, None], summary.even)
+    return evened_health(accuracy + skill * slip, summary.even)
 
 
 def _lead_error(summary: Summary, effective_draws: float) -> Floats:

@@ -146,7 +146,7 @@ def _slip(number: Array, weights: Array, problem: Problem) -> Array:
         return jnp.zeros(())
     spot = number * scipy.constants.golden % 1
     between, unclear = weights[problem.classes : -1].sum(), weights[-1]
-    return (unclear + 0.6 * problem.unchecked) * (spot - 0.5) + 1.5 * between * (spot - 0.8)
+    return unclear * (spot - 0.5) + 1.5 * between * (spot - 0.8)
 
 
 def _by_true_class(response: Array, population: Population, problem: Problem) -> Array:

@@ -18,14 +18,15 @@ from eotdash.wording import count, points
 _WORST, _BY_HAND = "Drop the worst", "Choose by hand"
 
 
-def show_suggestion(suggestion: Suggestion) -> None:
+def show_suggestion(pruner: Pruner, suggestion: Suggestion) -> None:
     if suggested := suggestion.sources:
         who = "the worst source" if len(suggested) == 1 else f"the {len(suggested):,} worst sources"
         st.markdown(f"#### Majority vote should do better without {who}.")
         st.markdown(f"Suggested from the votes alone, with no look at gold: {code_list(suggested)}.")
     else:
         st.markdown("#### No pruning is suggested.")
-        st.markdown(f"{suggestion.why_none} You can still try dropping some.")
+        gold = ", and the curve shows what your gold says" if pruner.gold_items else ""
+        st.markdown(f"{suggestion.why_none} You can still try dropping some{gold}.")
 
 
 def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:

@@ -10,7 +10,7 @@ from scipy.stats import beta
 
 from benchmarks.teams import even_team
 from eotdash.model import engine, summary
-from eotdash.model.accuracy import accuracy_draws
+from eotdash.model.accuracy import accuracy_draws, slips
 from eotdash.model.compiling import jit
 from eotdash.model.health import recounted
 from eotdash.model.latents import dimension, named, potential, tables
@@ -180,9 +180,7 @@ def test_with_many_votes_a_recount_is_the_balanced_accuracy_on_the_labels(prepar
 def test_accuracy_on_sure_labels_has_the_spread_of_a_beta_and_unsure_ones_add_theirs():
     cast, right, draws = np.array([2000, 2000]), np.array([1600.0, 1600.0]), 4000
     variance = np.tile([0, 300], (draws, 1))
-    found = accuracy_draws(
-        np.tile(right, (draws, 1)), variance, np.zeros(draws), cast, np.random.default_rng(0)
-    )
+    found = accuracy_draws(np.tile(right, (draws, 1)), variance, 0, cast, np.random.default_rng(0))
     sure = beta(1600, 400).std()
     # A standard deviation from 4,000 draws is good to 1.1%.
     assert found.std(axis=0) == pytest.approx([sure, np.hypot(sure, 300**0.5 / 2000)], rel=0.04)
@@ -192,20 +190,26 @@ def test_accuracy_on_sure_labels_has_the_spread_of_a_beta_and_unsure_ones_add_th
 def test_one_lucky_vote_is_not_taken_for_skill():
     cast, right = np.array([100] * 9 + [1]), np.array([70.0] * 9 + [1])
     zeros = np.zeros((2000, 10))
-    found = accuracy_draws(zeros + right, zeros, zeros[:, 0], cast, np.random.default_rng(0))
+    found = accuracy_draws(zeros + right, zeros, zeros, cast, np.random.default_rng(0))
     assert found[:, -1].mean() == pytest.approx(8 / 11, abs=0.03)
 
 
 def test_ambiguous_items_widen_accuracy_and_midpoints_mostly_downwards(prepared):
-    crowd, numbers = replace(prepared.problem, unchecked=0.0), np.arange(1000)
-
-    def reach(weights, problem=crowd):
-        slip = summary._slip(numbers, np.array(weights), problem)
+    def reach(weights):
+        slip = summary._slip(np.arange(1000), np.array(weights), prepared.problem)
         return slip.min(), slip.max()
 
     assert reach([0.3, 0.3, 0.3, 0, 0, 0, 0.1]) == pytest.approx((-0.05, 0.05), abs=1e-3)
     assert reach([0.3, 0.3, 0.3, 0.1, 0, 0, 0]) == pytest.approx((-0.12, 0.03), abs=1e-3)
-    assert reach([1, 0, 0, 0, 0, 0, 0], replace(crowd, unchecked=1.0)) == pytest.approx((-0.3, 0.3), abs=1e-3)
+
+
+def test_a_crowd_slips_together_and_unchecked_rules_each_alone():
+    shared, rng = np.linspace(-0.1, 0.1, 1000), np.random.default_rng(0)
+    assert (slips(shared, 0, 2, rng) == shared[:, None]).all()
+    own = slips(shared, 1, 2, rng) - shared[:, None]
+    assert (own.min(), own.max()) == pytest.approx((-0.3, 0.3))
+    # A correlation from 1,000 draws has a standard error of 0.032.
+    assert abs(np.corrcoef(own.T)[0, 1]) < 0.1
 
 
 @pytest.mark.parametrize("count", [20, 200, 1000])
