@@ -24,5 +24,5 @@ else:
 outcome = pruner.outcome(dropped)
 pruning.show_outcome(pruner, dropped, outcome)
 if not rules:
-    pruning.show_curve(pruner, suggestion.sources, dropped, outcome)
+    pruning.show_curve(dropped, outcome)
 pruning.show_actions(fit, dropped, outcome)

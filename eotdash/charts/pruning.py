@@ -1,5 +1,7 @@
 """Majority vote's accuracy as the worst sources are dropped, beside the model's."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -12,10 +14,8 @@ _SERIES = {
 }
 
 
-def accuracy_curve(
-    curve: pd.DataFrame, model: float, choice: tuple[int, float], suggested: int, title: str
-) -> alt.LayerChart:
-    """`choice` is the number of sources dropped now, and the accuracy without them."""
+def accuracy_curve(curve: pd.DataFrame, model: float, suggested: int, title: str) -> dict[str, Any]:
+    """A Vega-Lite spec for `with_choice`. Building one takes longer than the rest of a pruning change."""
     majority, by_model, chosen = _SERIES
     colour = alt.Color(
         "series:N",
@@ -29,12 +29,10 @@ def accuracy_curve(
         axis=alt.Axis(format="d", tickMinStep=1, tickCount=min(len(curve), 12)),
     )
     # With nearly everyone gone accuracy collapses, which would flatten the part that matters.
-    floor = min(curve["accuracy"].iloc[0], choice[1], model) - 0.08
-    low, high = (
-        min(max(curve["accuracy"].min(), floor), choice[1], model),
-        max(*curve["accuracy"], choice[1], model),
-    )
-    scale = alt.Scale(domain=[max(low - 0.005, 0), min(high + 0.005, 1)], zero=False)
+    floor = min(curve["accuracy"].iloc[0], model) - 0.08
+    low, high = min(max(curve["accuracy"].min(), floor), model), max(*curve["accuracy"], model)
+    ends = [f"max(min({low}, choice[1]) - 0.005, 0)", f"min(max({high}, choice[1]) + 0.005, 1)"]
+    scale = alt.Scale(domain=[alt.ExprRef(end) for end in ends], zero=False)
     y = alt.Y("accuracy:Q", title=title, scale=scale, axis=alt.Axis(format=".1~%"))
     tooltip = [
         alt.Tooltip("dropped:Q", title="Dropped"),
@@ -42,9 +40,9 @@ def accuracy_curve(
         alt.Tooltip("ties:Q", title="Ties", format=",.0f"),
         alt.Tooltip("no_votes:Q", title="Items with no vote", format=",.0f"),
     ]
-    line = alt.Chart(curve.reset_index().assign(series=majority))
-    here = alt.Chart(pd.DataFrame({"dropped": [choice[0]], "accuracy": [choice[1]], "series": [chosen]}))
-    level = alt.Chart(pd.DataFrame({"accuracy": [model], "series": [by_model]}))
+    line = alt.Chart(alt.NamedData("curve"))
+    here = _one_row(series=chosen).transform_calculate(dropped="choice[0]", accuracy="choice[1]")
+    level = _one_row(accuracy=model, series=by_model)
     layers = [
         level.mark_rule(strokeDash=[6, 4], strokeWidth=2).encode(y=y, color=colour),
         line.mark_line(point={"clip": True} if len(curve) <= 60 else False, clip=True).encode(
@@ -53,9 +51,20 @@ def accuracy_curve(
         here.mark_point(size=260, strokeWidth=3, opacity=1).encode(x=x, y=y, color=colour),
     ]
     if suggested:
-        mark = alt.Chart(pd.DataFrame({"dropped": [suggested]})).encode(x=x)
+        mark = _one_row(dropped=suggested).encode(x=x)
         layers[:0] = [
             mark.mark_rule(color=theme.GREY, strokeDash=[2, 3]),
             mark.mark_text(text="Suggested", color=theme.GREY, align="left", dx=5, dy=-8, y="height"),
         ]
-    return alt.LayerChart(layer=layers).properties(height=340)
+    spec = alt.LayerChart(layer=layers).properties(height=340).to_dict()
+    return spec | {"datasets": spec["datasets"] | {"curve": curve.reset_index().assign(series=majority)}}
+
+
+def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str, Any]:
+    """The curve, with a ring at the number of sources dropped now and the accuracy without them."""
+    return spec | {"params": [{"name": "choice", "value": [dropped, accuracy]}]}
+
+
+def _one_row(**values: Any) -> alt.Chart:
+    # Not a DataFrame, which would go through whatever transformer another tab's chart has switched on.
+    return alt.Chart(alt.InlineData(values=[values]))

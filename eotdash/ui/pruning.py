@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from eotdash.analysis.pruning import Suggestion
+from eotdash.analysis.pruning import Suggestion, advise
 from eotdash.analysis.what_if import Outcome, Pruner
-from eotdash.charts.pruning import accuracy_curve
+from eotdash.charts.pruning import accuracy_curve, with_choice
 from eotdash.posterior import Fit
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.gold import gain_in_words
-from eotdash.ui.session import go_to, start_fit
+from eotdash.ui.session import go_to, per_fit, start_fit
 from eotdash.ui.text import code_list
 from eotdash.wording import count, points
 
@@ -88,12 +89,16 @@ def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
         )
 
 
-def show_curve(pruner: Pruner, suggested: tuple[str, ...], dropped: list[str], after: Outcome) -> None:
-    choice = len(dropped), after.accuracy
-    chart = accuracy_curve(
-        pruner.curve, pruner.model_accuracy, choice, len(suggested), _accuracy_name(pruner)
+def show_curve(dropped: list[str], after: Outcome) -> None:
+    chart = with_choice(per_fit(_curve), len(dropped), after.accuracy)
+    st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
+
+
+def _curve(_: Fit) -> dict[str, Any]:
+    pruner, suggestion = per_fit(advise)
+    return accuracy_curve(
+        pruner.curve, pruner.model_accuracy, len(suggestion.sources), _accuracy_name(pruner)
     )
-    st.altair_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
 
 
 def _accuracy_name(pruner: Pruner) -> str:

@@ -55,6 +55,8 @@ def test_pruning_by_number_and_by_hand_agree(fit, save_project, open_page):
     untouched = metrics(app.slider[0].set_value(0).run())
     by_number = metrics(app.slider[0].set_value(1).run())
     assert untouched["Labels changed"] == "0" != by_number["Labels changed"]
+    dropped, accuracy = json.loads(app.get("vega_lite_chart")[0].proto.spec)["params"][0]["value"]
+    assert (dropped, f"{accuracy:.1%}") == (1, by_number["Accuracy on gold"])
     app.segmented_control[0].set_value("Choose by hand").run()
     assert app.multiselect[0].value == ["source 5"]
     assert metrics(app) == by_number
