@@ -41,8 +41,8 @@ def accuracy_curve(curve: pd.DataFrame, model: float, suggested: int, title: str
         alt.Tooltip("no_votes:Q", title="Items with no vote", format=",.0f"),
     ]
     line = alt.Chart(alt.NamedData("curve"))
-    here = _one_row(series=chosen).transform_calculate(dropped="choice[0]", accuracy="choice[1]")
-    level = _one_row(accuracy=model, series=by_model)
+    here = _one_row(dropped="choice[0]", accuracy="choice[1]", series=repr(chosen))
+    level = _one_row(accuracy=model, series=repr(by_model))
     layers = [
         level.mark_rule(strokeDash=[6, 4], strokeWidth=2).encode(y=y, color=colour),
         line.mark_line(point={"clip": True} if len(curve) <= 60 else False, clip=True).encode(
@@ -57,7 +57,7 @@ def accuracy_curve(curve: pd.DataFrame, model: float, suggested: int, title: str
             mark.mark_text(text="Suggested", color=theme.GREY, align="left", dx=5, dy=-8, y="height"),
         ]
     spec = alt.LayerChart(layer=layers).properties(height=340).to_dict()
-    return spec | {"datasets": spec["datasets"] | {"curve": curve.reset_index().assign(series=majority)}}
+    return spec | {"datasets": {"curve": curve.reset_index().assign(series=majority)}}
 
 
 def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str, Any]:
@@ -65,6 +65,8 @@ def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str
     return spec | {"params": [{"name": "choice", "value": [dropped, accuracy]}]}
 
 
-def _one_row(**values: Any) -> alt.Chart:
-    # Not a DataFrame, which would go through whatever transformer another tab's chart has switched on.
-    return alt.Chart(alt.InlineData(values=[values]))
+def _one_row(**expressions: Any) -> alt.Chart:
+    """Worked out in the browser, since each table sent with a chart costs a millisecond to convert."""
+    fields: dict[str, Any] = {name: str(expression) for name, expression in expressions.items()}
+    row: alt.Chart = alt.Chart(alt.sequence(1)).transform_calculate(**fields)
+    return row
