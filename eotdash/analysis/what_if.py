@@ -72,9 +72,8 @@ class Pruner:
         if len(dropped) < len(self._running) and set(dropped) == set(self.order[: len(dropped)]):
             totals = self._running[len(dropped)]
         else:
-            totals = self._running[0] + (self._scores(items, after) - self._start.take(items, axis=1)).sum(
-                axis=1
-            )
+            change = self._scores(items, after) - self._start.take(items, axis=1)
+            totals = self._running[0] + change.sum(axis=1)
         gain = None
         if self.gold_items:
             scored = np.flatnonzero(self._gold[items] != UNKNOWN)

@@ -167,7 +167,8 @@ def merge_spellings(
 def in_natural_order(values: Collection[str]) -> list[str]:
     """Numbers by value, then words, with "topic 2" before "topic 10"."""
     numbers = sorted(filter(is_number, values), key=lambda value: (float(value), value))
-    return numbers + natsorted(sorted(set(values) - set(numbers)), key=str.casefold)
+    # natsort fails on a run of more digits than Python will read as an integer.
+    return numbers + natsorted(sorted(set(values) - set(numbers)), key=lambda word: word.casefold()[:1000])
 
 
 def with_default_class(votes: Votes, name: str) -> Votes:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
+from eotdash.readers.classes import in_natural_order
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import read_table
 
@@ -78,6 +79,7 @@ def test_numbers_in_class_names_count_by_value(read):
         for source in ("ann", "bob")
     )
     assert read(text, abstain=[""]).votes.classes == ("-3", "-1", "topic 1", "Topic 2", "topic 10")
+    assert in_natural_order(["a" + "9" * 5000, "a2"])[0] == "a2"
 
 
 @pytest.mark.parametrize(
