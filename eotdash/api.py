@@ -132,7 +132,7 @@ def fit(
     lam: float = DEFAULT_LAM,
     class_balance: Sequence[float] | Mapping[Any, float] | None = None,
     exclude: Sequence[Any] | str = (),
-    progress: Progress = unwatched,
+    progress: Progress | None = None,
     **reading: Any,
 ) -> Result:
     """Fit the label model to a long or wide DataFrame, or to a Snorkel matrix.
@@ -152,7 +152,7 @@ def fit(
         class_balance=_shares(class_balance, found.votes.classes),
         exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
     )
-    return Result(fit_votes(found.votes, settings, progress), found.notes)
+    return Result(fit_votes(found.votes, settings, progress or unwatched), found.notes)
 
 
 def load(folder: str | PathLike[str]) -> Result:
