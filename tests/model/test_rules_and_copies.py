@@ -28,19 +28,19 @@ def fit_rules(share_of_ones, rules, items=1000, anchors=0):
 
 
 @pytest.mark.parametrize(
-    "rules",
+    ("rules", "sound"),
     [
-        [(0, 0.7, 0.05)] * 6 + [(1, 0.15, 0.007)] * 2,
+        ([(0, 0.7, 0.05)] * 6 + [(1, 0.15, 0.007)] * 2, 8),
         # The rules for one class fire together, and the others' rules on their own.
-        [(0, 0.6, 0.02)] * 2 + [(0, 0.05, 0.04)] * 3 + [(1, 0.06, 0.04)] * 3,
+        ([(0, 0.6, 0.02)] * 2 + [(0, 0.05, 0.04)] * 3 + [(1, 0.06, 0.04)] * 3, 2),
     ],
 )
-def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set(rules):
+def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set(rules, sound):
     fit, _ = fit_rules(0.3, rules)
     counts, labels = vote_counts(fit.votes), fit.posterior.soft_labels.argmax(axis=1)
     unopposed = (counts > 0).sum(axis=1) == 1
     np.testing.assert_array_equal(labels[unopposed], counts.argmax(axis=1)[unopposed])
-    assert (np.median(fit.posterior.health_draws, axis=0)[:2] > 0).all()
+    assert (np.median(fit.posterior.health_draws, axis=0)[:sound] > 0).all()
 
 
 def test_anchors_overturn_a_rule_that_is_mostly_wrong():
