@@ -58,16 +58,17 @@ class Summary(NamedTuple):
 
 def summarise(chunks: Iterable[Array], count: int, problem: Problem, progress: Progress) -> Summary:
     totals = _no_totals(problem)
-    room = max(20, _CELL_DRAWS // totals.cost.size)
-    kept = np.arange(0, count, max(1, count // room))
+    thinning = max(1, count // max(20, _CELL_DRAWS // totals.cost.size))
+    kept = range(0, count, thinning)
     costs, responses = (Tails(len(kept), totals.cost.shape) for _ in range(2))
     parts, done = [], 0
     for chunk in chunks:
         totals, part, (best, even) = _add(totals, chunk, np.int32(done), problem)
         *small, cost, response = jax.device_get(part)
-        for number in kept[(done <= kept) & (kept < done + len(chunk))]:
-            costs.add(cost[number - done])
-            responses.add(response[number - done])
+        for place in range(len(chunk)):
+            if done + place in kept:
+                costs.add(cost[place])
+                responses.add(response[place])
         parts.append(small)
         done += len(chunk)
         progress(done / count, "Summarising")
@@ -113,16 +114,12 @@ def _add(totals: Totals, chunk: Array, done: Array, problem: Problem) -> tuple[T
         hedge = problem.hedge * (problem.anchor == UNKNOWN)
         soft = class_chances(drawn.joint.T, jnp.log(weights), shares, hedge, problem.preset)
         response = _by_true_class(drawn.response, drawn.population, problem)
-        balanced, slip = (
-            _balanced_accuracy(response, drawn.population.balance, problem),
-            _slip(number, weights, problem),
-        )
         more = Totals(soft, soft**2, drawn.cost, response, drawn.silence, drawn.evidence, shares)
         one = Draws(
-            balanced,
+            _balanced_accuracy(response, drawn.population.balance, problem),
             health_score(drawn.cost),
             *_right_votes(soft, problem),
-            slip,
+            _slip(number, weights, problem),
             weights,
             drawn.cost,
             response,
