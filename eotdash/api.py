@@ -27,10 +27,9 @@ from eotdash.posterior import Fit, Floats
 from eotdash.progress import Progress, unwatched
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
-from eotdash.reports.tables import csv_bytes
+from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.settings import DEFAULT_LAM, Method, Preset, Settings
 from eotdash.workspace import fit_folder
-from eotdash.workspace.files import replacing
 from eotdash.workspace.fitting import fit_votes
 
 
@@ -94,13 +93,10 @@ class Result:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash fit --out` writes. `eotdash.load` opens it again."""
-        folder = Path(folder)
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
-        fit_folder.save_fit(self.fit, folder)
-        for name, content in files.items():
-            with replacing(folder / name) as file:
-                file.write(content)
+        files["labels.parquet"] = parquet_bytes(self.labels)
+        fit_folder.save_fit(self.fit, Path(folder), files)
 
     def __repr__(self) -> str:
         sizes = (
@@ -157,7 +153,7 @@ def fit(
 
 def load(folder: str | PathLike[str]) -> Result:
     """Open what `Result.save` or `eotdash fit --out` wrote. This loads no JAX."""
-    return Result(fit_folder.load_fit(Path(folder)))
+    return Result(fit_folder.load_fit(Path(folder)), fit_folder.load_notes(Path(folder)))
 
 
 def _number(name: str, value: Any) -> float:

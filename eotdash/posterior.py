@@ -103,3 +103,5 @@ class Fit:
 
     votes: Votes
     posterior: Posterior
+    withdrawn: tuple[str, ...] = ()
+    """Items that the fit was told the class of, by a decision that no longer stands."""

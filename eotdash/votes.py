@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -86,6 +87,12 @@ class Votes:
 
     def __len__(self) -> int:
         return len(self.item)
+
+    @cached_property
+    def weight(self) -> NDArray[np.float64]:
+        """What each vote counts for: a source's repeat votes on an item share the weight of one."""
+        pair = pd.factorize(self.item.astype(np.int64) * len(self.sources) + self.source)[0]
+        return 1 / np.bincount(pair)[pair]
 
     @property
     def scoring_gold(self) -> Codes:

@@ -1,6 +1,10 @@
 """Numbers and names inside plain sentences. `ui.text` makes a sentence safe for Markdown."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
+
+import regex
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -23,5 +27,31 @@ def points(change: float, decimals: int = 0) -> str:
 
 def listed(names: Sequence[str], most: int = 6) -> str:
     """A few of the user's names, quoted and cut short, for a one-line message."""
-    shown = [repr(name if len(name) <= 40 else name[:39] + "…") for name in names[:most]]
+    short = shortened(names[:most], 40)
+    shown = [repr(short[name]) for name in names[:most]]
     return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def shortened(names: Iterable[str], letters: int) -> dict[str, str]:
+    """Each name in about so many letters: its start, and then where it parts from the names most like it."""
+    ordered, head = sorted(set(names)), letters // 3
+    short = {}
+    for place, name in enumerate(ordered):
+        beside = ordered[max(place - 1, 0) : place] + ordered[place + 1 : place + 2]
+        shared = max((len(commonprefix([name, other])) for other in beside), default=0)  # noqa: RUF071
+        if len(name) <= letters or shared < letters - head:
+            short[name] = name if len(name) <= letters else name[: letters - 1] + "…"
+        else:
+            start = min(shared - 3, len(name) - (letters - head - 1))
+            rest = name[start:]
+            short[name] = (
+                f"{name[:head]}…{rest if len(rest) < letters - head else rest[: letters - head - 2] + '…'}"
+            )
+    # Names that part in several places may still meet, and then stay whole.
+    taken = Counter(short.values())
+    return {name: cut if taken[cut] == 1 else name for name, cut in short.items()}
+
+
+def file_stem(name: str) -> str:
+    """The name with only what every file system takes, in any script."""
+    return regex.sub(r"\W+", "-", name).strip("-")[:50]

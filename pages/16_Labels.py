@@ -4,16 +4,20 @@ import streamlit as st
 
 from eotdash.analysis.decisions import corrected_labels
 from eotdash.analysis.items import label_overview
+from eotdash.analysis.labels import label_table
 from eotdash.ui import labels
-from eotdash.ui.session import current_project, per_fit, require_fit
+from eotdash.ui.session import per_fit, require_fit, require_project, shown_fit
 
 st.title("Labels")
 fit = require_fit()
-project = current_project()
-corrected = corrected_labels(project.decisions()) if project else {}
+project = require_project()
+corrected = corrected_labels(project.decisions())
 overview = per_fit(label_overview, tuple(corrected.items()))
 
 labels.show_verdict(overview)
 labels.show_doubt(overview, hedged=fit.posterior.hedge > 0)
 labels.show_certainty(overview)
-labels.show_lists(overview)
+saved = shown_fit().saved  # type: ignore[union-attr]
+labels.show_lists(
+    overview, lambda: label_table(project.load_fit(saved), corrected_labels(project.decisions()))
+)

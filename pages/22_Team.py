@@ -1,5 +1,6 @@
 """What should the guidelines fix, and what do I hand over?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,7 +10,7 @@ from eotdash.analysis.meetings import guideline_list
 from eotdash.reports.team import reports_zip, team_report
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.findings import show_team_confusions
-from eotdash.ui.session import per_fit, require_fit, require_project
+from eotdash.ui.session import changes_since_fit, per_fit, require_fit, require_project
 from eotdash.wording import count
 
 st.title("Team")
@@ -21,10 +22,18 @@ raised = guideline_list(project.votes(), decisions)
 if len(raised):
     st.markdown(f"#### The meetings left {count(raised['item'].nunique(), 'item')} for the guidelines.")
     st.dataframe(raised.rename(columns=str.capitalize), hide_index=True, alt="Unclear items and notes")
-    csv_button("Download the list", lambda: raised, "guidelines.csv")
+    csv_button(
+        "Download the list", lambda: guideline_list(project.votes(), project.decisions()), "guidelines.csv"
+    )
 else:
     st.markdown("#### No meeting has left an unclear item or a note for the guidelines yet.")
 show_team_confusions(diagnosis)
+
+
+def as_of_the_click(write: Callable[..., str | bytes]) -> str | bytes:
+    """Another tab may hold a meeting while this page stands open."""
+    return write(fit, diagnosis, project.decisions(), changes_since_fit(project))
+
 
 st.subheader("Reports")
 st.markdown(
@@ -38,7 +47,7 @@ with st.container(horizontal=True):
     ):
         st.download_button(
             label,
-            partial(write, fit, diagnosis, decisions),
+            partial(as_of_the_click, write),
             name,
             on_click="ignore",
             icon=":material/download:",

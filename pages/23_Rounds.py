@@ -10,6 +10,8 @@ header.title("Rounds")
 fit, project = require_fit(), require_project()
 if header.button("Add the next round", icon=":material/library_add:"):
     go_to("data", add="round")
+with header:
+    rounds.offer_removal(project)
 if fit.votes.batches != project.votes().batches:
     st.stop()  # The older fit would compare the wrong rounds.
 

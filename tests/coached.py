@@ -9,6 +9,7 @@ from eotdash.analysis.checks import Checks
 from eotdash.examples import team
 from eotdash.examples.habits import draw_votes
 from eotdash.settings import Settings
+from eotdash.tally.overlap import overlap
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.fitting import fit_votes
@@ -39,4 +40,5 @@ def checked_by_truth(votes, truth, sureness=1.0):
     """As if the other sources always settled on the true class, so that a test needs no fit."""
     ones = np.ones(len(votes), int)
     family, one_sided = np.arange(len(votes.sources)), only_class(votes) != UNKNOWN
-    return Checks(votes, family, one_sided, truth[votes.item], sureness * ones, 3 * ones, 4 * ones)
+    parts = overlap(votes, truth) if len(votes.sources) == 1 else overlap(votes)
+    return Checks(votes, family, one_sided, parts, truth[votes.item], sureness * ones, 3 * ones, 4 * ones)

@@ -1,6 +1,6 @@
 import pytest
 
-from eotdash.wording import count, listed, points, share
+from eotdash.wording import count, listed, points, share, shortened
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,12 @@ from eotdash.wording import count, listed, points, share
 )
 def test_wording(said, expected):
     assert said == expected
+
+
+def test_long_names_keep_the_part_where_they_differ():
+    names = [f"You are a careful judge. Decide which is better, {end}" for end in ("briefly", "step by step")]
+    short = shortened([*names, "ann"], 30)
+    assert short["ann"] == "ann"
+    assert "briefly" in short[names[0]]
+    assert "step by step" in short[names[1]]
+    assert max(map(len, short.values())) <= 30

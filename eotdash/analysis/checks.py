@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eotdash.analysis.predict import judged_by_others
+from eotdash.analysis.predict import impartial, judged_by_others
 from eotdash.posterior import Fit, Floats
-from eotdash.tally.counting import Counts, Rows, crosstab, rows_by_code, share_of_voice, voices
+from eotdash.tally.counting import Counts, Rows, rows_by_code, tally, voices
 from eotdash.tally.majority import vote_counts
+from eotdash.tally.overlap import Overlap, overlap
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Codes, Votes
 
@@ -28,6 +29,7 @@ class Checks:
     """(L,) Sources that copy each other share a number, and never check each other."""
     one_sided: NDArray[np.bool_]
     """(L,) The sources that only ever vote one class, as most rules do."""
+    overlap: Overlap
 
     # One entry per vote.
     others: Codes
@@ -41,7 +43,7 @@ class Checks:
 
     @cached_property
     def checked(self) -> NDArray[np.bool_]:
-        return self.others != UNKNOWN
+        return (self.others != UNKNOWN) & self.overlap.assessable[self.votes.source]
 
     @cached_property
     def matched(self) -> NDArray[np.bool_]:
@@ -52,23 +54,18 @@ class Checks:
         """(L, d, d) Checked votes by source, the others' class and the class voted."""
         shape = len(self.votes.sources), len(self.votes.classes), len(self.votes.classes)
         cells = [codes[self.checked] for codes in (self.votes.source, self.others, self.votes.label)]
-        return crosstab(shape, *cells)
+        return np.rint(tally(self.votes.weight[self.checked], shape, *cells)).astype(int)
 
     @cached_property
     def voted(self) -> Counts:
         """(L, d) All votes, checked or not, by source and class."""
         shape = len(self.votes.sources), len(self.votes.classes)
-        return crosstab(shape, self.votes.source, self.votes.label)
+        return np.rint(tally(self.votes.weight, shape, self.votes.source, self.votes.label)).astype(int)
 
     @cached_property
     def rows(self) -> list[Rows]:
         """The positions of each source's votes."""
         return rows_by_code(self.votes.source, len(self.votes.sources))
-
-    @cached_property
-    def can_blame(self) -> bool:
-        """When two sources disagree, it takes a third to say which is wrong."""
-        return len(np.unique(self.family[self.voted.any(axis=1)])) > 2
 
     def items_of(self, source: int) -> Rows:
         return np.unique(self.votes.item[self.rows[source]])
@@ -86,10 +83,12 @@ def check_votes(fit: Fit) -> Checks:
     one_sided = only_class(votes) != UNKNOWN
     # A rule that fires on everything would make each good rule for another class look wrong.
     judge = ~fire_everywhere(votes, one_sided)
+    parts = overlap(votes)
+    posterior = impartial(fit.posterior, parts)
     posterior = replace(
-        fit.posterior,
-        evidence=fit.posterior.evidence * judge[:, None, None],
-        silence=fit.posterior.silence * judge[:, None],
+        posterior,
+        evidence=posterior.evidence * judge[:, None, None],
+        silence=posterior.silence * judge[:, None],
     )
     chances = judged_by_others(Fit(replace(votes, anchor=np.full_like(votes.anchor, UNKNOWN)), posterior))
     best = chances.argmax(axis=1)
@@ -98,12 +97,28 @@ def check_votes(fit: Fit) -> Checks:
     # A family's votes on an item are judged by the same others, and so share their `best`.
     voice, heard = voices(votes.item, family[votes.source]), judge[votes.source]
     counts = vote_counts(votes if judge.all() else votes.select(heard))
+    if (partnered := ~parts.assessable[votes.source]).any():
+        # Nobody is blamed here, so every difference is one to talk over.
+        own = tally(votes.weight * heard, (len(votes), len(votes.classes)), voice, votes.label)[voice]
+        best = np.where(partnered, (counts[votes.item] - own).argmax(axis=1), best)
     own_support, own_votes = (
-        np.bincount(voice[own], minlength=len(votes))[voice] for own in (heard & (votes.label == best), heard)
+        np.bincount(voice, votes.weight * own)[voice] for own in (heard & (votes.label == best), heard)
     )
-    support, voters = counts[votes.item, best] - own_support, counts.sum(axis=1)[votes.item] - own_votes
-    others = np.where((sureness >= SETTLED) & (support > 0), best, UNKNOWN).astype(np.int32)
-    return Checks(votes, family, one_sided, others, sureness, support, voters)
+    support = np.ceil(counts[votes.item, best] - own_support - 1e-6).astype(int)
+    voters = np.rint(counts.sum(axis=1)[votes.item] - own_votes).astype(int)
+    settled = (support > 0) & (partnered | (sureness >= _bars(votes, sureness * (support > 0))[votes.source]))
+    others = np.where(settled, best, UNKNOWN).astype(np.int32)
+    return Checks(votes, family, one_sided, parts, others, sureness, support, voters)
+
+
+def _bars(votes: Votes, sureness: Floats) -> Floats:
+    """(L,) A busy source among unsure colleagues is checked where they are surest, or it never would be."""
+    sources, chance = len(votes.sources), 1 / len(votes.classes)
+    lower = (SETTLED + chance) / 2
+    sure, fairly_sure = (
+        np.bincount(votes.source, votes.weight * (sureness >= bar), sources) for bar in (SETTLED, lower)
+    )
+    return np.where((sure < ENOUGH_CHECKS) & (fairly_sure >= 5 * ENOUGH_CHECKS), lower, SETTLED)
 
 
 def fire_everywhere(votes: Votes, one_sided: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -111,5 +126,5 @@ def fire_everywhere(votes: Votes, one_sided: NDArray[np.bool_]) -> NDArray[np.bo
     # Where nobody votes anything else, one answer may well be right.
     contested = np.bincount(votes.label, minlength=len(votes.classes)) <= 0.98 * len(votes)
     sided = votes.select(one_sided[votes.source] & contested[votes.label])
-    covered = np.bincount(sided.source, share_of_voice(voices(sided.item, sided.source)), len(one_sided))
+    covered = np.bincount(sided.source, sided.weight, len(one_sided))
     return np.rint(covered) >= NEARLY_ALWAYS * len(votes.items)

@@ -4,8 +4,11 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.labels import Answers
+from eotdash.costs import costs_for
 from eotdash.posterior import Fit, Floats
 from eotdash.tally.counting import Rows
+from eotdash.tally.overlap import overlap
+from eotdash.votes import UNKNOWN
 
 
 def vote_columns(fit: Fit) -> tuple[str, ...]:
@@ -23,7 +26,20 @@ def cost_table(fit: Fit) -> pd.DataFrame:
     """`source`, `true`, `voted`, and `cost` with its interval."""
     names = [fit.posterior.sources, fit.posterior.classes, vote_columns(fit)]
     cells = pd.MultiIndex.from_product(names, names=["source", "true", "voted"]).to_frame(index=False)
-    return cells.assign(**_columns("cost", fit.posterior.cost))
+    known = overlap(fit.votes).assessable[:, None, None]
+    return cells.assign(**_columns("cost", np.where(known, costs(fit), np.nan)))
+
+
+def costs(fit: Fit) -> Floats:
+    """(3, L, d, K) The fit reads a one-sided source only by when it speaks, and leaves its other costs at
+    the prior. Those shown are of the votes that it casts: its class is the cheaper, the more it is given.
+    """
+    posterior, cost = fit.posterior, fit.posterior.cost.copy()
+    sided = np.flatnonzero(posterior.side != UNKNOWN)
+    cast = posterior.response[:, sided] * posterior.soft_labels.sum(axis=0)[:, None] + 0.5
+    ends = costs_for(cast / cast.sum(axis=-1, keepdims=True), posterior.temperature)
+    cost[:, sided] = ends[0], ends.min(axis=0), ends.max(axis=0)
+    return cost
 
 
 def source_cells(fit: Fit, source: str) -> pd.DataFrame:
@@ -36,7 +52,7 @@ def source_cells(fit: Fit, source: str) -> pd.DataFrame:
     names = pd.Index(columns, dtype="str")
     return pd.DataFrame(
         {"true": names[row], "voted": names[column], "row": row, "column": column}
-        | _columns("cost", posterior.cost[:, code])
+        | _columns("cost", costs(fit)[:, code])
         | _columns("share", posterior.response[:, code])
     )
 
@@ -50,7 +66,7 @@ def main_confusion(fit: Fit, answers: Answers, source: str) -> tuple[int, int] |
     votes, code = fit.votes, fit.votes.sources.index(source)
     own = votes.source == code
     tally = np.zeros((len(votes.classes),) * 2)
-    np.add.at(tally.T, votes.label[own], answers.shares[votes.item[own]])
+    np.add.at(tally.T, votes.label[own], votes.weight[own, None] * answers.shares[votes.item[own]])
     np.fill_diagonal(tally, 0)
     if not tally.any():
         return None

@@ -12,7 +12,7 @@ from eotdash.analysis.faults.luck import luck
 from eotdash.analysis.findings import Diagnosis, diagnose_checks
 from eotdash.posterior import Fit
 from eotdash.tally.counting import Counts
-from eotdash.votes import Votes, encode
+from eotdash.votes import UNKNOWN, Votes, encode
 from eotdash.wording import share
 
 MOST_POINTS = 3
@@ -58,7 +58,7 @@ def batches_of(votes: Votes, source: str) -> list[str]:
 def feedback(diagnosis: Diagnosis, source: str) -> Feedback:
     checks, code = diagnosis.checks, diagnosis.checks.votes.sources.index(source)
     classes, own, team = checks.votes.classes, checks.table[code], diagnosis.team.beside(code)
-    judged = own.sum() >= ENOUGH_CHECKS and checks.can_blame and not checks.one_sided[code]
+    judged = own.sum() >= ENOUGH_CHECKS and not checks.one_sided[code]
     cells = main_confusions(own, team) if judged else []
     return Feedback(
         source,
@@ -85,7 +85,7 @@ def main_confusions(own: Counts, team: Counts) -> list[tuple[int, int]]:
 
 def _summary(checks: Checks, code: int, team: Counts) -> str:
     own, votes = checks.table[code], len(checks.rows[code])
-    if not checks.can_blame:
+    if not checks.overlap.assessable[code]:
         return (
             f"Your votes: {votes:,}. It takes three people to tell a mistake from a difference "
             "of opinion, so the items below are only ones to talk over."
@@ -165,7 +165,7 @@ def _remarks(diagnosis: Diagnosis, source: str) -> list[str]:
 def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.DataFrame:
     """Examples of the main confusions take turns, the clearest first. The rest follow."""
     votes, rows = checks.votes, checks.rows[code]
-    rows = rows[checks.checked[rows] & ~checks.matched[rows]]
+    rows = rows[(checks.others[rows] != UNKNOWN) & ~checks.matched[rows]]
     table = pd.DataFrame(
         {
             "item": [votes.items[item] for item in votes.item[rows]],

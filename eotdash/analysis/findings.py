@@ -13,7 +13,6 @@ from eotdash.analysis.faults.copying import copiers
 from eotdash.analysis.faults.drift import worsened
 from eotdash.analysis.faults.guidelines import TeamConfusion, shared_confusions
 from eotdash.analysis.faults.kinds import Finding, Kind
-from eotdash.analysis.health import assessable, can_rank
 from eotdash.posterior import Fit
 
 
@@ -46,7 +45,7 @@ def diagnose_checks(checks: Checks) -> Diagnosis:
     votes = checks.votes
     blind, copying = blind_sources(checks), copiers(checks)
     team = Team.without(checks, blind)
-    judged = (checks.table.sum(axis=(1, 2)) >= ENOUGH_CHECKS) & checks.can_blame
+    judged = checks.table.sum(axis=(1, 2)) >= ENOUGH_CHECKS
     judged[list(blind)] = False
     confused = {
         source: found
@@ -86,17 +85,23 @@ def finding_table(findings: Iterable[Finding]) -> pd.DataFrame:
 
 def _unjudged(checks: Checks, blind: Collection[int]) -> Iterable[Finding]:
     votes = checks.votes
-    overlaps, ranked, checked = assessable(votes), can_rank(votes), checks.table.sum(axis=(1, 2))
-    for source, (name, rows) in enumerate(zip(votes.sources, checks.rows, strict=True)):
-        if not overlaps[source]:
-            evidence = "No other source voted on any of its items." if len(rows) else "It has no votes."
-            yield Finding(name, Kind.ALONE, "Can't be assessed.", evidence)
-        elif not ranked:
-            evidence = "When two sources disagree, it takes a third or an anchor to say which is wrong."
+    checked, cast = checks.table.sum(axis=(1, 2)), checks.voted.sum(axis=1)
+    for source, name in enumerate(votes.sources):
+        if not checks.overlap.assessable[source]:
+            evidence = (
+                "Too few of its items have another source's vote." if cast[source] else "It has no votes."
+            )
+            if checks.overlap.partners(source):
+                evidence = (
+                    "Its items have one other vote at most, and when two disagree, either may be wrong."
+                )
             yield Finding(name, Kind.ALONE, "Can't be assessed.", evidence)
         elif checked[source] < ENOUGH_CHECKS and source not in blind:
             evidence = (
-                f"The others settled the item for {checked[source]:,} of its votes, out of {len(rows):,}. "
+                f"The others settled the item for {checked[source]:,} of its votes, out of {cast[source]:,}. "
                 f"It takes {ENOUGH_CHECKS}."
             )
-            yield Finding(name, Kind.FEW_VOTES, "Too few votes to judge.", evidence)
+            if cast[source] < 3 * ENOUGH_CHECKS:
+                yield Finding(name, Kind.FEW_VOTES, "Too few votes to judge.", evidence)
+            else:
+                yield Finding(name, Kind.UNSETTLED, "The others are too unsure to check it.", evidence)

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from eotdash.analysis.scoring import gold_table
 from eotdash.posterior import INTERVAL, Fit, Floats
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.tally.agreement import consistency
+from eotdash.tally.overlap import overlap
+from eotdash.votes import Votes
 
 STRONGER, TYPICAL, WEAKER, UNASSESSED = (
     "Clearly stronger",
@@ -39,6 +41,8 @@ def source_table(fit: Fit) -> pd.DataFrame:
     estimates.loc[~assessable(votes)] = np.nan
     estimates.insert(0, "source", pd.Index(votes.sources, dtype="str"))
     estimates.insert(1, "votes", np.bincount(votes.source, minlength=len(votes.sources)))
+    if (votes.weight < 1).any():
+        estimates["consistency"] = consistency(votes)
     return estimates
 
 
@@ -48,17 +52,11 @@ def _with_interval(name: str, draws: Floats) -> dict[str, Floats]:
 
 
 def assessable(votes: Votes) -> NDArray[np.bool_]:
-    """(L,) Whether any of a source's votes can be checked, against another source or an anchor."""
-    one_voter = np.zeros(len(votes.items), np.int32)
-    one_voter[votes.item] = votes.source
-    checked = votes.anchor != UNKNOWN
-    checked[votes.item[votes.source != one_voter[votes.item]]] = True
-    return np.bincount(votes.source[checked[votes.item]], minlength=len(votes.sources)) > 0
+    return overlap(votes).assessable
 
 
 def can_rank(votes: Votes) -> bool:
-    """When two sources disagree, only a third or an anchor can say which one is wrong."""
-    return bool(assessable(votes).sum() >= 3 or (votes.anchor[votes.item] != UNKNOWN).any())
+    return bool(assessable(votes).any())
 
 
 def ranking(fit: Fit) -> pd.DataFrame:
@@ -90,7 +88,7 @@ def _best_first(table: pd.DataFrame) -> pd.DataFrame:
 def _ranks(fit: Fit, known: NDArray[np.bool_]) -> pd.DataFrame:
     draws = pd.DataFrame(fit.posterior.health_draws).loc[:, known]
     ranks = pd.DataFrame({"rank_low": 1, "rank_high": known.sum(), "standing": TYPICAL}, index=draws.columns)
-    if known.any() and can_rank(fit.votes):
+    if known.any():
         best, worst = (draws.rank(axis=1, method=tied, ascending=False) for tied in ("min", "max"))
         ranks["rank_low"] = best.quantile(INTERVAL[0], interpolation="lower")
         ranks["rank_high"] = worst.quantile(INTERVAL[1], interpolation="higher")
@@ -108,7 +106,5 @@ def contrast(fit: Fit, ranked: pd.DataFrame, source: str) -> Contrast:
     others = ranked[ranked["health"].notna() & (ranked["source"] != source)]
     draws = fit.posterior.health_draws
     lead = draws[:, others.index] - draws[:, [fit.votes.sources.index(source)]]
-    if not can_rank(fit.votes):
-        lead[:] = 0
     better, worse = (lead > 0).mean(axis=0) >= INTERVAL[1], (lead < 0).mean(axis=0) >= INTERVAL[1]
     return Contrast(*(tuple(others["source"][group]) for group in (better, ~better & ~worse, worse)))

@@ -9,7 +9,7 @@ import pandas as pd
 from eotdash.analysis.labels import NO_VOTES, TIE, Answers, class_names, fitted_answers
 from eotdash.analysis.scoring import GoldScore, gold_score
 from eotdash.posterior import Fit
-from eotdash.tally.counting import Rows
+from eotdash.tally.counting import Rows, Tally
 from eotdash.votes import UNKNOWN
 
 ALL, DIFFERENT, TIES, UNVOTED, UNSUPPORTED, TOLD, WRONG = (
@@ -97,6 +97,6 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
     return table
 
 
-def _in_words(counts: Rows, classes: tuple[str, ...]) -> str:
+def _in_words(counts: Tally, classes: tuple[str, ...]) -> str:
     order = np.argsort(-counts, kind="stable")
-    return ", ".join(f"{counts[code]} for “{classes[code]}”" for code in order if counts[code])
+    return ", ".join(f"{round(counts[code], 2):g} for “{classes[code]}”" for code in order if counts[code])

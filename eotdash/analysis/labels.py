@@ -7,9 +7,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eotdash.analysis.predict import impartial, predict
 from eotdash.posterior import Fit, Floats
-from eotdash.tally.counting import Counts, Rows
-from eotdash.tally.majority import Shares, default_code, majority_labels, sole_leader, vote_counts
+from eotdash.tally.counting import Rows, Tally
+from eotdash.tally.majority import (
+    Shares,
+    default_code,
+    majority_labels,
+    majority_shares,
+    sole_leader,
+    vote_counts,
+)
+from eotdash.tally.overlap import overlap
 from eotdash.votes import UNKNOWN, Codes, Votes
 
 ROUNDING = 1e-6
@@ -24,7 +33,7 @@ class Answers:
     """Every array has one row per item. A label is UNKNOWN for a tie, or with no vote and no default."""
 
     votes: Votes
-    counts: Counts
+    counts: Tally
     soft: Floats
     shares: Shares
     label: Codes
@@ -58,16 +67,35 @@ def fitted_answers(fit: Fit, corrected: Mapping[str, str] | None = None) -> Answ
         votes = votes.with_anchors(
             {item: name for item, name in corrected.items() if item in items and name in votes.classes}
         )
-    return answers(votes, fit.posterior.soft_labels, fit.posterior.lead_error)
+    found, soft = overlap(fit.votes), fit.posterior.soft_labels
+    unjudged = _unjudged(votes, found.assessable)
+    again = unjudged | pd.Index(votes.items).isin(fit.withdrawn)
+    if again.any():
+        soft = np.where(again[:, None], predict(impartial(fit.posterior, found), votes), soft)
+    return answers(votes, soft, found.assessable, fit.posterior.lead_error)
 
 
-def answers(votes: Votes, soft_labels: Floats, lead_error: Floats | float = 0.0) -> Answers:
+def _unjudged(votes: Votes, assessable: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """(N,) The items with votes, but none from a source that can be assessed."""
+    unjudged = np.zeros(len(votes.items), bool)
+    unjudged[votes.item] = True
+    unjudged[votes.item[assessable[votes.source]]] = False
+    return unjudged
+
+
+def answers(
+    votes: Votes, soft_labels: Floats, assessable: NDArray[np.bool_], lead_error: Floats | float = 0.0
+) -> Answers:
     """Soft labels made hard. Classes within `lead_error` of the best one tie with it."""
     counts, default = vote_counts(votes), default_code(votes)
     told = votes.anchor != UNKNOWN
     unvoted = ~counts.any(axis=1) & ~told
     given = np.where(unvoted, default, votes.anchor)
     soft = np.array(soft_labels, order="F")  # Laid out like the counts.
+    # One vote against one is a tie, where nothing says whose is better.
+    even = _unjudged(votes, assessable)
+    top = majority_shares(counts[even])
+    soft[even] = np.where(top > 0, (soft[even] * top).sum(axis=1, keepdims=True), soft[even])
     soft[given != UNKNOWN] = np.eye(len(votes.classes))[given[given != UNKNOWN]]
 
     margin = np.where(given == UNKNOWN, np.maximum(lead_error, ROUNDING), ROUNDING)

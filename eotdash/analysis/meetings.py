@@ -1,8 +1,6 @@
-"""What the meetings leave behind: a list for the guidelines' author, and notes that can be handed over."""
+"""What the meetings leave behind: a list for the guidelines' author, and names that are safe to show."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -42,27 +40,15 @@ def guideline_list(votes: Votes, decisions: Iterable[Decision]) -> pd.DataFrame:
     return ordered.drop(columns="times")
 
 
-def without_colleagues(note: str, source: str, sources: Sequence[str], classes: Sequence[str]) -> str:
-    """The note without other sources' names, whole or in part, as `Ana` is of `ana.diaz@example.org`."""
-    if not note:
-        return note
-    colleagues = [name for name in sources if name != source]
-    shared = Counter(word for name in sources for word in set(_words(name)))
-    ordinary = {*_words(source), *(word for name in classes for word in _words(name))}
-    parts = {
-        word
-        for name in colleagues
-        for word in _words(name.partition("@")[0])
-        if word not in ordinary and 2 * shared[word] <= max(len(sources), 2)
-    }
-    # A name such as `2` or `A` is far more often a number or a word.
-    whole = {name.lower() for name in colleagues if len(name) > (3 if name.isdigit() else 1)}
-    mentioned = sorted((name for name in whole | parts if name in note.lower()), key=len, reverse=True)
-    if not mentioned:
-        return note
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, mentioned))})(?!\w)"
-    return re.sub(pattern, "[a colleague]", note, flags=re.I)
+def private_batch(votes: Votes, batch: str) -> str:
+    """A batch may be named after a colleague's file, so a person sees only its number."""
+    return f"Batch {votes.batches.index(batch) + 1}"
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]{3,}", name.lower())
+def private_id(votes: Votes, item: str) -> str:
+    """Likewise the id of an item that was numbered within its file."""
+    file, slash, number = item.rpartition("/")
+    for place, batch in enumerate(votes.batches, 1):
+        if slash and file in (batch, batch.partition(": ")[0]):
+            return f"batch {place}/{number}"
+    return item

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.labels import answers
-from eotdash.analysis.predict import predict
+from eotdash.analysis.predict import impartial, predict
 from eotdash.posterior import Fit, Floats
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.readers.source_names import named_like
+from eotdash.tally.overlap import overlap
+from eotdash.votes import UNKNOWN, Votes, encode
 from eotdash.wording import listed
 
 
@@ -23,7 +25,11 @@ class Prediction:
 
 def label_new_votes(fit: Fit, votes: Votes) -> Prediction:
     """Votes from sources that the fit doesn't know count for nothing, in the majority either."""
-    posterior = fit.posterior
+    parts = overlap(fit.votes)
+    posterior, votes = (
+        impartial(fit.posterior, parts),
+        named_like(votes, (*fit.votes.sources, *fit.posterior.settings.exclude)),
+    )
     soft_labels = predict(posterior, votes)
     unknown = sorted(set(votes.sources) - set(posterior.sources))
     known = votes.without_sources(unknown)
@@ -38,7 +44,9 @@ def label_new_votes(fit: Fit, votes: Votes) -> Prediction:
         anchor=recoded[votes.anchor],
         default_class=default,
     )
-    found = answers(aligned, soft_labels)
+    found = answers(
+        aligned, soft_labels, parts.assessable[encode(aligned.sources, posterior.sources, "source")]
+    )
     strangers = [name for name in unknown if name not in posterior.settings.exclude]
     return Prediction(found.table(), found.soft, (_ignored(strangers),) if strangers else ())
 

@@ -1,5 +1,7 @@
 """Class probabilities from a saved fit, with no refit and no JAX."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
@@ -9,6 +11,7 @@ from eotdash.posterior import Fit, Floats, Posterior
 from eotdash.soft_labels import class_chances
 from eotdash.tally.copies import voice_shares
 from eotdash.tally.counting import Rows, voices
+from eotdash.tally.overlap import Overlap
 from eotdash.votes import UNKNOWN, Codes, Votes
 
 _VOTES_AT_ONCE = 50_000
@@ -17,6 +20,15 @@ _VOTES_AT_ONCE = 50_000
 def predict(posterior: Posterior, votes: Votes) -> Floats:
     """(items, fitted classes). Sources and classes are matched by name; unknown sources are ignored."""
     return _soft_labels(posterior, _log_joint(posterior, votes))
+
+
+def impartial(posterior: Posterior, found: Overlap) -> Posterior:
+    """Where the overlaps can't say who is better, the fit's choice is arbitrary, so all count alike."""
+    evidence, alike = posterior.evidence.copy(), ~found.assessable & (posterior.side == UNKNOWN)
+    for part in np.unique(found.part[alike]):
+        members = alike & (found.part == part)
+        evidence[members] = evidence[members].mean(axis=0)
+    return replace(posterior, evidence=evidence)
 
 
 def node_probabilities(posterior: Posterior, votes: Votes) -> Floats:

@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from eotdash.analysis.health import can_rank
 from eotdash.analysis.labels import Answers
 from eotdash.analysis.what_if import Pruner
 from eotdash.posterior import Fit, Floats
-from eotdash.tally.counting import Counts, Rows
+from eotdash.tally.counting import Rows, Tally
 from eotdash.tally.majority import majority_shares
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN
@@ -49,8 +48,8 @@ def advise(fit: Fit) -> tuple[Pruner, Suggestion]:
 
 def _suggestion(fit: Fit, pruner: Pruner) -> Suggestion:
     votes, order = fit.votes, pruner.order
-    if not can_rank(votes) or len(order) <= SOURCES_KEPT:
-        return Suggestion(why_none="With fewer than three sources, quality can't be told apart.")
+    if len(order) <= SOURCES_KEPT:
+        return Suggestion(why_none="Three sources that can be assessed must stay, to tell quality apart.")
     if (only_class(votes)[votes.source] != UNKNOWN).mean() > MOST_ONE_SIDED:
         return Suggestion(
             why_none="Many votes come from sources that only ever vote one class, as rules do. The votes "
@@ -89,7 +88,7 @@ def _outweighed(fit: Fit) -> NDArray[np.bool_]:
     right = np.einsum("lcc->lc", response / response.sum(axis=2, keepdims=True)).mean(axis=1)
     right = np.clip(right, 1e-3, 1 - 1e-3)
     worth = np.log(right / (1 - right) * (classes - 1))
-    return worth < worth[fit.votes.source].mean() / 2
+    return worth < np.average(worth[fit.votes.source], weights=fit.votes.weight) / 2
 
 
 def _cautious_gain(pruner: Pruner, candidates: tuple[str, ...]) -> Floats:
@@ -100,7 +99,7 @@ def _cautious_gain(pruner: Pruner, candidates: tuple[str, ...]) -> Floats:
     answers = pruner.answers
     judged, original = answers.counts.any(axis=1) & ~answers.told, majority_shares(answers.counts)
 
-    def worth(items: Rows, counts: Counts) -> float:
+    def worth(items: Rows, counts: Tally) -> float:
         shares = majority_shares(counts) * counts.any(axis=1, keepdims=True)
         value = shares * answers.soft[items] - DOUBT * np.maximum(original[items] - shares, 0)
         return float(value[judged[items]].sum())

@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
-from scipy.stats import false_discovery_control
 
 from eotdash.analysis.checks import Checks
 from eotdash.analysis.decisions import Decision, standing
@@ -17,11 +16,15 @@ from eotdash.analysis.faults.confusions import Team
 from eotdash.analysis.feedback import FEWEST_ITEMS, main_confusions
 from eotdash.errors import InputError
 from eotdash.posterior import INTERVAL, Floats
+from eotdash.readers.batches import in_round
 from eotdash.tally.counting import Counts
-from eotdash.votes import Votes, encode
+from eotdash.votes import Votes
 
 BETTER, WORSE, UNCLEAR, TOO_FEW = OUTCOMES = ("better", "worse", "no clear change", "too few votes")
-FALSE_DISCOVERIES = 0.05
+MAYBE = {BETTER: "marginally better", WORSE: "marginally worse"}
+FALSE_ALARMS = 0.02
+"""The chance that a table calls anyone's change clear when nobody has changed."""
+MARGINAL_ALARMS = 0.1
 _Z = ndtri(INTERVAL[1])
 
 
@@ -32,10 +35,11 @@ class Rounds:
 
     @classmethod
     def of_batches(cls, checks: Checks, first: str, second: str) -> Self:
-        if first == second:
+        """Each is a round or a batch, as `round_names` gives them."""
+        batches = [np.flatnonzero(in_round(checks.votes.batches, name)) for name in (first, second)]
+        if np.isin(batches[0], batches[1]).any():
             raise InputError("Choose two different batches.")
-        codes = encode([first, second], checks.votes.batches, "batch")
-        return cls(*(checks.select(checks.votes.batch == code) for code in codes))
+        return cls(*(checks.select(np.isin(checks.votes.batch, codes)) for codes in batches))
 
     @classmethod
     def around(cls, checks: Checks, day: date) -> Self:
@@ -65,7 +69,7 @@ def source_changes(rounds: Rounds) -> pd.DataFrame:
     )
     table.insert(0, "source", pd.Index(rounds.before.votes.sources, dtype="str"))
     table = table[rounds.before.voted.any(axis=1) | rounds.after.voted.any(axis=1)]
-    order = table["outcome"].map({BETTER: 0, UNCLEAR: 1, WORSE: 2, TOO_FEW: 3})
+    order = table["outcome"].map({BETTER: 0, WORSE: 2, TOO_FEW: 3}).fillna(1)
     ordered = table.assign(order=order).sort_values(
         ["order", "change", "source"], ascending=[True, False, True]
     )
@@ -114,7 +118,12 @@ def confusion_changes(rounds: Rounds, decisions: Iterable[Decision] = ()) -> pd.
 
 
 def headline(changes: pd.DataFrame) -> str:
-    counts = changes["outcome"].value_counts().reindex(OUTCOMES, fill_value=0)
+    counts = (
+        changes["outcome"]
+        .replace(dict.fromkeys(MAYBE.values(), UNCLEAR))
+        .value_counts()
+        .reindex(OUTCOMES, fill_value=0)
+    )
     compared = counts.sum() - counts[TOO_FEW]
     if not compared:
         return "No source has enough checked votes in both rounds to compare."
@@ -136,10 +145,17 @@ def _doubt(rounds: Rounds) -> Floats:
     """(L,) How much surer the others are in one round: a source's figure can move that far by itself."""
     sureness = [
         np.bincount(each.votes.source, each.sureness * each.checked, len(each.votes.sources))
-        / np.maximum(each.table.sum(axis=(1, 2)), 1)
+        / np.maximum(np.bincount(each.votes.source, each.checked, len(each.votes.sources)), 1)
         for each in (rounds.before, rounds.after)
     ]
     return np.abs(sureness[1] - sureness[0])
+
+
+def _holm(p_values: Floats) -> Floats:
+    """Holm's correction, which bounds the chance of naming even one source wrongly."""
+    order, adjusted = np.argsort(p_values), np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return adjusted
 
 
 def _changes(hits: Counts, trials: Counts, doubt: Floats, rise: str) -> pd.DataFrame:
@@ -155,9 +171,8 @@ def _changes(hits: Counts, trials: Counts, doubt: Floats, rise: str) -> pd.DataF
 
     # Among many sources, a tenth of the intervals would miss zero by luck. So "clear" asks for more.
     strength = _Z * (np.abs(change) - doubt).clip(0) / np.where(change > 0, down, up).clip(1e-12)
-    clear = np.zeros(len(change), bool)
-    if enough.any():
-        clear[enough] = false_discovery_control(2 * ndtr(-strength[enough])) < FALSE_DISCOVERIES
+    by_luck = np.ones(len(change))
+    by_luck[enough] = _holm(2 * ndtr(-strength[enough]))
     fall = WORSE if rise == BETTER else BETTER
     return pd.DataFrame(
         {
@@ -166,7 +181,11 @@ def _changes(hits: Counts, trials: Counts, doubt: Floats, rise: str) -> pd.DataF
             "change": change,
             "change_low": (change - down - doubt).clip(-1),
             "change_high": (change + up + doubt).clip(max=1),
-            "outcome": np.select([~enough, ~clear, change > 0], [TOO_FEW, UNCLEAR, rise], fall),
+            "outcome": np.select(
+                [~enough, by_luck < FALSE_ALARMS, by_luck < MARGINAL_ALARMS],
+                [TOO_FEW, np.where(change > 0, rise, fall), np.where(change > 0, MAYBE[rise], MAYBE[fall])],
+                UNCLEAR,
+            ),
             "checked_before": trials[0],
             "checked_after": trials[1],
         }

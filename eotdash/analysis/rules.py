@@ -9,7 +9,7 @@ from eotdash.analysis.labels import Answers
 from eotdash.analysis.pruning import WORTH_SUGGESTING
 from eotdash.analysis.scoring import credit, gold_table
 from eotdash.analysis.what_if import Pruner
-from eotdash.posterior import INTERVAL, Fit
+from eotdash.posterior import Fit
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN
@@ -44,8 +44,8 @@ def rule_table(pruner: Pruner) -> pd.DataFrame:
     helps = [bool(a.gain and a.gain.low > 0 and a.gain.difference >= WORTH_SUGGESTING) for a in without]
     scored = table["gold_votes"].to_numpy()
     wrong = (scored * (1 - table["gold_accuracy"])).fillna(0).round().to_numpy(int)
-    # A sign test each way: too few right votes, or too few wrong ones, for a coin.
-    mostly_wrong, mostly_right = (bdtr(few, scored, 0.5) < INTERVAL[0] for few in (scored - wrong, wrong))
+    # A two-sided sign test: too few right votes, or too few wrong ones, for a coin.
+    mostly_wrong, mostly_right = (bdtr(few, scored, 0.5) < 0.05 / 2 for few in (scored - wrong, wrong))
     table = table.assign(
         wrong=wrong,
         alone=[after.no_votes - kept.no_votes for after in without],
@@ -59,6 +59,7 @@ def rule_table(pruner: Pruner) -> pd.DataFrame:
 def overconfidence(answers: Answers) -> tuple[float, int] | None:
     """(right, scored) of the gold items that the model is sure of, if clearly too few are right."""
     votes = answers.votes
-    sure = answers.soft[votes.scoring_gold != UNKNOWN].max(axis=1) >= SURE
+    # An item with no vote has the user's default class, and no claim of the model's.
+    sure = ((answers.soft.max(axis=1) >= SURE) & answers.counts.any(axis=1))[votes.scoring_gold != UNKNOWN]
     right, scored = float(credit(answers.shares, votes)[sure].sum()), int(sure.sum())
     return (right, scored) if bdtr(round(right), scored, SURE) < _BY_CHANCE else None

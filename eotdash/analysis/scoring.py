@@ -8,8 +8,8 @@ from scipy.special import stdtrit
 
 from eotdash.analysis.labels import Answers
 from eotdash.posterior import INTERVAL, Floats
-from eotdash.tally.counting import share_of_voice, voices
 from eotdash.tally.majority import Shares, default_code, majority_shares
+from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Votes
 
 
@@ -63,24 +63,19 @@ def paired_comparison(gains: Floats) -> Comparison:
 def gold_table(votes: Votes) -> pd.DataFrame:
     """One row per source.
 
-    `gold_accuracy` is its precision: of its `gold_votes`, the share that is right. `gold_recall` is, of
-    the gold items in the classes that it ever votes for, the share that it labelled right.
+    `gold_accuracy` is its precision: of its `gold_votes`, the share that is right. `gold_recall` is the
+    share of its class's gold items that a one-sided source finds. Others have none: they may never have
+    seen an item.
     """
-    gold, sources, classes = votes.scoring_gold, len(votes.sources), len(votes.classes)
+    gold, sources, side = votes.scoring_gold, len(votes.sources), only_class(votes)
     truth = gold[votes.item]
-    right = truth == votes.label
-    scored = np.bincount(votes.source[truth != UNKNOWN], minlength=sources)
-    correct = np.bincount(votes.source[right], minlength=sources)
-
-    once_each = share_of_voice(voices(votes.item[right], votes.source[right]))
-    found = np.rint(np.bincount(votes.source[right], once_each, sources))
-    uses = np.zeros((sources, classes), bool)
-    uses[votes.source, votes.label] = True
-    to_find = uses @ np.bincount(gold[gold != UNKNOWN], minlength=classes)
+    scored = np.rint(np.bincount(votes.source, votes.weight * (truth != UNKNOWN), sources)).astype(int)
+    correct = np.bincount(votes.source, votes.weight * (truth == votes.label), sources)
+    to_find = np.bincount(gold[gold != UNKNOWN], minlength=len(votes.classes))[side] * (side != UNKNOWN)
     return pd.DataFrame(
         {
             "gold_votes": scored,
             "gold_accuracy": correct / np.where(scored, scored, np.nan),
-            "gold_recall": found / np.where(to_find, to_find, np.nan),
+            "gold_recall": correct / np.where(to_find, to_find, np.nan),
         }
     )

@@ -25,7 +25,7 @@ def second_look(fit: Fit, corrected: Mapping[str, str] | None = None) -> pd.Data
 
     table = found.table(rows)[["item", "label", "majority"]].assign(
         probability=found.soft.max(axis=1)[rows],
-        votes=total[rows],
+        votes=total[rows].round().astype(int),
         next_step=np.where(total[rows] <= FEW_VOTES, "another vote", "an expert's look"),
     )
     if "text" in fit.votes.item_info:

@@ -10,7 +10,7 @@ from eotdash.analysis.health import worst_first
 from eotdash.analysis.labels import fitted_answers
 from eotdash.analysis.scoring import Comparison, paired_comparison
 from eotdash.posterior import Fit, Floats
-from eotdash.tally.counting import Counts, Rows, crosstab, rows_by_code
+from eotdash.tally.counting import Rows, Tally, rows_by_code, tally
 from eotdash.tally.majority import default_code, majority_shares
 from eotdash.votes import UNKNOWN
 
@@ -68,7 +68,7 @@ class Pruner:
 
     def outcome(self, dropped: Collection[str]) -> Outcome:
         items, lost = self._votes_of(dropped)
-        after = _of(self.answers.counts, items) - lost
+        after = _less(_of(self.answers.counts, items), lost)
         if len(dropped) < len(self._running) and set(dropped) == set(self.order[: len(dropped)]):
             totals = self._running[len(dropped)]
         else:
@@ -81,18 +81,18 @@ class Pruner:
             gains = moved[np.arange(len(moved)), self._gold[items[scored]]]
             gain = paired_comparison(np.pad(gains, (0, self.gold_items - len(gains))))
         votes, changed, ties, no_votes, accuracy = totals
-        return Outcome(int(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
+        return Outcome(round(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
 
-    def one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Counts, Counts]]:
+    def one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Tally, Tally]]:
         """Drops these in turn. For each: the items that it voted on, and their counts before and after."""
         counts = self.answers.counts.copy(order="F")
         for source in sources:
             items, lost = self._votes_of([source])
             before = _of(counts, items)
-            counts[items] = after = before - lost
+            counts[items] = after = _less(before, lost)
             yield items, before, after
 
-    def _votes_of(self, sources: Collection[str]) -> tuple[Rows, Counts]:
+    def _votes_of(self, sources: Collection[str]) -> tuple[Rows, Tally]:
         """The items that these sources voted on, and their votes there for each class."""
         rows = np.concatenate([np.arange(0), *(self._rows[name] for name in sources)])
         item = self.votes.item[rows]
@@ -100,16 +100,24 @@ class Pruner:
         items = items[np.diff(items, prepend=-1) > 0]
         position = np.empty(len(self.votes.items), np.intp)
         position[items] = np.arange(len(items))
-        return items, crosstab(
-            (len(self.votes.classes), len(items)), self.votes.label[rows], position[item]
+        return items, tally(
+            self.votes.weight[rows],
+            (len(self.votes.classes), len(items)),
+            self.votes.label[rows],
+            position[item],
         ).T
 
-    def _scores(self, items: Rows, counts: Counts) -> Floats:
+    def _scores(self, items: Rows, counts: Tally) -> Floats:
         """(5, items) What these items add to each of the curve's columns when they have these counts."""
         shares, cast = majority_shares(counts, self._default), counts.sum(axis=1)
         changed = (shares != _of(self._shares, items)).any(axis=1) | ((cast == 0) & self._voted[items])
         tied = (cast > 0) & (shares.max(axis=1) < 1)
         return np.array([cast, changed, tied, cast == 0, (shares * _of(self._truth, items)).sum(axis=1)])
+
+
+def _less(counts: Tally, lost: Tally) -> Tally:
+    left = counts - lost
+    return left * (left > 1e-6)
 
 
 def _of(table: np.ndarray, items: Rows) -> np.ndarray:

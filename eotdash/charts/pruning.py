@@ -9,7 +9,7 @@ from eotdash.charts import theme
 
 _SERIES = {
     "Majority vote": theme.MAJORITY,
-    "The model, with every source": theme.MODEL,
+    "The model, as fitted": theme.MODEL,
     "Your choice": theme.RED,
 }
 

@@ -3,14 +3,14 @@
 import altair as alt
 import pandas as pd
 
-from eotdash.analysis.rounds import BETTER, UNCLEAR, WORSE
+from eotdash.analysis.rounds import BETTER, MAYBE, UNCLEAR, WORSE
 from eotdash.charts.theme import BAD, GOOD, NEUTRAL, name_axis
 
 
 def change_chart(changes: pd.DataFrame) -> alt.LayerChart:
     outcomes = [BETTER, UNCLEAR, WORSE]
     legend = alt.Legend(title=None, orient="top")
-    base = alt.Chart(changes).encode(
+    base = alt.Chart(changes.replace({"outcome": dict.fromkeys(MAYBE.values(), UNCLEAR)})).encode(
         y=alt.Y(
             "source:N",
             sort=None,

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from eotdash.cli.reading import add_reading_arguments, votes_from_arguments
+from eotdash.cli.reading import add_reading_arguments, read_arguments
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -19,4 +19,4 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 def run(args: argparse.Namespace) -> None:
     from eotdash.reports.tables import csv_bytes
 
-    sys.stdout.buffer.write(csv_bytes(votes_from_arguments(args).to_frame()))
+    sys.stdout.buffer.write(csv_bytes(read_arguments(args).votes.to_frame()))

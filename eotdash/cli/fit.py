@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from eotdash.cli.reading import add_reading_arguments, votes_from_arguments
+from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
 from eotdash.progress import unwatched
 from eotdash.settings import DEFAULT_LAM, Method, Preset, Settings
+from eotdash.wording import listed
 
 if TYPE_CHECKING:
     from eotdash.api import Result
@@ -22,8 +23,10 @@ def register(subparsers: Any) -> None:
     model.add_argument("--method", choices=get_args(Method), default="quick")
     model.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a fit")
     model.add_argument("--temperature", type=temperature, metavar="auto|T", help="T, a floor on error")
-    model.add_argument("--psi", type=float, default=0.0, metavar="X", help="ψ, how much cost is forgiven")
-    model.add_argument("--lam", type=float, default=DEFAULT_LAM, metavar="X", help="λ, the coupling's blur")
+    model.add_argument("--psi", type=float, default=0.0, metavar="X", help="psi, how much cost is forgiven")
+    model.add_argument(
+        "--lam", type=float, default=DEFAULT_LAM, metavar="X", help="lambda, the coupling's blur"
+    )
     model.add_argument(
         "--class-balance", type=shares, metavar="0.9,0.1", help="in the order of --classes; default: learned"
     )
@@ -44,11 +47,13 @@ def shares(text: str) -> tuple[float, ...]:
 def run(args: argparse.Namespace) -> None:
     from eotdash.api import Result
     from eotdash.model.size import estimate_bytes
+    from eotdash.workspace.fit_folder import check_folder
     from eotdash.workspace.fitting import fit_votes
 
     settings = Settings(**{name: getattr(args, name) for name in Settings().to_json()})
-    votes = votes_from_arguments(args)
-    args.out.mkdir(parents=True, exist_ok=True)  # Before the fit, so that a bad folder costs no waiting.
+    check_folder(args.out, input_paths(args))
+    reading = read_arguments(args)
+    votes = reading.votes
 
     def show_progress(share: float, step: str) -> None:
         if share < 1:
@@ -58,7 +63,8 @@ def run(args: argparse.Namespace) -> None:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
 
     needed = estimate_bytes(votes, settings)
-    result = Result(fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched))
+    fit = fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched)
+    result = Result(fit, reading.notes)
     result.save(args.out)
     print(*_summary(result), f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {args.out}", sep="\n")
 
@@ -71,6 +77,8 @@ def _summary(result: "Result") -> list[str]:
         *(f"- {warning}" for warning in summary["warnings"]),
         f"At this T, no source can be right more than {summary['ceiling']:.1%} of the time.",
     ]
+    if left_out := summary["settings"]["exclude"]:
+        lines.append(f"Left out: {listed(left_out)}.")
     if balance := summary["settings"]["class_balance"]:
         pairs = zip(result.classes, balance, strict=True)
         lines.append("Class balance: " + ", ".join(f"{name!r} {share:g}" for name, share in pairs))

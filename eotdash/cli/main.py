@@ -5,6 +5,7 @@ All of them are imported for any command, so each imports what is heavy inside i
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -36,6 +37,9 @@ def build_parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected console on Windows is cp1252, which lacks most letters of the world's names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = build_parser().parse_args(argv)
         args.run(args)

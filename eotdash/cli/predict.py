@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from eotdash.cli.reading import add_reading_arguments, votes_from_arguments
+from eotdash.cli.reading import add_reading_arguments, read_arguments
 
 
 def register(subparsers: Any) -> None:
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> None:
     fit = load_fit(args.folder)
     # A small batch may lack a class, or hold too few values to tell a class from an abstention.
     args.classes = args.classes or fit.posterior.classes
-    prediction = label_new_votes(fit, votes_from_arguments(args))
+    prediction = label_new_votes(fit, read_arguments(args).votes)
     for warning in prediction.warnings:
         print(warning, file=sys.stderr)
     sys.stdout.buffer.write(csv_bytes(prediction.labels))

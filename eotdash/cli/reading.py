@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 from eotdash.readers.options import ReadOptions, Repeats, Shape, split_names
 
 if TYPE_CHECKING:
-    from eotdash.votes import Votes
+    from eotdash.readers.read import Reading
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +60,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
 
 
-def votes_from_arguments(args: argparse.Namespace) -> "Votes":
+def input_paths(args: argparse.Namespace) -> list[Path]:
+    return [*args.files, *filter(None, (args.items, args.gold, args.anchor))]
+
+
+def read_arguments(args: argparse.Namespace) -> "Reading":
     """What was guessed or left out goes to standard error."""
     from eotdash.readers.files import load
     from eotdash.readers.read import read_files
@@ -75,7 +79,7 @@ def votes_from_arguments(args: argparse.Namespace) -> "Votes":
     reading = read_files(files, options, *sides)
     for note in reading.notes:
         print(note, file=sys.stderr)
-    return reading.votes
+    return reading
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from eotdash.cli.reading import add_reading_arguments, votes_from_arguments
+from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 
@@ -24,19 +24,22 @@ def register(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from eotdash.analysis.findings import diagnose
-    from eotdash.reports.team import report_files
+    from eotdash.reports.team import report_files, report_paths
+    from eotdash.workspace.fit_folder import report_output
     from eotdash.workspace.fitting import fit_votes
     from eotdash.workspace.reopening import is_file_of_votes, reopen
 
+    output = report_output(args.out)
     if is_file_of_votes(args.files[0]):
-        fit = fit_votes(votes_from_arguments(args), Settings())
+        votes = read_arguments(args).votes
+        output.check(["team.html", *report_paths(votes.sources).values()], input_paths(args))
+        fit = fit_votes(votes, Settings())
         decisions: list[Any] = []
+        changes: list[str] = []
     else:
-        fit, decisions = reopen(args.files[0])
+        fit, decisions, changes = reopen(args.files[0])
         _refuse_reading_flags(args)
-    (args.out / "sources").mkdir(parents=True, exist_ok=True)
-    for path, content in report_files(fit, diagnose(fit), decisions):
-        (args.out / path).write_bytes(content)
+    output.write(report_files(fit, diagnose(fit), decisions, changes))
     print(f"Wrote {args.out / 'team.html'}, and a report for each source in {args.out / 'sources'}.")
 
 

@@ -5,7 +5,6 @@ from scipy.optimize import minimize
 from scipy.special import betaln, expit
 
 from eotdash.posterior import Floats
-from eotdash.tally.counting import Counts
 
 _RULE_REACH = 0.3
 
@@ -17,7 +16,7 @@ def slips(shared: Floats, unchecked: float, sources: int, rng: np.random.Generat
 
 
 def accuracy_draws(
-    right: Floats, variance: Floats, slip: Floats, cast: Counts, rng: np.random.Generator
+    right: Floats, variance: Floats, slip: Floats, cast: Floats, rng: np.random.Generator
 ) -> Floats:
     """(S, L) The rate at which each source is right, so that a few lucky votes do not pass for skill."""
     hits, misses = _team_prior(right.mean(axis=0), cast)
@@ -26,7 +25,7 @@ def accuracy_draws(
     return np.clip(rate + slip, 0, 1).astype(np.float32)
 
 
-def _team_prior(right: Floats, cast: Counts) -> tuple[float, float]:
+def _team_prior(right: Floats, cast: Floats) -> tuple[float, float]:
     """The Beta distribution of accuracy across the team, as pseudo-counts."""
     right = np.minimum(right, cast).astype(float)
 

@@ -37,6 +37,7 @@ class Prepared(NamedTuple):
     problem: Problem
 
 
+@jax.enable_x64(False)
 def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Fit:
     """An exception raised by `progress` cancels the fit."""
     started = time.perf_counter()
@@ -72,7 +73,7 @@ def prepare(votes: Votes, settings: Settings) -> Prepared:
     else:
         family, side = find_copies(kept), only_class(kept)
     patterns = merge_patterns(kept, voice_shares(kept, family))
-    whole = merge_patterns(votes, np.ones(len(votes), np.float32)) if settings.exclude else patterns
+    whole = merge_patterns(votes, votes.weight.astype(np.float32)) if settings.exclude else patterns
     problem = pose_problem(patterns, whole, family, side, settings, vote_columns(votes, settings))
     return Prepared(kept, family, side, patterns, problem)
 
@@ -102,7 +103,7 @@ def _in_the_users_order(
     means, draws = summary.means, summary.draws
     source, label, item = patterns.source_position, patterns.class_position, patterns.pattern_of_item
     cells = np.ix_(np.arange(3), source, label, np.r_[label, len(label) : problem.columns])
-    cast = np.bincount(source[votes.source], minlength=len(source))
+    cast = np.bincount(source[votes.source], votes.weight, len(source)).astype(float)
     right, variance = draws.right[:, : len(source)], draws.right_variance[:, : len(source)]
     slip = slips(draws.slip, float(problem.unchecked), problem.sources, rng)
     # Mirrored draws come in pairs. In a rule set, which stays near its prior, they cancel most of the error.

@@ -56,7 +56,8 @@ def recounted(
     sources, classes, _ = response.shape
     cells = (patterns.source * classes + patterns.label, patterns.pattern)
     cast = sparse.csr_array(
-        (patterns.count[patterns.pattern], cells), shape=(sources * classes, len(soft_labels))
+        (patterns.weight * patterns.count[patterns.pattern], cells),
+        shape=(sources * classes, len(soft_labels)),
     )
     confusion = (cast.astype(np.float32) @ soft_labels).reshape(sources, classes, classes)
     seen = confusion.sum(axis=1)

@@ -23,7 +23,7 @@ _compiler = ThreadPoolExecutor(3, "eotdash-compile")
 def compile_quick(problem: Problem) -> list[Callable[[], object]]:
     """Start compiling a quick fit's programs side by side. Call each result to wait for it."""
     programs: list[jax.stages.Lowered] = [*quick.programs(problem), summary.program(problem)]
-    return [_compiler.submit(program.compile).result for program in programs]
+    return [_compiler.submit(jax.enable_x64(False)(program.compile)).result for program in programs]
 
 
 def run_quick(problem: Problem, rng: np.random.Generator, progress: Progress) -> tuple[Summary, Diagnostics]:

@@ -36,11 +36,16 @@ def sample(problem: Problem, rng: np.random.Generator, progress: Progress) -> Ch
     ]
     advance = _advance.lower(states[0], problem).compile()
     kept = []
+
+    @jax.enable_x64(False)  # The setting is per thread.
+    def advanced(state: HMCState) -> Any:
+        return jax.block_until_ready(advance(state, problem))
+
     # JAX releases the interpreter while it computes, so threads run the chains side by side.
     with ThreadPoolExecutor(NUTS_CHAINS) as pool:
         for done in range(0, WARM_UP + NUTS_DRAWS, _STRETCH):
             progress(done / (WARM_UP + NUTS_DRAWS), "Sampling")
-            moved = pool.map(lambda state: jax.block_until_ready(advance(state, problem)), states)
+            moved = pool.map(advanced, states)
             states, stretches = map(list, zip(*moved, strict=True))
             if done >= WARM_UP:
                 kept.append(jax.tree.map(lambda *chains: np.stack(chains), *stretches))

@@ -34,6 +34,7 @@ class Patterns:
     source: Codes
     label: Codes
     voice: NDArray[np.float32]
+    weight: NDArray[np.floating]
 
     def tally(self, weight: NDArray[np.floating] | float = 1.0) -> NDArray[np.float64]:
         """(patterns, classes): the voices for each class, each times its vote's weight."""
@@ -71,6 +72,7 @@ def merge_patterns(votes: Votes, voice: NDArray[np.float32]) -> Patterns:
         source=source[kept],
         label=label[kept],
         voice=voice[kept],
+        weight=votes.weight[kept],
     )
 
 

@@ -7,9 +7,8 @@ import numpyro
 import numpyro.distributions as dist
 from jax import Array
 
+from eotdash.costs import costs_for
 from eotdash.model.problem import Problem
-from eotdash.settings import auto_temperature
-from eotdash.transport.density import Scalar
 
 # Standard deviations, in log odds of a vote.
 _LEVEL = 1.0
@@ -76,14 +75,3 @@ def pooled_costs(problem: Problem) -> Array:
         + quirk * standard("quirk", problem)
     )
     return costs_for(jax.nn.softmax(team + own), problem.knobs.temperature)
-
-
-def costs_for(odds: Array, temperature: Scalar) -> Array:
-    """Rows that sum to 1 and whose response is close to `odds`, as far as T allows."""
-    # The floor stops one very rare vote from using up the whole row.
-    gaps = temperature / (odds + jnp.minimum(temperature, auto_temperature(odds.shape[-1])) / 4)
-    gaps -= gaps.min(axis=-1, keepdims=True)
-    # What the gaps leave of the row is shared out evenly. Gaps that do not fit are scaled down smoothly.
-    used = gaps.sum(axis=-1, keepdims=True)
-    total = jnp.sqrt(1 + used**2)
-    return (gaps + 1 / ((total + used) * odds.shape[-1])) / total

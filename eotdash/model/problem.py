@@ -55,6 +55,7 @@ class Problem:
     cell: Any
     """source × d + class"""
     voice: Any
+    weight: Any
     table: Any
     """(patterns, L × d) The same voices, where they fill enough of it for a matrix product to be quicker."""
 
@@ -87,7 +88,7 @@ def pose_problem(
     by_source, by_class = np.argsort(patterns.source_position), np.argsort(patterns.class_position)
     side = np.where(side == UNKNOWN, UNKNOWN, patterns.class_position[side])[by_source]
     presence = 1 / np.bincount(family)[family][by_source]
-    cast = np.bincount(patterns.source, patterns.count[patterns.pattern], len(side))
+    cast = np.bincount(patterns.source, patterns.weight * patterns.count[patterns.pattern], len(side))
     coverage = (cast + 0.5) / (np.maximum(cast, patterns.count.sum()) + 1)
     given_balance = np.array(settings.class_balance or [0.0] * classes)[by_class]
     rule_set = _rule_set(side != UNKNOWN, cast)
@@ -125,6 +126,7 @@ def pose_problem(
         pattern=pad(patterns.pattern, votes, rows - 1),
         cell=pad(cell, votes, 0),
         voice=pad(patterns.voice, votes, 0.0),
+        weight=pad(patterns.weight, votes, 0.0),
         table=table,
         presence=pad(presence, sources, 0.0),
         side=pad(side, sources, UNKNOWN),

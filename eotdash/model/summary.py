@@ -113,7 +113,7 @@ def _add(totals: Totals, chunk: Array, done: Array, problem: Problem) -> tuple[T
         weights, shares = drawn.population
         hedge = problem.hedge * (problem.anchor == UNKNOWN)
         soft = class_chances(drawn.joint.T, jnp.log(weights), shares, hedge, problem.preset)
-        response = _by_true_class(drawn.response, drawn.population, problem)
+        response = _by_true_class(drawn.response, drawn.population)
         more = Totals(soft, soft**2, drawn.cost, response, drawn.silence, drawn.evidence, shares)
         one = Draws(
             _balanced_accuracy(response, drawn.population.balance, problem),
@@ -146,10 +146,8 @@ def _slip(number: Array, weights: Array, problem: Problem) -> Array:
     return unclear * (spot - 0.5) + 1.5 * between * (spot - 0.8)
 
 
-def _by_true_class(response: Array, population: Population, problem: Problem) -> Array:
+def _by_true_class(response: Array, population: Population) -> Array:
     """P(vote | true class), counting the ambiguous items, so that a midpoint hides no confusion."""
-    if problem.preset == "paper":
-        return response[:, : problem.classes]
     share = population.shares.T * population.weights
     return share / share.sum(axis=1, keepdims=True) @ response
 
@@ -167,7 +165,7 @@ def _balanced_accuracy(response: Array, balance: Array, problem: Problem) -> Arr
 def _right_votes(soft: Array, problem: Problem) -> tuple[Array, Array]:
     source, label = jnp.divmod(problem.cell, problem.classes)
     chance = soft[problem.pattern, label]
-    cast = (problem.voice > 0) * problem.count[problem.pattern]
+    cast = problem.weight * problem.count[problem.pattern]
     sums = jax.ops.segment_sum(
         jnp.stack([cast * chance, cast * chance * (1 - chance)], 1), source, problem.sources
     )

@@ -90,7 +90,9 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
         votes = with_default_class(votes, options.default_class)
     votes, gold_doubts = _with_item_columns(votes, parts, ids, vocabulary)
     if extra := int(frame.duplicated(["item", "source"]).sum()):
-        notes.append(f"{count(extra, 'repeat vote')}, by a source on an item it had voted on. All count.")
+        notes.append(
+            f"{count(extra, 'repeat vote')}, by a source on an item it had voted on. They count as one."
+        )
     if extra > len(frame) / 2:
         doubts.append(
             "Most votes repeat a source's vote on the same item. Is the item column right (--item)?"

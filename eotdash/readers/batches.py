@@ -1,21 +1,25 @@
 """A further batch of votes added to those that a project has."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.readers import limits
-from eotdash.readers.cells import tidy
-from eotdash.readers.classes import merge_spellings
+from eotdash.readers.cells import fold, tidy
 from eotdash.readers.items import with_info, with_items
 from eotdash.readers.names import made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.repeats import drop_repeats
+from eotdash.readers.source_names import named_like, spelled_like
 from eotdash.votes import UNKNOWN, Codes, Votes, encode
 from eotdash.wording import listed
+
+_WITHIN = ": "
+"""Between an added file's name and each of its own batches."""
 
 
 def add_batch(
@@ -23,14 +27,19 @@ def add_batch(
 ) -> Votes:
     """Items, sources and classes are matched by name, and the old ones keep their places.
 
-    `new_items` says that the batch's items are others, even where their ids are the same.
+    `new_items` says that the batch's items are others, even where their ids are the same. So are those
+    whose text or image differs.
     """
-    name = tidy(name) or str(len(votes.batches) + 1)
-    added = [name] if len(more.batches) == 1 else [f"{name}: {batch}" for batch in more.batches]
+    rounds = round_names(votes.batches)
+    name = made_distinct([*rounds, tidy(name).replace(_WITHIN, " ") or str(len(rounds) + 1)])[-1]
+    added = [name] if len(more.batches) == 1 else [name + _WITHIN + batch for batch in more.batches]
     batches = made_distinct([*votes.batches, *added])
-    if new_items:
-        prefix = made_distinct([*votes.batches, name])[-1]
-        more = replace(more, items=tuple(f"{prefix}/{item}" for item in more.items))
+    others = set(more.items) if new_items else restarted_ids(votes, more)
+    # Not the file's name, which may be a colleague's, and an item's id is shown in meetings.
+    items = [f"round {len(rounds) + 1}/{item}" if item in others else item for item in more.items]
+    fresh = made_distinct([*votes.items, *items])[len(votes.items) :]
+    items = [new if old in others else old for old, new in zip(more.items, fresh, strict=True)]
+    more = named_like(replace(more, items=tuple(items)), votes.sources)
     sources, source_code = _joined(votes.sources, more.sources)
     classes, class_code = _joined(votes.classes, more.classes)
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
@@ -74,12 +83,52 @@ def add_batch(
     return with_info(joined, more.item_info.set_axis(pd.Index(more.items, dtype="str")))
 
 
+def restarted_ids(votes: Votes, more: Votes) -> set[str]:
+    """The ids that both have, for different content. Where most differ, so do those with none to compare."""
+    shared = pd.Index(more.items, dtype="str").intersection(pd.Index(votes.items, dtype="str"))
+    columns = [name for name in ("text", "image") if name in votes.item_info and name in more.item_info]
+    old, new = (
+        each.item_info[columns].set_axis(each.items).loc[shared].fillna("").map(fold)
+        for each in (votes, more)
+    )
+    filled = (old != "") & (new != "")
+    compared, differs = filled.any(axis=1), (filled & (old != new)).any(axis=1)
+    return set(shared[differs | (~compared & (2 * differs.sum() > compared.sum()))])
+
+
+def round_names(batches: Sequence[str]) -> list[str]:
+    """The batches that came in one added file are one round."""
+    rounds = list(dict.fromkeys(batch.partition(_WITHIN)[0] for batch in batches))
+    return rounds if len(rounds) > 1 else list(batches)
+
+
+def in_round(batches: Sequence[str], name: str) -> list[bool]:
+    return [batch == name or batch.startswith(name + _WITHIN) for batch in batches]
+
+
+def without_round(votes: Votes, name: str) -> Votes:
+    """Its votes go, and so do the items and sources that have no others."""
+    kept_batch = ~np.array(in_round(votes.batches, name))
+    if not kept_batch.any():
+        raise InputError("The only round can't be removed. Delete the project instead.")
+    rest = votes.select(kept_batch[votes.batch])
+    rest = rest.without_sources([votes.sources[code] for code in np.setdiff1d(votes.source, rest.source)])
+    kept = ~np.isin(np.arange(len(votes.items)), np.setdiff1d(votes.item, rest.item))
+    return replace(
+        rest,
+        items=tuple(compress(votes.items, kept)),
+        batches=tuple(compress(votes.batches, kept_batch)),
+        item=(np.cumsum(kept, dtype=np.int32) - 1)[rest.item],
+        batch=(np.cumsum(kept_batch, dtype=np.int32) - 1)[rest.batch],
+        gold=votes.gold[kept],
+        anchor=votes.anchor[kept],
+        item_info=votes.item_info[kept].reset_index(drop=True),
+    )
+
+
 def _joined(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[tuple[str, ...], Codes]:
     """All the names, and where each new one stands among them. "Spam" joins the project's "spam"."""
-    name_of, _ = merge_spellings(Counter(new), old, merge=True)
-    if len(set(name_of.values())) < len(new):  # The user chose to keep these spellings apart.
-        name_of = {name: name for name in new}
-    renamed = [name_of[name] for name in new]
+    renamed = spelled_like(new, old)
     names = tuple(dict.fromkeys((*old, *renamed)))
     return names, encode(renamed, names, "name")
 

@@ -18,14 +18,15 @@ from eotdash.wording import count
 
 Row = Sequence[str]
 _HEAD = 200
-_ESCAPED_FORMULA = tuple(f"'{sign}" for sign in "=+-@＝＋－＠")
+_ESCAPED_FORMULA = re.compile("'+[-=+@＝＋－＠]")
 _FOOTER = re.compile(r"(grand )?(totals?|sum|count|average|mean|summe|gesamt):?|```", re.IGNORECASE)
 
 
 def table_from_rows(rows: Iterable[Row], header_row: int | None, *, ragged: bool) -> Table:
     """`ragged` allows cells to the right of the header. In a CSV they mean that a row has slipped."""
     rows = iter(rows)
-    head = [[_text(cell) for cell in row] for row in islice(rows, _HEAD)]
+    raw = list(islice(rows, _HEAD))
+    head = [[_text(cell) for cell in row] for row in raw]
     if not any(map(any, head)):
         raise InputError("There is nothing in it.")
     if header_row is not None and header_row > len(head):
@@ -35,7 +36,7 @@ def table_from_rows(rows: Iterable[Row], header_row: int | None, *, ragged: bool
     first = start + has_header
     width = len(header) if header and not ragged else max(map(len, head[start:]))
 
-    codes, texts = _encode(chain(head[first:], rows), width, first + 1, ragged)
+    codes, texts = _encode(chain(raw[first:], rows), width, first + 1, ragged)
     filled = np.array([bool(text) for text in texts])[codes]
     notes = [f"Skipped {count(n, 'row')} above the table."] if (n := sum(map(any, head[:start]))) else []
     if header_row is None and not has_header:
@@ -63,7 +64,7 @@ def table_from_rows(rows: Iterable[Row], header_row: int | None, *, ragged: bool
 
 def _text(cell: str) -> str:
     """Our downloads put an apostrophe before what a spreadsheet would run, and must read back unchanged."""
-    return tidy(cell[1:] if cell.startswith(_ESCAPED_FORMULA) else cell)
+    return tidy(cell[1:] if cell[:1] == "'" and _ESCAPED_FORMULA.match(cell) else cell)
 
 
 def _encode(rows: Iterable[Row], width: int, first_number: int, ragged: bool) -> tuple[np.ndarray, list[str]]:

@@ -16,6 +16,7 @@ from eotdash.wording import listed
 
 SEVERAL_CHOICES = "(several classes)"
 """Stands for an answer that ticks more than one class, which is no vote."""
+_SET_ASIDE = ("gold", "text", "time", "batch")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,9 @@ class Layout:
 
     def corrected(self, options: ReadOptions) -> Self:
         columns = self.cells.columns
+        aside = {names.chosen(columns, getattr(options, f"{role}_column")) for role in _SET_ASIDE}
+        if aside.intersection(self.sources) and (rest := tuple(c for c in self.sources if c not in aside)):
+            return replace(self, sources=rest).corrected(options)
         item = names.chosen(columns, options.item, self.item)
         source = None if self.sources else names.chosen(columns, options.source, self.source)
         if source and item is None:

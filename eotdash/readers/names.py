@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import regex
+
 from eotdash.errors import InputError
 from eotdash.wording import listed
 
@@ -47,6 +49,7 @@ NEVER_VOTES = _words(
     "count total"
 )
 
+_BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
 _ABOUT_A_VOTE = re.compile(
     r"[\W_](conf|confidence|prob|probability|reason|reasoning|rationale|explanation|notes?|comments?)$", re.I
 )
@@ -65,7 +68,7 @@ NOT_COUNTED = frozenset(_words("rejected cancelled canceled ignored discarded dr
 
 def key(name: str) -> str:
     """The same for "Worker ID", "worker_id" and "WorkerId"."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return _BETWEEN_WORDS.sub("", name.casefold())
 
 
 def find_all(columns: Iterable[str], names: Sequence[str]) -> list[str]:

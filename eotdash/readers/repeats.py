@@ -1,6 +1,6 @@
 """The one rule for repeats.
 
-A record exported twice counts once. A tool's revised answer replaces the earlier. Other repeats all count.
+A record exported twice counts once. A tool's revised answer replaces the earlier. Other repeats are kept.
 A frame here has a row per vote: integer `item`, `source`, `label` and `part` (the file), and `time`.
 """
 

@@ -1,13 +1,13 @@
 """The report that one annotator takes away. It holds nothing that identifies a colleague."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from eotdash.analysis.decisions import Decision
 from eotdash.analysis.exhibits import Exhibit, exhibit
 from eotdash.analysis.feedback import feedback
 from eotdash.analysis.findings import Diagnosis
-from eotdash.analysis.meetings import VERDICTS, decisions_of, without_colleagues
+from eotdash.analysis.meetings import VERDICTS, decisions_of, private_batch, private_id
 from eotdash.reports.render import render
 
 MOST_OPEN_ITEMS = 12
@@ -26,35 +26,40 @@ def annotator_report(
     diagnosis: Diagnosis,
     source: str,
     decisions: Iterable[Decision] = (),
-    everyone: Iterable[str] = (),
+    since: Sequence[str] = (),
     batch: str | None = None,
 ) -> str:
-    """`everyone` adds the names that the fit left out. `batch` names the one that `diagnosis` is of."""
+    """`since` is what has changed after the fit. `batch` names the one that `diagnosis` is of."""
     votes, found = diagnosis.checks.votes, feedback(diagnosis, source)
-    names = list({*votes.sources, *everyone})
     made = decisions_of(decisions, source)
     own_items = diagnosis.checks.items_of(votes.sources.index(source))
     codes = {votes.items[code]: code for code in own_items}
     decided = [
         Case(
-            item,
+            private_id(votes, item),
             exhibit(votes, codes[item]),
             decision.voted,
             _outcome(decision),
-            without_colleagues(decision.note, source, names, votes.classes),
+            decision.note,
         )
         for item, decision in made.items()
         if item in codes
     ]
     waiting = found.mistakes[~found.mistakes["item"].isin(made)]
     open_cases = [
-        Case(row.item, exhibit(votes, row.code), row.voted, f"The others chose “{row.other}”: {row.reason}.")
+        Case(
+            private_id(votes, row.item),
+            exhibit(votes, row.code),
+            row.voted,
+            f"The others chose “{row.other}”: {row.reason}.",
+        )
         for row in waiting.head(MOST_OPEN_ITEMS).itertuples()
     ]
     return render(
         "annotator.html",
         feedback=found,
-        batch=batch and without_colleagues(batch, source, names, votes.classes),
+        batch=batch and private_batch(votes, batch),
+        since=since,
         decided=decided,
         open=open_cases,
         left_out=len(waiting) - len(open_cases),

@@ -1,11 +1,12 @@
-"""Tables as CSV files that a spreadsheet opens without running anything."""
+"""Tables as files: CSV that a spreadsheet opens without running anything, and Parquet for programs."""
 
 import re
 from functools import partial
 
 import pandas as pd
 
-_OPENS_A_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+# Text that already looks escaped is escaped again, so that reading can take one apostrophe off.
+_OPENS_A_FORMULA = re.compile(r"[\t\r]|(\s*|'+)[=+\-@＝＋－＠]")
 # Class names such as -1, +1, -0.5 or ++ compute nothing, and training scripts need them unchanged.
 _HARMLESS = re.compile(r"[+-]([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?%?|[+-]+")
 
@@ -24,6 +25,11 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     text = write(lineterminator="\n")
     # Python 3.11 quotes a carriage return only if lines end in one. Bare, it would start a new row.
     return (write(lineterminator="\r\n") if "\r" in text else text).encode()
+
+
+def parquet_bytes(frame: pd.DataFrame) -> bytes:
+    """Every name exactly as it is."""
+    return bytes(frame.to_parquet(index=False))
 
 
 def _is_formula(cell: object) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from eotdash.posterior import Floats
-from eotdash.tally.counting import share_of_voice, voices
+from eotdash.tally.counting import voices
 from eotdash.votes import Votes
 
 
@@ -36,7 +36,7 @@ def agreement(votes: Votes) -> Agreement:
 def coincidences(votes: Votes) -> tuple[Floats, int]:
     """Krippendorff's (d, d) table of the classes that two sources give an item, and the items counted."""
     voice = voices(votes.item, votes.source)
-    weight = share_of_voice(voice)
+    weight = votes.weight
     sources_on = np.rint(np.bincount(votes.item, weight, len(votes.items)))
     shared = sources_on > 1
     weight = weight * np.sqrt(shared / np.maximum(sources_on - 1, 1))[votes.item]
@@ -53,7 +53,7 @@ def coincidences(votes: Votes) -> tuple[Floats, int]:
 
 def pairwise_agreement(votes: Votes) -> pd.DataFrame:
     """`source`, `other`, their `shared` items and `agreement`, for both orders of each pair that overlaps."""
-    weight = share_of_voice(voices(votes.item, votes.source))
+    weight = votes.weight
     items, sources = len(votes.items), len(votes.sources)
     present = sparse.csr_array((weight, (votes.source, votes.item)), (sources, items))
     answer = voices(votes.item, votes.label)
@@ -70,6 +70,16 @@ def pairwise_agreement(votes: Votes) -> pd.DataFrame:
             "agreement": same / shared,
         }
     )
+
+
+def consistency(votes: Votes) -> Floats:
+    """(L,) How often two of a source's votes on one item agree. NaN for a source that never repeats."""
+    repeated = votes.select(votes.weight < 1)
+    answer = voices(voices(repeated.item, repeated.source).astype(np.int32), repeated.label)
+    weight, sources = repeated.weight, len(votes.sources)
+    agreeing = (np.bincount(answer)[answer] - 1) / (1 / weight - 1)
+    items = np.bincount(repeated.source, weight, sources)
+    return np.bincount(repeated.source, weight * agreeing, sources) / np.where(items, items, np.nan)
 
 
 def busiest(votes: Votes, most: int) -> tuple[str, ...]:

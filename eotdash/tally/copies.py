@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 from scipy.stats import binom
 
-from eotdash.tally.counting import share_of_voice, voices
+from eotdash.tally.counting import voices
 from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Codes, Votes
 
@@ -41,13 +41,11 @@ def find_copies(votes: Votes) -> Codes:
 
 
 def voice_shares(votes: Votes, family: Codes) -> NDArray[np.float32]:
-    """The weight of each vote, such that a family has one voice on an item. A source's repeats all count."""
-    shares = np.ones(len(votes), np.float32)
+    """The weight of each vote, such that a source and its copies count once on an item."""
+    shares = votes.weight.astype(np.float32)
     related = np.flatnonzero(np.bincount(family)[family[votes.source]] > 1)
-    item, source = votes.item[related], votes.source[related]
-    voice = voices(item, family[source])
-    speakers = np.bincount(voice, share_of_voice(voices(item, source)))
-    shares[related] = 1 / speakers[voice]
+    voice = voices(votes.item[related], family[votes.source[related]])
+    shares[related] /= np.bincount(voice, shares[related])[voice]
     return shares
 
 

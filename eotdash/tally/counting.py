@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from eotdash.votes import Codes
 
 Counts = NDArray[np.integer]
+Tally = NDArray[np.floating]
+"""Counts of votes, which are fractions where a source's repeat votes differ."""
 Rows = NDArray[np.integer]
 """Positions among the items, or among the votes."""
 
@@ -15,6 +17,12 @@ Rows = NDArray[np.integer]
 def crosstab(shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Counts:
     """How often each combination of codes occurs. There is one array of codes for each axis."""
     return np.bincount(np.ravel_multi_index(codes, shape), minlength=math.prod(shape)).reshape(shape)
+
+
+def tally(weight: Tally, shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Tally:
+    """The same for votes with weights. Rounded, so that three thirds tie with one."""
+    sums = np.bincount(np.ravel_multi_index(codes, shape), weight, math.prod(shape))
+    return sums.astype(float, copy=False).round(9).reshape(shape)
 
 
 def rows_by_code(codes: Codes, size: int) -> list[Rows]:

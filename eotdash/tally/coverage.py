@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from eotdash.tally.counting import crosstab, share_of_voice, voices
+from eotdash.tally.counting import crosstab
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import Votes
 
@@ -15,7 +15,7 @@ def coverage_table(votes: Votes) -> pd.DataFrame:
 
     `coverage`: it votes. `overlap`: so does another source. `conflict`: another source votes differently.
     """
-    weight, sources = share_of_voice(voices(votes.item, votes.source)), len(votes.sources)
+    weight, sources = votes.weight, len(votes.sources)
     overlaps = np.rint(np.bincount(votes.item, weight, len(votes.items))) > 1
     # With two sources and two classes on an item, each source differs from some other.
     conflicts = overlaps & ((vote_counts(votes) > 0).sum(axis=1) > 1)

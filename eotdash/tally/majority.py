@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eotdash.tally.counting import Counts, crosstab
+from eotdash.tally.counting import Tally, tally
 from eotdash.votes import UNKNOWN, Codes, Votes
 
 Shares = NDArray[np.float64]
 """(N, d) An item's answer: 1 for its label, or split evenly among the classes that tie."""
 
 
-def vote_counts(votes: Votes) -> Counts:
-    """(N, d) The votes for each class on each item."""
+def vote_counts(votes: Votes) -> Tally:
+    """(N, d) The sources that vote for each class on each item."""
     # Class by class in memory, where NumPy reduces over a few classes many times faster.
-    return crosstab((len(votes.classes), len(votes.items)), votes.label, votes.item).T
+    return tally(votes.weight, (len(votes.classes), len(votes.items)), votes.label, votes.item).T
 
 
 def default_code(votes: Votes) -> int:
@@ -21,16 +21,16 @@ def default_code(votes: Votes) -> int:
     return UNKNOWN if votes.default_class is None else votes.classes.index(votes.default_class)
 
 
-def majority_shares(counts: Counts, default: int = UNKNOWN) -> Shares:
+def majority_shares(counts: Tally, default: int = UNKNOWN) -> Shares:
     """An item with no vote gets the default class, or else is a tie among all the classes."""
     most = counts.max(axis=1, keepdims=True)
-    leads = counts == most
+    leads = counts > most - 1e-6
     if default != UNKNOWN:
         leads[most[:, 0] == 0] = np.arange(counts.shape[1]) == default
     return leads / leads.sum(axis=1, keepdims=True)
 
 
-def majority_labels(counts: Counts, default: int = UNKNOWN) -> Codes:
+def majority_labels(counts: Tally, default: int = UNKNOWN) -> Codes:
     """UNKNOWN for a tie, and the default class for an item with no vote."""
     return np.where(counts.any(axis=1), sole_leader(majority_shares(counts)), default).astype(np.int32)
 

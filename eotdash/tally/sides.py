@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
-from eotdash.tally.counting import crosstab
+from eotdash.tally.counting import tally
 from eotdash.votes import UNKNOWN, Codes, Votes
 
 
@@ -14,7 +14,7 @@ def only_class(votes: Votes) -> Codes:
     one-sided sources is estimated first, and each source is judged against it.
     """
     sources, classes = len(votes.sources), len(votes.classes)
-    counts = crosstab((sources, classes), votes.source, votes.label)
+    counts = tally(votes.weight, (sources, classes), votes.source, votes.label)
     total, favourite = counts.sum(axis=1), counts.argmax(axis=1)
     single = (total > 0) & (counts.max(axis=1) == total)
     if not single.any():

@@ -1,17 +1,22 @@
 """Choosing whom to meet, and what to tell them. Once a meeting starts, no colleague is named."""
 
+import time
+
 import streamlit as st
 
 from eotdash.analysis.feedback import Feedback, Point, batches_of, diagnose_batch, feedback
 from eotdash.analysis.findings import Diagnosis, diagnose
-from eotdash.analysis.meetings import without_colleagues
+from eotdash.analysis.meetings import private_batch
 from eotdash.posterior import Fit
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import report_name
 from eotdash.ui import meeting
-from eotdash.ui.session import per_fit
+from eotdash.ui.session import changes_since_fit, per_fit
 from eotdash.ui.text import literal
 from eotdash.workspace.project import Project
+
+_SECONDS_FOR_A_NOTE = 0.7
+"""A download is made on another thread, and would overtake a note that was typed just before the click."""
 
 
 def choose_source(fit: Fit) -> None:
@@ -38,7 +43,7 @@ def choose_source(fit: Fit) -> None:
 
 def meeting_bar(project: Project, source: str) -> Feedback:
     """Draws the choice of batch and the report, and returns the feedback for that batch."""
-    batches, everyone = per_fit(_batches, source), project.votes().sources
+    batches, votes = per_fit(_batches, source), per_fit(diagnose).checks.votes
     with st.container(horizontal=True, vertical_alignment="center"):
         batch = None
         if len(batches) > 1:
@@ -46,7 +51,7 @@ def meeting_bar(project: Project, source: str) -> Feedback:
                 "Votes to go through",
                 batches,
                 None,
-                format_func=lambda name: without_colleagues(name, source, everyone, ()),
+                format_func=lambda name: private_batch(votes, name),
                 placeholder="All your votes",
                 label_visibility="collapsed",
                 width=240,
@@ -54,9 +59,14 @@ def meeting_bar(project: Project, source: str) -> Feedback:
                 persist_state="session",
             )
         diagnosis = _diagnosis(batch)
+
+        def report() -> str:
+            time.sleep(_SECONDS_FOR_A_NOTE)
+            return annotator_report(diagnosis, source, project.decisions(), changes_since_fit(project), batch)
+
         st.download_button(
             "Download this report",
-            lambda: annotator_report(diagnosis, source, project.decisions(), everyone, batch),
+            report,
             report_name(source),
             "text/html",
             on_click="ignore",

@@ -15,9 +15,9 @@ from eotdash.ui.upload import Upload
 
 _LAYOUTS = {"long": "A row per vote", "wide": "A column per source", "transposed": "A row per source"}
 _REPEATS = {
-    "auto": "Count, unless a duplicate",
-    "all": "Count every row",
-    "latest": "Count only the latest",
+    "auto": "Keep, unless a duplicate",
+    "all": "Keep every row",
+    "latest": "Keep only the latest",
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949")
@@ -42,7 +42,7 @@ def _choose(upload: Upload, label: str, option: str, choices: Mapping[Any, str],
 
 
 def _choose_many(upload: Upload, label: str, option: str, choices: Sequence[str], now: Sequence[str]) -> None:
-    chosen = getattr(upload.options, option) or now
+    chosen = now or getattr(upload.options, option) or ()
     shown = [name for name in chosen if name in choices]
     st.multiselect(label, choices, shown, wrap=True, **_wired(upload, option, lambda names: names or None))
 
@@ -61,11 +61,12 @@ def question(upload: Upload, layout: Layout) -> None:
 
 
 def abstentions(upload: Upload, reading: Reading) -> None:
-    values = reading.values
+    values, chosen = reading.values, upload.options.abstain
+    abstaining = values["class"] == "" if chosen is None else values["value"].isin(chosen)
     st.multiselect(
         "Values that mean no vote",
         values["value"].tolist(),
-        values.loc[values["class"] == "", "value"].tolist(),
+        values.loc[abstaining, "value"].tolist(),
         placeholder="Only empty cells",
         wrap=True,
         **_wired(upload, "abstain"),
@@ -80,7 +81,9 @@ def show_corrections(upload: Upload, reading: Reading | None) -> None:
             with columns:
                 _columns(upload)
             with classes:
-                _classes(upload, reading)
+                _classes(upload, reading or upload.last_reading)
+                if reading is None and upload.last_reading:
+                    abstentions(upload, upload.last_reading)
             with file:
                 _batches_and_times(upload)
                 _opening(upload)

@@ -10,9 +10,10 @@ from eotdash.analysis.health import ranking
 from eotdash.analysis.labels import fitted_answers
 from eotdash.charts.costs import CELL, Measure, colour_range, heatmap, speaking_bars
 from eotdash.posterior import Fit
+from eotdash.ui.health import show_unassessed
 from eotdash.ui.session import per_fit
 from eotdash.ui.tables import show_items
-from eotdash.ui.text import code, code_list
+from eotdash.ui.text import code
 from eotdash.votes import UNKNOWN
 from eotdash.wording import count
 
@@ -41,19 +42,20 @@ class Cell(NamedTuple):
 def choose_sources(fit: Fit) -> list[str]:
     ranked = per_fit(ranking)
     known = ranked.dropna(subset="rank")["source"]
-    ends = list(dict.fromkeys([*known[-1:], *known[:1]])) or list(ranked["source"][:1])
-    sources = st.multiselect(
+    if alone := list(ranked["source"][len(known) :]):
+        show_unassessed(alone)
+    if not len(known):
+        st.stop()
+    ends = list(dict.fromkeys([*known[-1:], *known[:1]]))
+    return st.multiselect(
         "Sources, worst first",
-        [*known[::-1], *ranked["source"][len(known) :]],
+        list(known[::-1]),
         ends,
         key=_key(fit, "sources"),
         max_selections=MOST_SOURCES,
         select_all=len(ranked) <= MOST_SOURCES,
         persist_state="session",
     )
-    if alone := [source for source in sources if source not in set(known)]:
-        st.info(f"{code_list(alone)} can't be assessed, so the heatmap shows only what the model assumes.")
-    return sources
 
 
 def show_verdict(fit: Fit, source: str) -> Cell:
@@ -64,7 +66,11 @@ def show_verdict(fit: Fit, source: str) -> Cell:
         own = _side(fit, source) or 0
         return Cell(source, own, own)
     cell = Cell(source, *confusion)
-    st.markdown(f"#### The most common mistake of {code(source)}: {_in_words(fit, cell)}.")
+    items = len(cell_items(per_fit(fitted_answers), *cell))
+    true, voted = (code(fit.votes.classes[side]) for side in confusion)
+    st.markdown(
+        f"#### The most common mistake of {code(source)}: {voted} for {true}, on {count(items, 'item')}."
+    )
     return cell
 
 
@@ -143,4 +149,5 @@ def _side(fit: Fit, source: str) -> int | None:
 
 def _key(fit: Fit, name: str) -> str:
     """A choice holds for as long as the sources and the columns are the same."""
-    return f"costs {name} {hash((fit.votes.sources, vote_columns(fit)))}"
+    ranked = frozenset(per_fit(ranking).dropna(subset="rank")["source"])
+    return f"costs {name} {hash((ranked, vote_columns(fit)))}"

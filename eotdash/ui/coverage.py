@@ -12,6 +12,7 @@ from eotdash.tally.agreement import agreement
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.majority import majority_labels, vote_counts
 from eotdash.ui import session
+from eotdash.ui.tables import short_names
 from eotdash.ui.text import code
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.wording import count
@@ -61,7 +62,7 @@ def in_words(votes: Votes) -> str:
 def warn_of_few_sources(facts: Overview) -> None:
     if not facts.can_rank:
         st.warning(
-            "Fewer than three sources vote on shared items. Counts, agreement and majority vote work, "
+            "No item has votes from more than two sources. Counts, agreement and majority vote work, "
             "but the sources' quality can't be told apart without a third source or gold.",
             icon=":material/group:",
         )
@@ -124,7 +125,7 @@ def show_coverage(facts: Overview) -> None:
         for name, meaning in _SHARES.items()
     }
     st.dataframe(
-        facts.table,
+        facts.table.assign(source=short_names(facts.table["source"])),
         hide_index=True,
         column_config={
             "source": "Source",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from eotdash.reports.tables import csv_bytes
+from eotdash.reports.tables import csv_bytes, parquet_bytes
 
 
 def csv_button(
@@ -28,4 +28,10 @@ def csv_button(
         type="primary" if primary else "secondary",
         icon=":material/download:",
         disabled=disabled,
+    )
+
+
+def parquet_button(label: str, table: Callable[[], pd.DataFrame], file_name: str) -> None:
+    st.download_button(
+        label, lambda: parquet_bytes(table()), file_name, on_click="ignore", icon=":material/download:"
     )

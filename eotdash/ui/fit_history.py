@@ -36,12 +36,20 @@ def show_history(project: Project) -> None:
             on_click=project.go_back_to,
             args=[before],
         )
-        with st.popover(f"Delete fit {before.number}", disabled=before in (shown, fits[0])):
-            st.button("Delete for good", type="primary", on_click=project.delete_fit, args=[before])
+        if st.button(f"Delete fit {before.number}", disabled=before in (shown, fits[0])):
+            _delete(project, before)
     if before == after:
         st.caption("Choose two different fits to compare.")
     else:
         _show_comparison(compare_fits(project.load_fit(before), project.load_fit(after)), before, after)
+
+
+@st.dialog("Delete this fit?")
+def _delete(project: Project, saved: SavedFit) -> None:
+    st.markdown(f"Fit {saved.number} will go for good.")
+    if st.button("Delete for good", type="primary"):
+        project.delete_fit(saved)
+        st.rerun()
 
 
 def _choose(label: str, fits: tuple[SavedFit, ...], default: int) -> SavedFit:

@@ -66,12 +66,12 @@ def show_model_choices(project: Project) -> None:
         **bound(project, "seed", settings.seed),
     )
     _class_balance(project, settings)
-    if settings != Settings():
+    if settings != (defaults := Settings(exclude=settings.exclude)):
         st.button(
             "Reset all settings",
             icon=":material/restart_alt:",
             on_click=project.save_settings,
-            args=[Settings()],
+            args=[defaults],
         )
 
 

@@ -21,7 +21,8 @@ def show_verdict() -> None:
         st.success(text, icon=":material/check_circle:")
     else:
         st.warning(text, icon=":material/warning:")
-    with st.expander(f"Diagnostics of fit {shown.number}"):
+    session.name_the_left_out(shown.project, shown.fit.posterior.settings.exclude)
+    with st.expander(f"Diagnostics of fit {shown.saved.number}"):
         st.table(diagnostics_table(shown.fit.posterior), hide_index=True, border="horizontal")
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 from altair import LayerChart
 
+from eotdash.analysis.faults.kinds import NEXT_STEPS, Kind
 from eotdash.analysis.findings import diagnose
 from eotdash.analysis.health import UNASSESSED, WEAKER, can_rank, contrast, ranking, source_table
 from eotdash.analysis.rules import mostly_rules
@@ -15,7 +16,7 @@ from eotdash.posterior import Fit
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.rules import show_rule_verdict
 from eotdash.ui.session import per_fit
-from eotdash.ui.tables import source_column
+from eotdash.ui.tables import short_names, source_column
 from eotdash.ui.text import code, code_list, literal
 from eotdash.wording import count
 
@@ -46,11 +47,16 @@ def show_verdict(fit: Fit) -> None:
         if faulty := {finding.source for finding in per_fit(diagnose).faults}:
             said += f" **Findings** says what stands out in {count(len(faulty), 'source')}."
         st.markdown(said)
-    if alone := list(ranked.loc[ranked["standing"] == UNASSESSED, "source"]):
-        st.info(
-            f"{code_list(alone)} can't be assessed: no other source voted on the same items.",
-            icon=":material/visibility_off:",
-        )
+    if len(known) and (alone := list(ranked.loc[ranked["standing"] == UNASSESSED, "source"])):
+        show_unassessed(alone)
+
+
+def show_unassessed(sources: list[str]) -> None:
+    st.info(
+        f"{code_list(sources)} can't be assessed: when two sources disagree, it takes a third to say "
+        f"which is wrong. {NEXT_STEPS[Kind.ALONE]}",
+        icon=":material/visibility_off:",
+    )
 
 
 def show_cautions(fit: Fit) -> None:
@@ -134,7 +140,7 @@ def show_table(fit: Fit) -> None:
     share = partial(column.NumberColumn, format="%.0f%%")
     config: dict[str, Any] = {
         "rank": column.NumberColumn("Rank", pinned=True, width=50),
-        "source": source_column(ranked["source"]),
+        "source": source_column(),
         "ranks": column.TextColumn("Could rank", help="The 90% interval of its rank."),
         "votes": column.NumberColumn("Votes", format="localized"),
         "health": column.NumberColumn(
@@ -151,17 +157,26 @@ def show_table(fit: Fit) -> None:
         "gold_votes": column.NumberColumn("Votes on gold", format="localized"),
         "gold_recall": share(
             "Recall on gold",
-            help="Of the gold items in the classes that it votes for, the share that it got right.",
+            help="Of the gold items in a rule's class, the share that it votes on.",
         ),
+        "consistency": share("Agrees with itself", help="How often its repeat votes on an item agree."),
     }
     table = ranked.assign(
         # Streamlit's own percent format cuts digits off, where sentences round.
-        **{name: 100 * ranked[name] for name in ("accuracy", "gold_accuracy", "gold_recall")},
+        **{
+            name: 100 * ranked[name]
+            for name in ("accuracy", "gold_accuracy", "gold_recall", "consistency")
+            if name in ranked
+        },
+        source=short_names(ranked["source"]),
         flags=pd.Series(flagged),
         ranks=_spans(ranked, "rank", "d"),
         accuracies=_spans(ranked, "accuracy", ".0%"),
     )
     hidden = [] if ranked["gold_votes"].any() else ["gold"]
+    hidden += [
+        name for name in ("gold_recall", "consistency") if name not in ranked or ranked[name].isna().all()
+    ]
     hidden += [] if per_fit(_can_rank) else ["rank", "accurac", "health"]
     st.dataframe(
         table[[name for name in config if not name.startswith(tuple(hidden))]],

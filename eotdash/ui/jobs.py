@@ -1,5 +1,6 @@
 """Long jobs, run in the worker with a progress bar and Cancel. They outlive a reload or a page change."""
 
+import secrets
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -10,6 +11,7 @@ from eotdash.ui.visitors import shelf
 from eotdash.workspace.job_queue import Job, JobQueue
 
 QUEUE = JobQueue()
+_followers: dict[Hashable, set[str]] = {}
 
 
 def start(name: str, function: Callable[..., Any], *args: Any) -> None:
@@ -31,6 +33,24 @@ def is_active(name: str) -> bool:
 
 def cancel(name: str) -> None:
     QUEUE.cancel(_key(name))
+
+
+def follow(name: str) -> None:
+    """Tabs that ask for the same job share it."""
+    _followers.setdefault(_key(name), set()).add(_tab())
+
+
+def leave(name: str) -> None:
+    """The job is cancelled once no tab follows it."""
+    others = _followers.pop(_key(name), set()) - {_tab()}
+    if others:
+        _followers[_key(name)] = others
+    else:
+        cancel(name)
+
+
+def _tab() -> str:
+    return str(st.session_state.setdefault("tab", secrets.token_hex(8)))
 
 
 def result(name: str) -> Any:

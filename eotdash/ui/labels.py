@@ -1,12 +1,15 @@
 """The parts of the Labels page."""
 
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
 from eotdash.analysis import items
 from eotdash.analysis.items import LabelOverview
 from eotdash.analysis.rules import overconfidence
 from eotdash.charts.labels import certainty_bars
-from eotdash.ui.downloads import csv_button
+from eotdash.ui.downloads import csv_button, parquet_button
 from eotdash.ui.gold import gain_in_words
 from eotdash.ui.tables import show_items
 from eotdash.ui.text import code
@@ -24,7 +27,7 @@ _ABOUT = {
 TRAINING = """\
 import pandas as pd
 
-labels = pd.read_csv("labels.csv", dtype={"item": str}, index_col="item")
+labels = pd.read_parquet("labels.parquet").set_index("item")
 labels = labels[labels["status"] != "no_votes"]
 targets = labels.filter(regex="^p_").to_numpy()  # (items, classes); rows sum to 1
 """
@@ -79,7 +82,8 @@ def show_certainty(overview: LabelOverview) -> None:
             st.markdown(gain_in_words(overview.gold.gain, "the model", "majority vote"))
 
 
-def show_lists(overview: LabelOverview) -> None:
+def show_lists(overview: LabelOverview, current: Callable[[], pd.DataFrame]) -> None:
+    """`current` gives the labels with the decisions that stand when a download is asked for."""
     answers, lists = overview.answers, overview.lists
     name = st.pills(
         "Items to list",
@@ -99,12 +103,16 @@ def show_lists(overview: LabelOverview) -> None:
     with st.container(horizontal=True):
         csv_button(
             "Download all labels",
-            answers.table,
+            current,
             "labels.csv",
             help="Every item in the input's order, with the probability of each class.",
             primary=True,
         )
         if 0 < len(rows) < len(lists[items.ALL]):
-            csv_button(f"Download these {len(rows):,}", lambda: answers.table(rows), "some-labels.csv")
+            csv_button(f"Download these {len(rows):,}", lambda: current().iloc[rows], "some-labels.csv")
         with st.popover("Use in a training script", icon=":material/code:"):
+            parquet_button("Download labels.parquet", current, "labels.parquet")
+            st.caption(
+                "It has every name exactly. In CSV, one that looks like a formula gains an apostrophe."
+            )
             st.code(TRAINING)

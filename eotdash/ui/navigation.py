@@ -8,7 +8,10 @@ from eotdash.ui.page_files import menu
 from eotdash.ui.text import literal
 
 # Streamlit's margins would push a laptop's first chart off the screen, and squeeze a projector's.
+# A table's own CSV button would write a name such as =A1 as a formula. The setting that hides it would
+# also turn off copying.
 _MARGINS = """<style>
+[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
 [data-testid="stMainBlockContainer"] { padding: 3.75rem min(3.5vw, 4rem) 4rem; }
 </style>"""
 # With its menu hidden, Streamlit keeps the empty sidebar.

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from eotdash.analysis.new_labels import label_new_votes
-from eotdash.analysis.source_names import named_like
 from eotdash.errors import InputError
 from eotdash.posterior import Fit
 from eotdash.readers.options import AmbiguousError, ReadOptions
@@ -47,7 +46,7 @@ def show_new_votes(fit: Fit) -> None:
 
 
 def _show_labels(fit: Fit, reading: Reading) -> None:
-    prediction = label_new_votes(fit, named_like(reading.votes, fit.votes.sources))
+    prediction = label_new_votes(fit, reading.votes)
     labels = prediction.labels
     decided = int((labels["status"] == "decided").sum())
     st.markdown(f"**The votes decide {decided:,} of {count(len(labels), 'item')}.**")

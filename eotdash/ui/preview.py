@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from eotdash.analysis.source_names import named_like, with_names
 from eotdash.errors import InputError
-from eotdash.readers.batches import add_batch
+from eotdash.readers.batches import add_batch, restarted_ids
 from eotdash.readers.options import AmbiguousError
 from eotdash.readers.read import Reading
 from eotdash.readers.side_tables import with_side_tables
+from eotdash.readers.source_names import with_names
 from eotdash.ui import account, corrections, coverage, session
 from eotdash.ui.text import code
 from eotdash.ui.upload import Upload, clear_files
@@ -104,11 +104,16 @@ def _buttons(upload: Upload, reading: Reading, project: Project | None) -> None:
 
 def _add_batch(upload: Upload, reading: Reading, project: Project) -> None:
     st.markdown(f"They join {code(project.name)} as its next round. Items and sources are matched by name.")
-    name, votes = upload.name(reading), named_like(reading.votes, project.votes().sources)
-    known = len(set(votes.items).intersection(project.votes().items))
+    name, votes = upload.name(reading), reading.votes
+    restarted = restarted_ids(project.votes(), votes)
+    if restarted:
+        st.info(
+            f"The project has {len(restarted):,} of these ids for other content. Both are kept, as two items."
+        )
+    known = len(set(votes.items).intersection(project.votes().items) - restarted)
     new_items = bool(known) and st.checkbox(
         f"These are other items, though the project has {known:,} of their ids",
-        all(layout.numbered for _, layout in reading.layouts),
+        not restarted and all(layout.numbered for _, layout in reading.layouts),
         help="Tick this where the ids are only row numbers.",
     )
     if st.button("Add and fit", type="primary"):

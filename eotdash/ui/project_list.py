@@ -1,6 +1,5 @@
 """Open, rename, export, import and delete projects."""
 
-import re
 from datetime import datetime
 
 import streamlit as st
@@ -8,7 +7,7 @@ import streamlit as st
 from eotdash.ui import jobs, session
 from eotdash.ui.text import code, literal
 from eotdash.ui.visitors import shelf
-from eotdash.wording import count
+from eotdash.wording import count, file_stem
 from eotdash.workspace.archive import SUFFIX, export_project, import_project
 from eotdash.workspace.project import Project
 
@@ -47,7 +46,7 @@ def _project_row(project: Project, is_open: bool) -> None:
         st.download_button(
             "Export",
             lambda: export_project(project),
-            re.sub(r"[^\w -]", "_", manifest.name)[:80] + SUFFIX,
+            (file_stem(manifest.name) or "project") + SUFFIX,
             "application/octet-stream",
             key=f"export {project.id}",
             help="One file with the votes, settings, fits and decisions.",

@@ -1,7 +1,6 @@
 """The parts of the Pruning page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -12,7 +11,7 @@ from eotdash.charts.pruning import accuracy_curve, with_choice
 from eotdash.posterior import Fit
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.gold import gain_in_words
-from eotdash.ui.session import go_to, per_fit, start_fit
+from eotdash.ui.session import go_to, per_fit, require_project, start_fit
 from eotdash.ui.text import code_list
 from eotdash.wording import count, points
 
@@ -60,7 +59,7 @@ def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int 
         label,
         list(dict.fromkeys([*order, *pruner.votes.sources])),
         order[:start],
-        key=f"pruning names {hash(pruner.order)}",
+        key=f"pruning names {hash((pruner.order, pruner.votes.sources))} {start}",
         placeholder="None",
         select_all=False,
         persist_state="session",
@@ -69,7 +68,12 @@ def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int 
 
 def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     before = pruner.outcome([])
-    st.markdown(f"**Majority vote {f'without {code_list(dropped)}' if dropped else 'with every source'}**")
+    who = (
+        f"without {code_list(dropped)}"
+        if dropped
+        else f"of this fit's {count(len(pruner.votes.sources), 'source')}"
+    )
+    st.markdown(f"**Majority vote {who}**")
     score, changed, ties, unvoted = st.columns(4, border=True)
     gain = f"{points(after.accuracy - before.accuracy, 1)} points"
     score.metric(_accuracy_name(pruner), f"{after.accuracy:.1%}", gain if dropped else None)
@@ -125,9 +129,7 @@ def show_actions(fit: Fit, dropped: list[str], after: Outcome) -> None:
             "pruned-votes.csv",
             help=f"The {count(after.votes, 'vote')} that remain.",
         )
-        restore = bool(settings.exclude) and st.button("Refit with every source", icon=":material/undo:")
-    if settings.exclude:
-        st.caption(f"This fit already leaves out {code_list(settings.exclude)}.")
-    if refit or restore:
-        start_fit(replace(settings, exclude=(*settings.exclude, *dropped) if refit else ()))
+    if refit:
+        present = require_project().votes().sources
+        start_fit(exclude=tuple(name for name in (*settings.exclude, *dropped) if name in present))
         go_to("health")

@@ -9,13 +9,18 @@ import streamlit as st
 from eotdash.analysis.decisions import Decision, Verdict
 from eotdash.analysis.exhibits import Exhibit, exhibit
 from eotdash.analysis.feedback import Feedback
-from eotdash.analysis.meetings import VERDICTS, decisions_of, without_colleagues
+from eotdash.analysis.meetings import VERDICTS, decisions_of, private_id
 from eotdash.ui.text import code
 from eotdash.votes import Votes
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
 ICONS = {"wrong": ":material/close:", "right": ":material/check:", "unclear": ":material/help:"}
+# A verdict brings up the next item, whose buttons would take the second half of a double click.
+_SLOW_TO_WAKE = """<style>
+@keyframes waking { from, to { pointer-events: none; } }
+.st-key-verdicts button { animation: waking 0.6s; }
+</style>"""
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,8 @@ class Review:
         decision = Decision(self.source, item, voted, other, verdict, note.strip())
         unchanged = earlier is not None and replace(decision, time=earlier.time) == earlier
         if not unchanged and (earlier or verdict or decision.note):
-            self.project.record(decision)
+            typing = earlier and earlier.note and (earlier.verdict, earlier.other) == (verdict, other)
+            self.project.record(decision, earlier if typing else None)
 
     def undo(self, decision: Decision) -> None:
         self.project.undo(decision)
@@ -84,7 +90,9 @@ def show_review(project: Project, votes: Votes, found: Feedback) -> None:
 def _show_item(review: Review, votes: Votes, mistake: Any) -> None:
     item, place = mistake.item, review.place()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{place + 1:,} of {len(review.items):,}** · {code(item)}", width="stretch")
+        st.markdown(
+            f"**{place + 1:,} of {len(review.items):,}** · {code(private_id(votes, item))}", width="stretch"
+        )
         for label, step in (("Previous", -1), ("Next", 1)):
             target = review.items[(place + step) % len(review.items)]
             st.button(label, on_click=review.go_to, args=(target,), disabled=len(review.items) == 1)
@@ -112,12 +120,20 @@ def _show_choices(review: Review, votes: Votes, mistake: Any) -> None:
         key=review.field_key("class", item),
         **saving,
     )
-    st.text_area("Note", decision.note if decision else "", 68, key=review.field_key("note", item), **saving)
+    st.text_input(
+        "Note",
+        decision.note if decision else "",
+        key=review.field_key("note", item),
+        live="100ms",
+        placeholder="Goes in your report, and to the team's lead",
+        **saving,
+    )
 
 
 def _show_verdicts(review: Review, mistake: Any) -> None:
     item, decision = mistake.item, review.made.get(mistake.item)
-    with st.container(horizontal=True):
+    st.html(_SLOW_TO_WAKE)
+    with st.container(horizontal=True, key="verdicts"):
         for verdict in get_args(Verdict):
             st.button(
                 VERDICTS[verdict],
@@ -155,16 +171,16 @@ def _show_decisions(review: Review, votes: Votes) -> None:
     made = list(review.made.values())[::-1]
     with st.container(horizontal=True, vertical_alignment="center"):
         decided = sum(decision.verdict is not None for decision in made)
-        st.markdown(f"**{count(decided, 'decision')} saved.** The last change was to {code(own[-1].item)}.")
+        last = code(private_id(votes, own[-1].item))
+        st.markdown(f"**{count(decided, 'decision')} saved.** The last change was to {last}.")
         st.button("Undo", on_click=review.undo, args=(own[-1],), icon=":material/undo:")
-    everyone = review.project.votes().sources
     rows = [
         {
-            "Item": each.item,
+            "Item": private_id(votes, each.item),
             "You chose": each.voted,
             "Decision": VERDICTS[each.verdict],
             "Class": each.label or "",
-            "Note": without_colleagues(each.note, review.source, everyone, votes.classes),
+            "Note": each.note,
         }
         for each in made
     ]

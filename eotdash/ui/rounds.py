@@ -12,12 +12,14 @@ from eotdash.analysis.findings import diagnose
 from eotdash.analysis.second_look import second_look
 from eotdash.charts.rounds import change_chart
 from eotdash.posterior import Fit
+from eotdash.readers.batches import round_names, without_round
 from eotdash.ui.agreement import MATCH_RATE
 from eotdash.ui.downloads import csv_button
-from eotdash.ui.session import per_fit
-from eotdash.ui.tables import name_column, source_column
+from eotdash.ui.session import per_fit, start_fit
+from eotdash.ui.tables import short_names, source_column
 from eotdash.ui.text import code_list
 from eotdash.wording import points
+from eotdash.workspace.project import Project
 
 Split = tuple[str, str] | date
 
@@ -36,9 +38,10 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
     compared = changes[changes["outcome"] != rounds.TOO_FEW]
     if not len(compared):
         return
-    for outcome in (rounds.BETTER, rounds.WORSE):
+    for outcome in (rounds.BETTER, rounds.WORSE, *rounds.MAYBE.values()):
         if names := list(changes.loc[changes["outcome"] == outcome, "source"]):
-            headline.markdown(f"**{outcome.capitalize()}:** {code_list(names)}.")
+            luck = " That may be luck." if outcome in rounds.MAYBE.values() else ""
+            headline.markdown(f"**{outcome.capitalize()}:** {code_list(names)}.{luck}")
     confusions = rounds.confusion_changes(per_fit(_rounds, split), decisions)
     # One mended confusion is often too small a part of a source's votes to show in its match rate.
     if mended := list(confusions.loc[confusions["outcome"] == rounds.BETTER, "source"].unique()):
@@ -73,7 +76,7 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
 
 
 def _choose_split(fit: Fit) -> Split | None:
-    batches, span = fit.votes.batches, per_fit(_date_span)
+    batches, span = round_names(fit.votes.batches), per_fit(_date_span)
     ways = [
         way
         for way, possible in (("Two batches", len(batches) > 1), ("Before and after a date", span))
@@ -113,15 +116,11 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
             for before, after in zip(changes["checked_before"], changes["checked_after"], strict=True)
         ],
     }
-    table = changes[list(names)].rename(columns=names).assign(**figures)
+    short = {name: short_names(changes[name], 30) for name in ("source", "true", "voted") if name in names}
+    table = changes.assign(**short)[list(names)].rename(columns=names).assign(**figures)
     percent = st.column_config.NumberColumn(format=PERCENT)
     config = {
-        "Source": source_column(changes["source"]),
-        **{
-            name: name_column(name, table[name], 170)
-            for name in ("The others chose", "It voted")
-            if name in table
-        },
+        "Source": source_column(),
         "Before": percent,
         "After": percent,
         "Change": st.column_config.NumberColumn(format="%+.0f points"),
@@ -153,6 +152,24 @@ def show_second_look(decisions: list[Decision]) -> None:
         listed[name] = listed[name].mask((listed[name].fillna("") == "") & (listed["votes"] > 0), "(tie)")
     st.dataframe(listed, hide_index=True, column_config=config, placeholder="")
     csv_button("Download the items", lambda: table, "second-look.csv")
+
+
+def offer_removal(project: Project) -> None:
+    if len(round_names(project.votes().batches)) > 1 and st.button(
+        "Remove a round", icon=":material/delete:"
+    ):
+        _remove(project)
+
+
+@st.dialog("Remove a round")
+def _remove(project: Project) -> None:
+    names = round_names(project.votes().batches)
+    name = st.selectbox("Round", names, len(names) - 1)
+    st.markdown("Its votes leave the project, with the items and sources that have no others.")
+    if st.button("Remove and fit", type="primary"):
+        project.change_votes(lambda votes: without_round(votes, name))
+        start_fit()
+        st.rerun()
 
 
 def _date_span(fit: Fit) -> tuple[date, date, date] | None:

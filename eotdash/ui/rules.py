@@ -10,7 +10,7 @@ from eotdash.analysis.rules import DROP, ENOUGH_GOLD, MOST_RULES, REWRITE, rule_
 from eotdash.posterior import Fit
 from eotdash.ui.downloads import csv_button
 from eotdash.ui.session import go_to, per_fit
-from eotdash.ui.tables import source_column
+from eotdash.ui.tables import short_names, source_column
 from eotdash.ui.text import code_list
 from eotdash.wording import count
 
@@ -47,7 +47,7 @@ def show_each_rule(why_none: str) -> list[str]:
         ),
     }
     config: dict[str, Any] = {
-        "source": source_column(table["source"]),
+        "source": source_column(),
         "side": "Its class",
         "votes": number("Votes", format="localized"),
         **(on_gold if gold else {}),
@@ -57,6 +57,7 @@ def show_each_rule(why_none: str) -> list[str]:
         ),
     }
     shown = table.assign(
+        source=short_names(table["source"]),
         gold_accuracy=100 * table["gold_accuracy"],
         **{name: (100 * table[name]).round(1) + 0.0 for name in ("gain", "conflict")},
     )

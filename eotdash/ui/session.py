@@ -13,10 +13,11 @@ from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.ui import jobs
 from eotdash.ui.page_files import page_files
+from eotdash.ui.text import code_list
 from eotdash.ui.visitors import shelf
 from eotdash.votes import Votes
-from eotdash.workspace.changes import what_changed
 from eotdash.workspace.fitting import fit_project
+from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 
 Result = TypeVar("Result")
@@ -25,7 +26,7 @@ Result = TypeVar("Result")
 class ShownFit(NamedTuple):
     project: Project
     votes: str
-    number: int
+    saved: SavedFit
     fit: Fit
 
 
@@ -93,9 +94,22 @@ def require_fit() -> Fit:
             st.button("Fit now", type="primary", on_click=start_fit)
         st.stop()
     mark_older_results(project)
+    name_the_left_out(project, shown.fit.posterior.settings.exclude)
     if not shown.fit.posterior.diagnostics.converged:
         st.warning("This fit did not settle, so treat it as rough. Fit says more.", icon=":material/warning:")
     return shown.fit
+
+
+def name_the_left_out(project: Project, sources: tuple[str, ...]) -> None:
+    if not sources:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(f"This fit leaves out {code_list(sources)}.", icon=":material/content_cut:")
+        with st.popover("Bring back", key=f"bring back {hash(sources)}"):
+            back = st.multiselect("Sources to bring back", sources, sources if len(sources) == 1 else None)
+            if st.button("Refit with them", type="primary", disabled=not back):
+                start_fit(exclude=tuple(set(project.settings().exclude) - set(back)))
+                st.rerun()
 
 
 def begin_run() -> None:
@@ -108,16 +122,16 @@ def shown_fit() -> ShownFit | None:
     shown: ShownFit | None = st.session_state.get("shown_fit")
     if shown is None or shown.project != project:
         saved, votes = project.shown_fit(), project.manifest().votes
-        shown = ShownFit(project, votes, saved.number, project.load_fit(saved)) if saved else None
+        shown = ShownFit(project, votes, saved, project.load_fit(saved)) if saved else None
         st.session_state["shown_fit"] = shown
     return shown
 
 
-def start_fit(settings: Settings | None = None) -> None:
-    """Fit the open project in the worker. Settings that are given become the project's."""
+def start_fit(**changes: Any) -> None:
+    """Fit the open project in the worker, after these changes to its settings."""
     project = require_project()
-    if settings is not None:
-        project.save_settings(settings)
+    if changes:
+        project.change_settings(**changes)
     request = project.request()
     running = jobs.latest(fit_job(project))
     if running is None or not running.active or running.args != (project, request):
@@ -154,7 +168,7 @@ def show_fit_progress(project: Project) -> None:
 
 def changes_since_fit(project: Project) -> list[str]:
     saved = project.shown_fit()
-    return what_changed(saved.request, project.request()) if saved else []
+    return project.changes_since(saved) if saved else []
 
 
 def mark_older_results(project: Project, offer_fit: bool = True) -> None:
@@ -174,7 +188,12 @@ def per_fit(function: Callable[..., Result], *args: Any) -> Result:
     shown = shown_fit()
     if shown is None:
         raise InputError("These votes have not been fitted yet.")
-    return _once((str(shown.project.folder), shown.votes, shown.number), function, shown.fit, args)
+    return _once(
+        (str(shown.project.folder), shown.votes, shown.saved.number, shown.fit.withdrawn),
+        function,
+        shown.fit,
+        args,
+    )
 
 
 def per_votes(function: Callable[..., Result], *args: Any) -> Result:

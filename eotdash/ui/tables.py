@@ -1,27 +1,26 @@
 """Parts of tables: a long list of items, of which the browser gets one page, and columns of names."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from eotdash.analysis.items import Rows, item_rows
 from eotdash.analysis.labels import Answers
+from eotdash.wording import shortened
 
 PAGE = 15
 _CLASSES_SHOWN = 10
-_LETTER_WIDTH = 7
 
 
-def name_column(title: str, names: Iterable[str], most: int, pinned: bool = False) -> Any:
-    """At most `most` pixels wide, since long names would push the figures out of sight."""
-    long = max(map(len, names), default=0) * _LETTER_WIDTH > most
-    return st.column_config.TextColumn(title, pinned=pinned, width=most if long else None)
+def short_names(names: pd.Series, letters: int = 40) -> pd.Series:
+    """Long names would push the figures out of sight, and a narrow column cuts off where they differ."""
+    return names.map(shortened(names.dropna(), letters))
 
 
-def source_column(names: Iterable[str]) -> Any:
-    return name_column("Source", names, 280, pinned=True)
+def source_column() -> Any:
+    return st.column_config.TextColumn("Source", pinned=True)
 
 
 def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) -> None:
@@ -38,6 +37,7 @@ def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) ->
     page = rows[start : start + PAGE]
     shown, column = item_rows(answers, page), st.column_config
     shown["probability"] *= 100
+    shown["item"] = short_names(shown["item"])
     config: dict[str, Any] = {
         "item": column.TextColumn("Item", pinned=True),
         "text": column.TextColumn("Text", width=300),

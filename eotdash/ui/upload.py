@@ -32,6 +32,8 @@ class Upload:
     tables: list[Table] = field(default_factory=list)
     layouts: list[Layout] = field(default_factory=list)
     """The last that could be read, so that a wrong correction can be put right."""
+    last_reading: Reading | None = None
+    """Likewise, for the controls that list its values."""
     outcome: tuple[Reading, Overview] | InputError | None = None
 
     def name(self, reading: Reading) -> str:
@@ -47,6 +49,11 @@ class Upload:
         if "layout" in changes:  # The columns that were chosen had their meaning in the old one.
             changes = dict.fromkeys(("item", "source", "label", "sources")) | changes
             self.layouts = []
+        if changes.get("sources"):  # The later choice holds.
+            roles = (f"{role}_column" for role in ("gold", "text", "time", "batch"))
+            changes = {
+                role: None for role in roles if getattr(self.options, role) in changes["sources"]
+            } | changes
         self.options = replace(self.options, **changes)
         self.revision, self.outcome = self.revision + 1, None
 
@@ -60,6 +67,7 @@ class Upload:
                     self.tables = self.tables or open_files(self.files, self.options)
                     reading = read_tables(self.tables, self.options, **self.side_tables())
                     self.layouts = [layout for _, layout in reading.layouts]
+                    self.last_reading = reading
                     self.outcome = reading, overview(reading.votes)
                 except InputError as problem:
                     self.outcome = problem.with_traceback(None)

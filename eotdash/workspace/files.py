@@ -1,5 +1,6 @@
 """JSON and npz files that are either there whole or not at all."""
 
+import io
 import json
 import os
 import secrets
@@ -12,6 +13,7 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_exponential
 
 from eotdash.errors import InputError
 
@@ -36,6 +38,20 @@ DAMAGE = (
 )
 
 
+# Windows refuses to replace a file while another process reads it, and to open one that is being replaced.
+patiently = retry(
+    retry=retry_if_exception_type(PermissionError),
+    wait=wait_exponential(0.005, max=0.2),
+    stop=stop_after_delay(3),
+    reraise=True,
+)
+
+
+@patiently
+def move(source: Path, target: Path) -> None:
+    source.replace(target)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write beside `path`, then swap: a kill at any moment leaves the old file or the new one."""
@@ -45,7 +61,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        move(draft, path)
     except OSError as error:
         raise InputError(f"Could not save {path.name} in {path.parent}: {error.strerror}.") from error
     finally:
@@ -63,11 +79,16 @@ def reading(what: str) -> Iterator[None]:
         raise InputError(f"{what} is damaged or incomplete, and can't be opened.") from error
 
 
-def write_json(path: Path, record: Record, indent: int | None = 2) -> None:
+def write_json(path: Path, record: Record) -> None:
     with replacing(path) as file:
-        file.write(json.dumps({"version": FORMAT_VERSION} | record, indent=indent).encode())
+        file.write(_versioned(record, indent=2))
 
 
+def _versioned(record: Record, indent: int | None = None) -> bytes:
+    return json.dumps({"version": FORMAT_VERSION} | record, indent=indent).encode()
+
+
+@patiently
 def read_json(path: Path) -> Record:
     return parse_json(path.read_bytes())
 
@@ -83,14 +104,24 @@ def parse_json(data: bytes) -> Record:
     return record
 
 
+def part_files(stem: str, record: Record, arrays: Arrays) -> dict[str, bytes]:
+    """A value as the contents of `stem.npz` and `stem.json`."""
+    packed = io.BytesIO()
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    return {f"{stem}.npz": packed.getvalue(), f"{stem}.json": _versioned(record)}
+
+
 def write_parts(stem: Path, record: Record, arrays: Arrays) -> None:
-    """A value as `stem.json` and `stem.npz`."""
-    with replacing(stem.with_suffix(".npz")) as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
-    write_json(stem.with_suffix(".json"), record, indent=None)
+    for name, content in part_files(stem.name, record, arrays).items():
+        with replacing(stem.with_name(name)) as file:
+            file.write(content)
 
 
-def read_parts(stem: Path) -> tuple[Record, Arrays]:
-    record = read_json(stem.with_suffix(".json"))
-    with stem.with_suffix(".npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        return record, dict(arrays)
+def part_paths(stem: Path) -> tuple[Path, Path]:
+    return stem.with_suffix(".json"), stem.with_suffix(".npz")
+
+
+def read_parts(record: Path, arrays: Path) -> tuple[Record, Arrays]:
+    values = read_json(record)
+    with arrays.open("rb") as file, np.load(file, allow_pickle=False) as packed:
+        return values, dict(packed)

@@ -1,24 +1,63 @@
-"""The part of `eotdash fit --out DIR` from which a fit can be opened again."""
+"""What `eotdash fit --out DIR` and `eotdash report --out DIR` write."""
 
+import json
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from eotdash.errors import InputError
 from eotdash.posterior import Fit
 from eotdash.workspace import stored
-from eotdash.workspace.files import write_parts
+from eotdash.workspace.files import part_files, reading
+from eotdash.workspace.output import Output
 
-SAVED = "saved"
+_FIT_FILES = {
+    "labels.csv": b"item,label,status,majority,p_",
+    "labels.parquet": None,
+    "sources.csv": b"source,votes,health,health_low,",
+    "costs.csv": b"source,true,voted,cost,cost_low,",
+    "fit.json": b'"eotdash": "',
+    "saved/votes.json": b'"item_info": ',
+    "saved/votes.npz": b"anchor.npy",
+    "saved/posterior.json": b'"diagnostics": ',
+    "saved/posterior.npz": b"soft_labels.npy",
+}
+_REPORT_FILES = {
+    "team.html": b"Written by eotdash",
+    "sources/feedback-*.html": b"Written by eotdash",
+    "guidelines.csv": b"classes,item,text,decision,note",
+}
 
 
-def save_fit(fit: Fit, folder: Path) -> None:
-    (folder / SAVED).mkdir(parents=True, exist_ok=True)
-    write_parts(folder / SAVED / "votes", *stored.votes_to_parts(fit.votes))
-    stored.save_posterior(folder / SAVED / "posterior", fit.posterior)
+def report_output(folder: Path) -> Output:
+    return Output(folder, "report", _REPORT_FILES)
+
+
+def check_folder(folder: Path, inputs: Collection[Path]) -> None:
+    _output(folder).check(_FIT_FILES, inputs)
+
+
+def save_fit(fit: Fit, folder: Path, tables: Mapping[str, bytes]) -> None:
+    votes = part_files("saved/votes", *stored.votes_to_parts(fit.votes))
+    posterior = part_files("saved/posterior", *fit.posterior.to_parts())
+    _output(folder).write({**tables, **votes, **posterior}.items())
 
 
 def load_fit(folder: Path) -> Fit:
-    if not (folder / SAVED).is_dir():
+    path = _output(folder).path
+    if not path("saved/votes.json").exists():
         raise InputError(
             f"There is no saved fit in {folder}. Give the folder that `eotdash fit --out` wrote."
         )
-    return stored.load_fit(stored.load_votes(folder / SAVED / "votes"), folder / SAVED / "posterior")
+    votes = stored.load_votes(path("saved/votes.json"), path("saved/votes.npz"))
+    return stored.load_fit(votes, path("saved/posterior.json"), path("saved/posterior.npz"))
+
+
+def load_notes(folder: Path) -> tuple[str, ...]:
+    """How the votes were read. The fit opens without them."""
+    summary = _output(folder).path("fit.json")
+    with reading("fit.json"):
+        return tuple(json.loads(summary.read_bytes())["notes"]) if summary.exists() else ()
+
+
+def _output(folder: Path) -> Output:
+    return Output(folder, "fit", _FIT_FILES)

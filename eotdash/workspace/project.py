@@ -15,7 +15,8 @@ from eotdash.posterior import Fit, Posterior
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace import stored
-from eotdash.workspace.files import read_json, reading, write_json
+from eotdash.workspace.changes import what_changed
+from eotdash.workspace.files import part_paths, read_json, reading, write_json
 from eotdash.workspace.manifest import DECISIONS, MANIFEST, Manifest, Request, SavedFit, now
 
 # A file of votes or a fit never changes once the manifest names it.
@@ -54,7 +55,7 @@ class Project:
         return self.votes_named(self.manifest().votes)
 
     def votes_named(self, name: str) -> Votes:
-        return _load_votes(self.folder / "votes" / name)
+        return _load_votes(*part_paths(self.folder / "votes" / name))
 
     def change_votes(self, change: Callable[[Votes], Votes]) -> None:
         """No other tab's change can fall between reading the votes and saving them.
@@ -85,9 +86,13 @@ class Project:
         with reading("The list of decisions"):
             return [Decision.from_json(record) for record in read_json(self.folder / DECISIONS)["decisions"]]
 
-    def record(self, decision: Decision) -> None:
+    def record(self, decision: Decision, rewording: Decision | None = None) -> None:
+        """A note is saved as it is typed. It takes the place of `rewording`, if that is still the latest."""
         with self.locked():
-            self._write_decisions([*self.decisions(), decision])
+            made = self.decisions()
+            if made[-1:] == [rewording]:
+                made.pop()
+            self._write_decisions([*made, decision])
 
     def undo(self, decision: Decision | None = None) -> Decision | None:
         """Take back this decision, or the latest. Returns the one taken back, if there was one."""
@@ -150,7 +155,12 @@ class Project:
         """Gold and item columns that were added after the fit come along: they never inform it."""
         current = self.manifest().votes
         votes = current if stored.same_to_a_fit(current, saved.request.votes) else saved.request.votes
-        return _load_fit(self, saved.number, votes)
+        standing = corrected_labels(self.decisions())
+        withdrawn = [item for item, label in saved.request.corrections.items() if standing.get(item) != label]
+        return _load_fit(self, saved.number, votes, tuple(withdrawn))
+
+    def changes_since(self, saved: SavedFit) -> list[str]:
+        return what_changed(saved.request, self.request())
 
     @contextmanager
     def locked(self) -> Iterator[Manifest]:
@@ -170,9 +180,10 @@ class Project:
 
 
 @lru_cache(maxsize=8)
-def _load_fit(project: Project, number: int, votes_name: str) -> Fit:
+def _load_fit(project: Project, number: int, votes_name: str, withdrawn: tuple[str, ...]) -> Fit:
     request = next(fit.request for fit in project.fits() if fit.number == number)
-    votes = project.votes_named(votes_name).with_anchors(request.corrections)
-    return stored.load_fit(
-        votes.without_sources(request.settings.exclude), project.folder / "fits" / str(number)
+    standing = {item: label for item, label in request.corrections.items() if item not in withdrawn}
+    votes = project.votes_named(votes_name).with_anchors(standing).without_sources(request.settings.exclude)
+    return replace(
+        stored.load_fit(votes, *part_paths(project.folder / "fits" / str(number))), withdrawn=withdrawn
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import Votes
-from eotdash.workspace.files import write_json
+from eotdash.workspace.files import move, write_json
 from eotdash.workspace.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, now
 from eotdash.workspace.project import Project
 from eotdash.workspace.stored import save_votes
@@ -54,7 +54,7 @@ class Shelf:
     def delete(self, project: Project) -> None:
         """Hidden first, so that a kill part-way never leaves half a project in the list."""
         with suppress(FileNotFoundError):
-            project.folder.rename(self.folder / f".deleted-{project.id}")
+            move(project.folder, self.folder / f".deleted-{project.id}")
         for hidden in self.folder.glob(".deleted-*"):
             with suppress(FileNotFoundError):
                 shutil.rmtree(hidden)
@@ -83,7 +83,9 @@ class Shelf:
             shutil.rmtree(draft, ignore_errors=True)
 
     def publish(self, draft: Project) -> Project:
-        return Project(draft.folder.rename(self.folder / secrets.token_hex(6)))
+        project = Project(self.folder / secrets.token_hex(6))
+        move(draft.folder, project.folder)
+        return project
 
     def _all(self) -> list[Project]:
         found = (self.find(path.name) for path in sorted(self.folder.glob("*")))

@@ -32,9 +32,9 @@ def same_to_a_fit(one: str, other: str) -> bool:
     return one.partition("-")[0] == other.partition("-")[0]
 
 
-def load_votes(stem: Path) -> Votes:
+def load_votes(*files: Path) -> Votes:
     with reading("The file of votes"):
-        record, arrays = read_parts(stem)
+        record, arrays = read_parts(*files)
         info = pd.DataFrame(record.pop("item_info"), index=range(len(record["items"])), dtype="str")
         record |= {name: tuple(value) for name, value in record.items() if isinstance(value, list)}
         record |= arrays
@@ -47,9 +47,9 @@ def save_posterior(stem: Path, posterior: Posterior) -> None:
     write_parts(stem, *posterior.to_parts())
 
 
-def load_fit(votes: Votes, stem: Path) -> Fit:
+def load_fit(votes: Votes, *files: Path) -> Fit:
     with reading("The saved fit"):
-        posterior = Posterior.from_parts(*read_parts(stem))
+        posterior = Posterior.from_parts(*read_parts(*files))
         found = (posterior.sources, posterior.classes, len(posterior.soft_labels))
         if found != (votes.sources, votes.classes, len(votes.items)):
             raise ValueError("The posterior was fitted on other votes.")

@@ -5,7 +5,6 @@ It talks to `job_queue` over its standard input and output, in pickles that neve
 
 import os
 import pickle
-import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -42,8 +41,11 @@ def send(pipe: IO[bytes], *message: Any) -> None:
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must stay out of the replies.
+    # On Windows, importing NumPy hangs while another thread waits on standard input (numpy#24290).
+    calls = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     jobs: SimpleQueue[Call] = SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    threading.Thread(target=_listen, args=(calls, jobs), daemon=True).start()
     chore = None
     while True:
         chore = _run(*_next_job(jobs, chore), replies)
@@ -60,11 +62,11 @@ def _next_job(jobs: SimpleQueue[Call], chore: Chore | None) -> Call:
     return jobs.get()
 
 
-def _listen(jobs: SimpleQueue[Call]) -> None:
+def _listen(calls: IO[bytes], jobs: SimpleQueue[Call]) -> None:
     cancelled = threading.Event()
     try:
         while True:
-            match pickle.load(sys.stdin.buffer):
+            match pickle.load(calls):
                 case ("run", call):
                     cancelled = threading.Event()
                     jobs.put((call, cancelled))

@@ -69,3 +69,33 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
     corrected = {each.item: each.label for each in before if each.label}
     assert labels[list(corrected)].tolist() == ["bug", "account", "bug", "account"]
     assert project.request().corrections == corrected
+
+
+def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
+    project = save_project(team_fit())
+    page, other = new_page(), new_page()
+    other.goto(f"{server.url}/team")
+    expect(other.get_by_role("button", name="Download the team report")).to_be_visible()
+    page.goto(f"{server.url}/feedback?source=annotator 07")
+
+    page.get_by_role("textbox", name="Note").press_sequentially(NOTE)
+    assert NOTE in download(page, "Download this report").read_text(encoding="utf-8")
+    page.get_by_role("textbox", name="Note").press_sequentially(" soon")
+    page.wait_for_timeout(400)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Note")).to_have_value(re.compile("soon"))
+    assert len(project.decisions()) == 1
+    assert "Crashes at" in download(other, "Download the team report").read_text(encoding="utf-8")
+
+    press(page, "The vote was wrong")
+    expect(page.get_by_text(re.compile(r"^2 of \d+$"))).to_be_visible()
+    page.mouse.down()  # The second half of a slow double click.
+    page.mouse.up()
+    press(page, "Next")
+    expect(page.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
+    assert len({each.item for each in project.decisions()}) == 1
+
+    shelf.delete(project)
+    save_project(team_fit(), "Another")
+    press(page, "Next")
+    expect(page.get_by_role("link", name="Health")).to_be_visible()

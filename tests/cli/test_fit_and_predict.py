@@ -1,5 +1,6 @@
 """The command line and the Python API, on votes of one size, so that they share compiled code."""
 
+import contextlib
 import io
 import json
 import re
@@ -202,3 +203,13 @@ def test_the_examples_in_the_readme_run(folder, tmp_path, monkeypatch):
     assert main(shlex.split(command)) == 0
     result = eval(call, {"eotdash": eotdash, "frame": pd.read_csv("votes.csv")})
     np.testing.assert_allclose(eotdash.load(command.split()[-1]).soft_labels, result.soft_labels, atol=1e-6)
+
+
+@pytest.mark.parametrize("command", ["fit --help", "fit votes.csv --out 結果"])
+def test_a_console_that_lacks_letters_is_no_crash(command, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    with contextlib.suppress(SystemExit):
+        main(command.split())
+    sys.stdout.flush()
+    assert b"fit" in sys.stdout.buffer.getvalue()

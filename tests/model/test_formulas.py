@@ -127,7 +127,7 @@ def test_responses_by_class_and_right_votes_are_what_simulated_items_show(prepar
     truth, source = pick(shares[node]), prepared.patterns.source_position[0]
     expected = [found.response[source, node[truth == each]].mean(axis=0) for each in range(3)]
     # The rarest class has over 2,000 items, so a standard error is under 0.5 / √2000 = 0.011.
-    by_class = summary._by_true_class(found.response, found.population, problem)[source]
+    by_class = summary._by_true_class(found.response, found.population)[source]
     assert by_class == pytest.approx(np.array(expected), abs=0.02)
 
     soft = rng.dirichlet(np.ones(3), len(problem.count)).astype(np.float32)

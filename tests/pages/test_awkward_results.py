@@ -142,4 +142,4 @@ def test_gold_used_to_fit_never_scores():
     gold = dict.fromkeys(votes.items[:5], votes.classes[0])
     fit = fit_votes(votes.with_gold(gold).with_anchors(dict(list(gold.items())[:3])), Settings())
     assert label_overview(fit).gold.gain.items == 2
-    assert sorted(ranking(fit)["gold_votes"]) == [2, 2, 2, 2, 6]
+    assert sorted(ranking(fit)["gold_votes"]) == [2] * 5

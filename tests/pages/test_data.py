@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from eotdash.examples.catalog import EXAMPLES
+from eotdash.readers.batches import round_names, without_round
 from eotdash.readers.read import read_files
 from tests.driving import named, press
 
@@ -147,3 +148,47 @@ def test_one_click_loads_an_example_and_starts_its_fit(open_page, shelf, started
     (project,) = shelf.projects()
     assert (project.name, started) == (EXAMPLES[1].title, [f"fit {project.id}"])
     assert app.title[0].value == "Health"
+
+
+def test_a_next_round_with_its_own_batches_is_one_round_and_can_be_removed(open_page, project, started):
+    before = project.votes().to_frame()
+    content = b"item,source,label,batch\nz,ann,a,1\nz,dee,b,1\nw,ann,a,2\n"
+    press(upload(open_page("data", add="round"), content, "may.csv"), "Add and fit")
+    assert round_names(project.votes().batches) == ["1", "may"]
+    project.change_votes(lambda votes: without_round(votes, "may"))
+    votes = project.votes()
+    assert votes.to_frame().equals(before)
+    assert (votes.items, votes.sources, votes.batches) == (("x", "y"), ("ann", "bob", "cy"), ("1",))
+
+
+def test_ids_that_start_again_over_other_texts_keep_both_items(open_page, save_project, started):
+    def file(*texts):
+        rows = (f"{n},{text},{who},a\n" for n, text in enumerate(texts, 1) for who in ("ann", "bob"))
+        return ("item,text,source,label\n" + "".join(rows)).encode()
+
+    project = save_project(read_files([("april.csv", file("Cats", "Dogs"))]).votes)
+    app = upload(open_page("data", add="round"), file("Owls", "dogs"), "Ana.csv")
+    assert "1 of these ids" in app.info[0].value
+    press(app, "Add and fit")
+    votes = project.votes()
+    assert dict(zip(votes.items, votes.item_info["text"].str.lower(), strict=True)) == {
+        "1": "cats",
+        "2": "dogs",
+        "round 2/1": "owls",
+    }
+
+
+def test_removing_a_false_class_leaves_the_controls_that_mend_it(open_page):
+    app = upload(open_page("data"), VOTES + b"y,bob,dunno\n")
+    named(app.multiselect, "Classes, in order").set_value(["a", "b"]).run()
+    assert app.error
+    named(app.multiselect, "Values that mean no vote").set_value(["dunno"]).run()
+    assert says(app, "**4 votes**")
+
+
+def test_a_gold_column_can_be_chosen_among_edited_source_columns(open_page):
+    app = upload(open_page("data"), b"id,p,q,r,s\nx,a,a,b,a\ny,b,a,b,b\n")
+    named(app.multiselect, "Source columns").set_value(["p", "q", "s"]).run()
+    named(app.selectbox, "Gold column").set_value("s").run()
+    assert named(app.multiselect, "Source columns").value == ["p", "q"]
+    assert named(app.selectbox, "Gold column").value == "s"

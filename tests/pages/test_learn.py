@@ -130,3 +130,12 @@ def test_an_impossible_state_is_explained_and_can_be_edited(open_page, page, que
 def test_a_coupling_keeps_rows_whose_names_look_alike():
     figure = coupling(np.full((2, 2), 0.25), "", ["same", "same"], ["same", "same"])
     assert len(set(figure.data[0].x)) == len(set(figure.data[0].y)) == 2
+
+
+def test_a_run_is_cancelled_only_when_the_last_tab_leaves_it(open_page, monkeypatch):
+    cancelled = []
+    monkeypatch.setattr("eotdash.ui.jobs.cancel", cancelled.append)
+    tabs = open_page("simulation"), open_page("simulation")
+    for left, tab in enumerate(tabs):
+        tab.slider(key="s.seed").set_value(3).run()
+        assert len(cancelled) == left

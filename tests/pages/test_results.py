@@ -8,9 +8,8 @@ import pytest
 
 from eotdash.analysis.decisions import Decision
 from eotdash.posterior import Fit
-from eotdash.ui import pruning
 from eotdash.ui.tables import PAGE
-from tests.driving import said
+from tests.driving import named, press, said
 
 PAGES = ("health", "costs", "pruning", "labels")
 
@@ -73,16 +72,45 @@ def test_accuracy_without_gold_is_called_estimated(fit, save_project, open_page)
 
 
 def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, monkeypatch):
-    asked = []
-    monkeypatch.setattr(pruning, "start_fit", asked.append)
+    monkeypatch.setattr("eotdash.ui.jobs.start", lambda *_: None)
+    saved_project.change_settings(seed=7)  # On Fit, and not fitted yet.
     app = open_page("pruning")
+    assert "every source" not in said(app)
     app.segmented_control[0].set_value("Choose by hand").run()
-    app.multiselect[0].set_value(["source 3", "source 4"]).run()
+    app.multiselect[-1].set_value(["source 3", "source 4"]).run()
     assert "without a third source or gold" in said(app)
-    next(button for button in app.button if button.label == "Refit without them").click().run()
-    next(b for b in open_page("pruning").button if b.label == "Refit with every source").click().run()
-    assert [settings.exclude for settings in asked] == [("source 3", "source 4", "source 5"), ()]
-    assert asked[0].temperature == saved_project.settings().temperature
+    press(app, "Refit without them")
+    settings = saved_project.settings()
+    assert (settings.exclude, settings.seed) == (("source 3", "source 4", "source 5"), 7)
+
+
+@pytest.mark.parametrize("page", ["fit", "health", "costs", "pruning", "labels", "team", "rounds"])
+def test_who_is_left_out_is_named_and_can_be_brought_back(page, saved_project, open_page, monkeypatch):
+    monkeypatch.setattr("eotdash.ui.jobs.start", lambda *_: None)
+    app = open_page(page)
+    assert "leaves out `source 5`" in said(app)
+    press(app, "Refit with them")
+    assert saved_project.settings().exclude == ()
+
+
+def test_choosing_by_hand_starts_from_the_slider_each_time(saved_project, open_page):
+    app = open_page("pruning")
+    for number in (1, 2):
+        app.segmented_control[0].set_value("Drop the worst").run()
+        app.slider[0].set_value(number).run()
+        app.segmented_control[0].set_value("Choose by hand").run()
+        assert len(app.multiselect[-1].value) == number
+
+
+def test_an_undone_decision_leaves_the_labels_at_once(saved_project, open_page):
+    def row():
+        app = open_page("labels")
+        return named(app.text_input, "Search").set_value("002").run().dataframe[0].value.iloc[0]
+
+    assert (row()["label"], row()["probability"]) == ("eggs", 100)
+    saved_project.undo(saved_project.decisions()[1])
+    assert row()["label"] == row()["majority"] != "eggs"
+    assert row()["probability"] < 100
 
 
 def test_labels_carry_corrections_and_the_default_class(fit, save_project, open_page):

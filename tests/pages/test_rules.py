@@ -10,7 +10,7 @@ from eotdash.analysis.labels import fitted_answers
 from eotdash.analysis.rules import overconfidence, rule_table
 from eotdash.analysis.what_if import Pruner
 from eotdash.posterior import Fit
-from eotdash.reports.tables import csv_bytes
+from eotdash.reports.tables import parquet_bytes
 from eotdash.settings import Settings
 from eotdash.ui.labels import TRAINING
 from eotdash.votes import UNKNOWN
@@ -82,8 +82,8 @@ def test_health_names_no_winner_among_rules(fit, save_project, open_page):
 def test_costs_draw_how_often_a_rule_votes(fit, save_project, open_page):
     save_project(fit)
     app = open_page("costs")
-    app.multiselect[0].set_value(["sound 0"]).run()
-    assert "**`sound 0`** only votes `ham`" in said(app)
+    app.multiselect[0].set_value(["sound 1"]).run()
+    assert "**`sound 1`** only votes `spam`" in said(app)
     assert "of those items" in said(app)
     assert json.loads(app.get("vega_lite_chart")[0].proto.spec)["layer"][0]["mark"]["type"] == "bar"
 
@@ -93,17 +93,19 @@ def test_certainty_is_doubted_only_when_gold_clearly_contradicts_it(fit, wrong, 
     labels = np.where(np.arange(len(TRUTH)) < wrong, 1 - TRUTH, TRUTH)
     soft = np.where(np.eye(2)[labels], 0.95, 0.05)
     posterior = replace(fit.posterior, soft_labels=soft, lead_error=np.zeros(len(TRUTH)))
-    votes = replace(matrix_votes(labels[:, None], 2), classes=fit.votes.classes, gold=fit.votes.gold)
+    votes = replace(
+        matrix_votes(np.tile(labels[:, None], 6), 2), classes=fit.votes.classes, gold=fit.votes.gold
+    )
     assert overconfidence(fitted_answers(Fit(votes, posterior))) == expected
 
 
 def test_the_training_script_reads_the_download(fit, tmp_path, monkeypatch):
-    (tmp_path / "labels.csv").write_bytes(csv_bytes(fitted_answers(fit).table()))
+    (tmp_path / "labels.parquet").write_bytes(parquet_bytes(fitted_answers(fit).table()))
     monkeypatch.chdir(tmp_path)
     script = {}
     exec(TRAINING, script)
     voted = np.unique(fit.votes.item)
-    np.testing.assert_allclose(script["targets"], fit.posterior.soft_labels[voted], atol=1e-3)
+    np.testing.assert_allclose(script["targets"], fitted_answers(fit).soft[voted], atol=1e-3)
 
 
 def test_labels_say_why_none_is_certain(fit, save_project, open_page):

@@ -79,4 +79,4 @@ def test_a_batch_that_adds_nothing_or_has_other_classes_is_refused(read):
         add_batch(votes, votes, "again")
     with pytest.raises(InputError, match="same names"):
         add_batch(votes, read("item,source,label\nx,cy,0\ny,cy,1\n").votes, "coded")
-    assert add_batch(votes, votes, "test", new_items=True).items == ("x", "y", "test/x", "test/y")
+    assert add_batch(votes, votes, "test", new_items=True).items == ("x", "y", "round 2/x", "round 2/y")

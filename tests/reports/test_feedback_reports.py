@@ -13,7 +13,8 @@ from eotdash.analysis.findings import diagnose
 from eotdash.cli.main import main
 from eotdash.examples import team
 from eotdash.posterior import Fit
-from eotdash.reports.team import report_files, reports_zip
+from eotdash.reports.annotator import annotator_report
+from eotdash.reports.team import report_files, report_name, reports_zip
 from eotdash.workspace.archive import export_project
 from eotdash.workspace.fit_folder import save_fit
 from tests.coached import team_fit
@@ -38,12 +39,12 @@ def a_decision(note):
 
 
 def test_an_annotators_report_names_nobody_else_and_the_teams_has_everything():
-    fit, decision = team_fit(), a_decision("Annotator 03 reads it otherwise")
+    fit, decision = team_fit(), a_decision("Will mark it, and reads it otherwise")
     files = {path: content.decode() for path, content in report_files(fit, diagnose(fit), [decision])}
     for source in fit.votes.sources:
         html = files[f"sources/feedback-{source.replace(' ', '-')}.html"].lower()
         assert [name for name in fit.votes.sources if name in html] == [source]
-        assert ("reads it otherwise" in html) == (source == "annotator 07")
+        assert (decision.note.lower() in html) == (source == "annotator 07")
     assert files[MERGER].index("going well") < files[MERGER].index("“bug” taken for “account”")
     assert all(finding.evidence in files["team.html"] for finding in diagnose(fit).faults)
     assert decision.note in files["team.html"]
@@ -86,7 +87,7 @@ def test_the_manuals_command(tmp_path, monkeypatch):
 def test_the_command_writes_every_report(given, tmp_path, save_project):
     project = save_project(team_fit(), "Support tickets")
     project.record(a_decision("Needs a rule"))
-    save_fit(team_fit(), tmp_path / "fit")
+    save_fit(team_fit(), tmp_path / "fit", {})
     (tmp_path / "p.eotdash").write_bytes(export_project(project))
     arguments = {
         "folder": [tmp_path / "fit"],
@@ -118,3 +119,22 @@ def test_the_command_names_the_cause(
     assert main(["report", *arguments, "--out", "out"]) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_file_named_after_a_colleague_stays_out_of_a_personal_report():
+    fit, batch = team_fit(), "Ana and 7 more"
+    votes = replace(fit.votes, batches=("1", batch), items=tuple(f"{batch}/{n}" for n in range(1200)))
+    html = annotator_report(diagnose(Fit(votes, fit.posterior)), "annotator 07", batch=batch)
+    assert "batch 2/" in html
+    assert "Ana" not in html
+
+
+def test_a_report_from_an_older_fit_says_so(tmp_path, save_project):
+    save_project(team_fit(), "Tickets").change_settings(seed=4)
+    assert main(["report", "Tickets", "--out", str(tmp_path)]) == 0
+    for name in ("team.html", MERGER):
+        assert "seed from 0 to 4" in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_a_file_name_keeps_the_vowels_of_any_script():
+    assert report_name("प्रिया शर्मा") == "feedback-प्रिया-शर्मा.html"

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.read import read_files
 from eotdash.reports.tables import csv_bytes
 
 
@@ -32,3 +34,11 @@ def test_no_text_breaks_out_of_its_cell(text):
     _, row = cells(pd.DataFrame({"text": [text], "n": [1]}))
     assert row in ([text, "1"], [f"'{text}", "1"])
     assert not row[0].lstrip().startswith(("=", "@"))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text("=@+-1a'_", min_size=1), min_size=2, max_size=5, unique=True))
+def test_our_csv_reads_back_unchanged(ids):
+    frame = pd.DataFrame({"item": ids, "source": "-ann", "label": "=yes"})
+    votes = read_files([("votes.csv", csv_bytes(frame))], ReadOptions(header_row=1, separator=",")).votes
+    assert (votes.items, votes.sources, votes.classes) == (tuple(ids), ("-ann",), ("=yes",))

@@ -54,11 +54,11 @@ def test_rules_are_copies_if_they_vote_one_class_on_closely_correlated_items(shi
     assert families(matrix_votes(table)) == expected
 
 
-def test_a_family_has_one_voice_and_repeats_all_count():
+def test_a_family_has_one_voice_and_so_do_a_sources_repeats():
     rows = [("x", "a", "1"), ("x", "b", "1"), ("x", "c", "0"), ("x", "c", "0"), ("y", "a", "0")]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
-    assert voice_shares(votes, np.array([0, 0, 1])).tolist() == [0.5, 0.5, 1, 1, 1]
-    assert voice_shares(votes, np.array([0, 1, 1])).tolist() == [1, 0.5, 0.5, 0.5, 1]
+    assert voice_shares(votes, np.array([0, 0, 1])).tolist() == [0.5, 0.5, 0.5, 0.5, 1]
+    assert voice_shares(votes, np.array([0, 1, 1])).tolist() == [1, 0.5, 0.25, 0.25, 1]
 
 
 def test_three_like_votes_are_a_rule_among_rules_and_chance_in_a_crowd():

@@ -34,7 +34,7 @@ def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, save
     assert saved_project.settings().temperature is None
     assert any("right more than 99.0%" in text.value for text in app.markdown)
     next(button for button in app.button if button.label == "Reset all settings").click().run()
-    assert (saved_project.settings(), app.radio[1].value) == (Settings(), "quick")
+    assert (saved_project.settings(), app.radio[1].value) == (Settings(exclude=("source 5",)), "quick")
 
 
 def test_the_pictures_follow_the_limits_that_theory_gives():

@@ -43,3 +43,7 @@ def crash(progress):
 
 def die(progress):
     os._exit(1)
+
+
+def read_standard_input(progress):
+    return os.read(0, 1)

@@ -126,3 +126,8 @@ os._exit(9 if job.share else 1)
         [sys.executable, "-c", script], cwd=Path(__file__).parents[2], stderr=subprocess.PIPE, timeout=120
     )
     assert server.returncode == 9
+
+
+def test_nothing_waits_on_the_workers_standard_input(run):
+    """On Windows, that would hang the import of NumPy."""
+    assert run(jobs_to_run.read_standard_input).result == b""

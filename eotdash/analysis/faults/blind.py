@@ -29,9 +29,7 @@ def blind_sources(checks: Checks) -> dict[int, Finding]:
                 own = by_item[checks.items_of(source)].sum(axis=0)
                 finding = _picks_blindly(checks, source, everywhere - own, among_rules)
             else:
-                finding = _one_answer(checks, source) or (
-                    _guesses(checks, source) if checks.can_blame else None
-                )
+                finding = _one_answer(checks, source) or _guesses(checks, source)
         if finding:
             found[source] = finding
     return found
@@ -117,7 +115,7 @@ def _guesses(checks: Checks, source: int) -> Finding | None:
     return Finding(
         checks.votes.sources[source],
         Kind.GUESSES,
-        "Matches the others little more often than guessing would.",
+        f"Matches the others {'little more' if skill > 0 else 'no more'} often than guessing would.",
         f"The others agree on {share(np.trace(table), total)} of the checked votes. "
         f"Guessing would get {chance:.0%}.",
     )

@@ -1,6 +1,7 @@
 """Sources that got worse over time, by more than the rest of the team did."""
 
 import numpy as np
+import pandas as pd
 
 from eotdash.analysis.checks import ENOUGH_CHECKS, Checks
 from eotdash.analysis.faults.kinds import Finding, Kind
@@ -12,7 +13,9 @@ STANDARD_ERRORS = 2.8
 
 
 def worsened(checks: Checks) -> dict[int, Finding]:
-    dated = checks.checked & ~np.isnat(checks.votes.time)
+    # A repeat vote shows no more of an item than the first did.
+    repeat = pd.DataFrame({"item": checks.votes.item, "source": checks.votes.source}).duplicated().to_numpy()
+    dated = checks.checked & ~np.isnat(checks.votes.time) & ~repeat
     order = np.flatnonzero(dated)[np.argsort(checks.votes.time[dated], kind="stable")]
     all_times, all_matched = checks.votes.time[order], np.append(0, checks.matched[order].cumsum())
     found = {}

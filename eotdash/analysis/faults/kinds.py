@@ -16,6 +16,7 @@ class Kind(StrEnum):
     OVERUSES = "over-uses"
     WORSE = "got worse"
     FEW_VOTES = "too few votes"
+    UNSETTLED = "others unsure"
     ALONE = "can't be assessed"
 
 
@@ -31,7 +32,8 @@ NEXT_STEPS = {
     Kind.OVERUSES: "Go through when that class does not apply, and what to do when unsure.",
     Kind.WORSE: "Ask what changed around then: the workload, the tool or the instructions.",
     Kind.FEW_VOTES: "Give the source more items that at least two others also vote on.",
-    Kind.ALONE: "Give the source items that at least two others also vote on.",
+    Kind.UNSETTLED: "Have more sources vote on its items.",
+    Kind.ALONE: "Have a third source vote on 30 or more of the same items, or give known labels for as many.",
 }
 
 
@@ -51,4 +53,4 @@ class Finding:
 
     @property
     def is_fault(self) -> bool:
-        return self.kind not in (Kind.FEW_VOTES, Kind.ALONE)
+        return self.kind not in (Kind.FEW_VOTES, Kind.UNSETTLED, Kind.ALONE)

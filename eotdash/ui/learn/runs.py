@@ -22,10 +22,10 @@ def run_for(
     The job begins at once on `start`, or, when `eager`, whenever the arguments are new to this tab.
     """
     name = f"{page} {args!r}"
-    # Nobody is waiting for the job of settings that this tab has left.
+    jobs.follow(name)
     earlier = st.session_state.get(f"{page} job")
     if earlier not in (None, name):
-        jobs.cancel(earlier)
+        jobs.leave(earlier)
     st.session_state[f"{page} job"] = name
 
     job = jobs.latest(name)

@@ -8,7 +8,7 @@ from eotdash.analysis.decisions import Decision, corrected_labels
 from eotdash.analysis.exhibits import Exhibit, exhibit
 from eotdash.analysis.feedback import batches_of, diagnose_batch, feedback
 from eotdash.analysis.findings import diagnose, diagnose_checks
-from eotdash.analysis.meetings import guideline_list, without_colleagues
+from eotdash.analysis.meetings import guideline_list
 from eotdash.errors import InputError
 from eotdash.examples.habits import leaning, mixing, sound
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
@@ -92,20 +92,6 @@ def test_unclear_items_and_notes_collect_by_pair():
         ["a / b", "0", "p", "a note"],
     ]
     assert guideline_list(matrix_votes([[0]]), []).empty
-
-
-@pytest.mark.parametrize(
-    ("note", "kept"),
-    [
-        ("Ask ALPHA.ONE@example.org, or alpha.", "Ask [a colleague], or [a colleague]."),
-        ("Gamma's way is an example of alphabets", "[a colleague]'s way is an example of alphabets"),
-        ("Beta Two agrees: see rule 2", "Beta Two agrees: see rule 2"),
-        ("Gamma Two and w_17 differ", "[a colleague] and [a colleague] differ"),
-    ],
-)
-def test_notes_lose_colleagues_names_and_nothing_else(note, kept):
-    sources = ["alpha.one@example.org", "Beta Two", "Gamma Two", "2", "w_17"]
-    assert without_colleagues(note, "Beta Two", sources, ["yes", "no"]) == kept
 
 
 @pytest.mark.parametrize(

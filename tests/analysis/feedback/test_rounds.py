@@ -112,3 +112,19 @@ def test_any_column_slices(values, names):
     found = slices.item_slices(replace(votes, item_info=pd.DataFrame({"c": values}, dtype="str")), "c")
     assert found.categories.tolist() == names
     assert not found.isna().any()
+
+
+def test_an_unchanged_person_is_rarely_named_though_a_colleague_improved():
+    named = 0
+    for seed in range(0, 600, 2):
+        compared = rounds.Rounds(one_round([0.6] + [0.8] * 7, seed), one_round([0.95] + [0.8] * 7, seed + 1))
+        outcomes = rounds.source_changes(compared).set_index("source")["outcome"]
+        named += outcomes.drop("0").isin(["better", "worse"]).any()
+    assert binomtest(named, 300, rounds.FALSE_ALARMS, "greater").pvalue > 0.01
+
+
+def test_a_marginal_change_is_called_marginal():
+    before, after = (
+        checked_by_truth(matrix_votes([[0]] * n + [[1]] * (100 - n)), np.zeros(100, int)) for n in (70, 82)
+    )
+    assert rounds.source_changes(rounds.Rounds(before, after))["outcome"][0] == "marginally better"

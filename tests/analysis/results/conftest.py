@@ -1,12 +1,11 @@
 """Fits made by hand, so that each expected value can be worked out on paper and no test waits for JAX."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from eotdash.posterior import Fit
+from eotdash.posterior import Diagnostics, Fit, Posterior
+from eotdash.settings import Settings
 from eotdash.votes import Votes
 
 
@@ -36,7 +35,20 @@ def fit_of():
         np.multiply.at(soft, votes.item, response[votes.source, :, votes.label])
         draws = right.T[0] + spread * np.random.default_rng(0).standard_normal((2000, sources))
         ends = np.array([0, -0.01, 0.01])[:, None, None, None]
-        posterior = SimpleNamespace(
+        posterior = Posterior(
+            settings=Settings(preset="paper"),
+            temperature=0.01,
+            ceiling=0.99,
+            diagnostics=Diagnostics(True, 2000, 0),
+            warnings=(),
+            seconds=0,
+            nodes=np.eye(d),
+            log_weights=np.zeros(d),
+            silence=np.zeros((sources, d)),
+            evidence=np.log(response).swapaxes(1, 2),
+            family=np.arange(sources),
+            side=np.full(sources, -1),
+            hedge=0,
             sources=votes.sources,
             classes=votes.classes,
             soft_labels=soft / soft.sum(axis=1, keepdims=True),

@@ -22,7 +22,7 @@ def test_tie_no_votes_and_decided_are_three_states(votes_of, fit_of, classes):
 
 @pytest.mark.parametrize(("error", "status"), [(0.05, "decided"), (0.07, "tie")])
 def test_a_lead_within_the_monte_carlo_error_is_a_tie(votes_of, error, status):
-    table = answers(votes_of(["ab"]), np.array([[0.53, 0.47]]), error).table()
+    table = answers(votes_of(["ab"]), np.array([[0.53, 0.47]]), np.ones(2, bool), error).table()
     assert table["status"][0] == status
 
 
@@ -62,14 +62,16 @@ def test_where_the_model_is_equally_sure_dissent_puts_an_item_first(votes_of, fi
 
 def test_the_lists_worth_a_look(votes_of, fit_of):
     # The last source is so bad that its vote counts for the other class.
-    votes = votes_of(["aaa.", "abb.", "....", ".ab.", "...a", "a..."]).with_gold({"i0": "b", "i5": "a"})
+    votes = votes_of(["aaa.", "abb.", "....", ".ab.", "...a", "a...", "bbba"]).with_gold(
+        {"i0": "b", "i5": "a"}
+    )
     overview = label_overview(fit_of(votes, [0.95, 0.6, 0.6, 0.2]))
     lists = {name: list(rows) for name, rows in overview.lists.items()}
-    assert lists[items.ALL] == [3, 4, 1, 5, 0, 2]
+    assert lists[items.ALL] == [3, 4, 1, 5, 0, 6, 2]
     assert lists[items.DIFFERENT] == [4, 1]
     assert (lists[items.TIES], lists[items.UNVOTED]) == ([3], [2])
     assert (lists[items.UNSUPPORTED], lists[items.WRONG]) == ([4], [0])
-    assert (overview.sure, overview.majority_ties, overview.certainty["items"].sum()) == (2, 1, 5)
+    assert (overview.sure, overview.majority_ties, overview.certainty["items"].sum()) == (3, 1, 6)
 
 
 def test_rows_to_read_and_search(votes_of, fit_of):

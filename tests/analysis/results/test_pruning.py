@@ -117,7 +117,9 @@ def test_three_sources_always_stay(team, fit_of):
 def test_nothing_is_suggested_while_the_class_balance_is_in_dispute(team, fit_of):
     fit = fit_of(team(MIXED), MIXED)
     tilted = fit.posterior.soft_labels * [1, 100]
-    fit.posterior.soft_labels = tilted / tilted.sum(axis=1, keepdims=True)
+    fit = replace(
+        fit, posterior=replace(fit.posterior, soft_labels=tilted / tilted.sum(axis=1, keepdims=True))
+    )
     assert "how common each class is" in advise(fit)[1].why_none
 
 

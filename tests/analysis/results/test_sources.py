@@ -46,8 +46,7 @@ def test_two_sources_cannot_be_ranked_without_an_anchor(votes_of, fit_of):
     votes = votes_of(["aa.", "ab.", "..b"])
     fit = fit_of(votes, [0.95, 0.6, 0.8])
     assert not can_rank(votes)
-    assert list(ranking(fit)["standing"]) == [health.TYPICAL, health.TYPICAL, health.UNASSESSED]
-    assert contrast(fit, ranking(fit), "s0").alike == ("s1",)
+    assert list(ranking(fit)["standing"]) == [health.UNASSESSED] * 3
     assert can_rank(votes.with_anchors({"i1": "a"}))
 
 
@@ -72,20 +71,21 @@ def test_repeat_votes_are_scored_and_anchored_items_are_not():
     rows = [(item, "rater", label) for item, labels in (("1", "aab"), ("2", "bbb")) for label in labels]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
     scores = gold_table(votes.with_gold({"1": "a", "2": "b"}).with_anchors({"2": "b"})).loc[0]
-    assert (scores["gold_accuracy"], scores["gold_votes"], scores["gold_recall"]) == (2 / 3, 3, 1)
+    assert (scores["gold_accuracy"], scores["gold_votes"]) == (2 / 3, 1)
+    assert np.isnan(scores["gold_recall"])  # It may never have seen the other gold items.
 
 
 def test_each_cost_stands_under_its_own_names(votes_of, fit_of):
     fit = fit_of(votes_of(["aab"]))
     cost = np.arange(3 * 3 * 2 * 3).reshape(3, 3, 2, 3) / 1000 + 0.3
-    fit.posterior.cost = fit.posterior.response = cost
+    fit = replace(fit, posterior=replace(fit.posterior, cost=cost, response=cost))
     table = cost_table(fit)
     assert ",".join(table) == "source,true,voted,cost,cost_low,cost_high"
     assert list(table.set_index(["source", "true", "voted"]).loc["s2", "b", "a"]) == list(cost[:, 2, 1, 0])
     cells = source_cells(fit, "s1")
     assert cells.set_index(["true", "voted"])["cost"]["a", "(no vote)"] == cost[0, 1, 0, 2]
     assert colour_range([cells], "cost") == (cost[0, 1].min(), cost[0, 1].max())
-    fit.posterior.classes = ("a", "(no vote)")
+    fit = replace(fit, posterior=replace(fit.posterior, classes=("a", "(no vote)")))
     assert len(set(vote_columns(fit))) == 3
 
 

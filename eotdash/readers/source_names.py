@@ -4,9 +4,11 @@ The id stays in the name, as in `Ana (12)`, so that the tool's next export still
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from eotdash.readers.classes import merge_spellings
 from eotdash.votes import Votes
 
 _NAMED = re.compile(r"(.+) \((\d+)\)")
@@ -20,6 +22,13 @@ def with_names(votes: Votes, names: Mapping[str, str]) -> Votes:
 
 
 def named_like(votes: Votes, known: Sequence[str]) -> Votes:
-    """Bare ids take the names that they have among the `known` sources."""
+    """Sources take the names that they have among the `known` ones: `ana` is `Ana`, `12` is `Ana (12)`."""
     found = filter(None, map(_NAMED.fullmatch, known))
-    return with_names(votes, {match[2]: match[1] for match in found if match[2] not in known})
+    votes = with_names(votes, {match[2]: match[1] for match in found if match[2] not in known})
+    return replace(votes, sources=spelled_like(votes.sources, known))
+
+
+def spelled_like(names: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
+    name_of, _ = merge_spellings(Counter(names), known, merge=True)
+    kept_apart = len(set(name_of.values())) < len(names)
+    return tuple(names if kept_apart else map(name_of.__getitem__, names))
