@@ -3,9 +3,9 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from eotdash.ui.navigation import run_page, show_error
-from eotdash.ui.offline import stop_address_lookups
-from eotdash.ui.visitors import VisitorCookie
+from eotdash.ui.shell.navigation import run_page, show_error
+from eotdash.ui.shell.offline import stop_address_lookups
+from eotdash.ui.shell.visitors import VisitorCookie
 
 
 def main() -> None:

@@ -14,9 +14,9 @@ import pandas as pd
 
 from benchmarks.planted import ORIGINAL, faults_for, planted_team
 from benchmarks.sets import kind_of, read_set, scored_sets
-from eotdash.analysis.findings import find_faults
-from eotdash.analysis.labels import fitted_answers
-from eotdash.analysis.second_look import second_look
+from eotdash.analysis.findings.review import find_faults
+from eotdash.analysis.labels.answers import fitted_answers
+from eotdash.analysis.labels.second_look import second_look
 from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, encode

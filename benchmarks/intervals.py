@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.teams import even_team
+from eotdash.learn.simulate import Team, paper_team, simulate
 from eotdash.model.health import even_sources, evened_health, health_score
-from eotdash.model.simulate import Team, paper_team, simulate
 from eotdash.posterior import INTERVAL
 from eotdash.settings import Settings, auto_temperature
 from eotdash.transport.response import linear_response

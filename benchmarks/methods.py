@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.labels import fitted_answers
+from eotdash.analysis.labels.answers import fitted_answers
 from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts

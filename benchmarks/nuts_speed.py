@@ -17,9 +17,9 @@ import numpyro.distributions as dist
 from arviz_stats.base import array_stats
 from numpyro.infer import MCMC, NUTS, init_to_value
 
+from eotdash.learn.simulate import paper_team, simulate
 from eotdash.model.engine import fit
 from eotdash.model.nuts import WARM_UP
-from eotdash.model.simulate import paper_team, simulate
 from eotdash.model.size import NUTS_CHAINS, NUTS_DRAWS
 from eotdash.settings import Settings
 

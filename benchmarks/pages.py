@@ -18,7 +18,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.sets import read_set
 from eotdash.examples.catalog import EXAMPLES
-from eotdash.ui.page_files import page_files
+from eotdash.ui.shell.page_files import page_files
 from eotdash.workspace.fitting import fit_project
 from eotdash.workspace.project import Project
 from eotdash.workspace.shelf import Shelf

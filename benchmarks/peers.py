@@ -18,7 +18,7 @@ from scipy.stats import spearmanr
 from benchmarks.intervals import holds
 from benchmarks.methods import METHODS
 from benchmarks.sets import HELD_OUT, kind_of, read_set, scored_sets
-from eotdash.analysis.pruning import suggest
+from eotdash.analysis.sources.pruning import suggest
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import UNKNOWN
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.faults.kinds import Kind
+from eotdash.analysis.findings.kinds import Kind
+from eotdash.arrays import Floats
 from eotdash.examples.habits import draw_votes, leaning, mixing, sound
-from eotdash.posterior import Floats
 from eotdash.votes import Votes
 
 FAULTS = (Kind.GUESSES, Kind.CONSTANT, Kind.SWAPS, Kind.MERGES, Kind.OVERUSES, Kind.COPIES, Kind.WORSE)

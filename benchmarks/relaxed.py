@@ -4,10 +4,10 @@ import argparse
 
 import pandas as pd
 
-from eotdash.relaxed.audit import audit, mean_errors
-from eotdash.relaxed.compare import FIXED_BETAS, make_task, run_methods, summary
-from eotdash.relaxed.learn import BUDGET
-from eotdash.relaxed.tasks import TASKS
+from eotdash.learn.relaxed.audit import audit, mean_errors
+from eotdash.learn.relaxed.compare import FIXED_BETAS, make_task, run_methods, summary
+from eotdash.learn.relaxed.learn import BUDGET
+from eotdash.learn.relaxed.tasks import TASKS
 
 
 def task_table(name: str, seeds: int) -> pd.DataFrame:

@@ -4,10 +4,10 @@ import argparse
 
 import pandas as pd
 
-from eotdash.analysis.health import worst_first
-from eotdash.analysis.table1 import as_text
-from eotdash.model.simulate import paper_team
-from eotdash.workspace.experiment import run_experiment
+from eotdash.analysis.sources.ranking import worst_first
+from eotdash.learn.experiment import run_experiment
+from eotdash.learn.simulate import paper_team
+from eotdash.learn.table1 import as_text
 
 
 def main() -> None:

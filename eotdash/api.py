@@ -15,15 +15,16 @@ import numpy as np
 import pandas as pd
 
 from eotdash import __version__
-from eotdash.analysis.costs import cost_table
-from eotdash.analysis.findings import flags
-from eotdash.analysis.health import source_table
-from eotdash.analysis.labels import Answers, fitted_answers
-from eotdash.analysis.new_labels import Prediction, label_new_votes
-from eotdash.analysis.scoring import gold_score
+from eotdash.analysis.findings.review import flags
+from eotdash.analysis.gold.scoring import gold_score
+from eotdash.analysis.labels.answers import Answers, fitted_answers
+from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
+from eotdash.analysis.sources.costs import cost_table
+from eotdash.analysis.sources.ranking import source_table
 from eotdash.analysis.verdict import judge
+from eotdash.arrays import Floats
 from eotdash.errors import InputError
-from eotdash.posterior import Fit, Floats
+from eotdash.posterior import Fit
 from eotdash.progress import Progress, unwatched
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table

@@ -10,10 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eotdash.arrays import Floats
 from eotdash.settings import Settings
 from eotdash.votes import Votes
-
-Floats = NDArray[np.floating]
 
 INTERVAL = (0.05, 0.95)
 """The quantiles of every interval in eotdash."""

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eotdash.arrays import Codes, Mask
 from eotdash.errors import InputError
 
-Codes = NDArray[np.int32]
 UNKNOWN = -1
 
 
@@ -99,7 +99,7 @@ class Votes:
         """Gold without the anchored items, whose answer the fit was told."""
         return np.where(self.anchor == UNKNOWN, self.gold, UNKNOWN).astype(np.int32)
 
-    def select(self, keep: NDArray[np.bool_]) -> Self:
+    def select(self, keep: Mask) -> Self:
         """Only the votes where `keep` holds. Every item, source and class stays."""
         return replace(
             self,

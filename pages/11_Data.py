@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from eotdash.ui import coverage, session, welcome
-from eotdash.ui.preview import show_preview
-from eotdash.ui.upload import pick_files
+from eotdash.ui.data import coverage, welcome
+from eotdash.ui.data.preview import show_preview
+from eotdash.ui.data.upload import pick_files
+from eotdash.ui.shell import session
 
 project = session.current_project()
 next_round = project is not None and st.query_params.get("add") == "round"

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from eotdash.model.size import vote_columns
-from eotdash.ui import session
-from eotdash.ui.fit_settings import show_model_choices
-from eotdash.ui.fit_verdict import show_fit_button, show_verdict
+from eotdash.ui.fit.settings import show_model_choices
+from eotdash.ui.fit.verdict import show_fit_button, show_verdict
+from eotdash.ui.shell import session
 from eotdash.workspace.fitting import keep_compiled_code
 
 st.title("Fit")
@@ -33,7 +33,7 @@ show_model_choices(project)
 
 # Last, so that the rest of the page works while JAX loads.
 with knobs, st.spinner("Drawing what T, ψ and λ do..."):
-    from eotdash.ui.fit_knobs import show_knobs
+    from eotdash.ui.fit.knobs import show_knobs
 
     keep_compiled_code()
     show_knobs(project, vote_columns(project.votes(), project.settings()))

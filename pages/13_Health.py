@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from eotdash.ui import health
-from eotdash.ui.agreement import show_agreement
-from eotdash.ui.findings import show_findings
-from eotdash.ui.session import require_fit
+from eotdash.ui.results import health
+from eotdash.ui.results.agreement import show_agreement
+from eotdash.ui.results.findings import show_findings
+from eotdash.ui.shell.session import require_fit
 
 st.title("Health")
 fit = require_fit()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from eotdash.analysis.costs import cost_table
-from eotdash.ui import costs
-from eotdash.ui.downloads import csv_button
-from eotdash.ui.session import require_fit
+from eotdash.analysis.sources.costs import cost_table
+from eotdash.ui.results import costs
+from eotdash.ui.shell.session import require_fit
+from eotdash.ui.widgets.downloads import csv_button
 
 st.title("Costs")
 fit = require_fit()

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from eotdash.analysis.pruning import advise
-from eotdash.analysis.rules import mostly_rules
-from eotdash.ui import pruning
-from eotdash.ui.rules import show_each_rule
-from eotdash.ui.session import per_fit, require_fit
+from eotdash.analysis.sources.pruning import advise
+from eotdash.analysis.sources.rules import mostly_rules
+from eotdash.ui.results import pruning
+from eotdash.ui.results.rules import show_each_rule
+from eotdash.ui.shell.session import per_fit, require_fit
 
 st.title("Pruning")
 fit = require_fit()

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from eotdash.analysis.decisions import corrected_labels
-from eotdash.analysis.items import label_overview
-from eotdash.analysis.labels import label_table
-from eotdash.ui import labels
-from eotdash.ui.session import per_fit, require_fit, require_project, shown_fit
+from eotdash.analysis.coaching.decisions import corrected_labels
+from eotdash.analysis.labels.answers import label_table
+from eotdash.analysis.labels.items import label_overview
+from eotdash.ui.results import labels
+from eotdash.ui.shell.session import per_fit, require_fit, require_project, shown_fit
 
 st.title("Labels")
 fit = require_fit()

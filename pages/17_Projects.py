@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from eotdash.ui import session
-from eotdash.ui.fit_history import show_history
-from eotdash.ui.new_votes import show_new_votes
-from eotdash.ui.project_list import show_projects
-from eotdash.ui.text import code
-from eotdash.ui.visitors import is_shared, shelf
+from eotdash.ui.projects.history import show_history
+from eotdash.ui.projects.listing import show_projects
+from eotdash.ui.projects.new_votes import show_new_votes
+from eotdash.ui.shell import session
+from eotdash.ui.shell.visitors import is_shared, shelf
+from eotdash.ui.widgets.text import code
 
 st.title("Projects")
 if is_shared():

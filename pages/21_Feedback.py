@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from eotdash.ui import coaching, meeting
-from eotdash.ui.review import show_review
-from eotdash.ui.session import current_project, require_fit, require_project, shown_fit
-from eotdash.ui.text import literal
+from eotdash.ui.coach import feedback as coaching
+from eotdash.ui.coach.review import show_review
+from eotdash.ui.shell import meeting
+from eotdash.ui.shell.session import current_project, require_fit, require_project, shown_fit
+from eotdash.ui.widgets.text import literal
 
 source = meeting.current()
 if source is None:

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from eotdash.analysis.findings import diagnose
-from eotdash.analysis.meetings import guideline_list
+from eotdash.analysis.coaching.meetings import guideline_list
+from eotdash.analysis.findings.review import diagnose
 from eotdash.reports.team import reports_zip, team_report
-from eotdash.ui.downloads import csv_button
-from eotdash.ui.findings import show_team_confusions
-from eotdash.ui.session import changes_since_fit, per_fit, require_fit, require_project
+from eotdash.ui.results.findings import show_team_confusions
+from eotdash.ui.shell.session import changes_since_fit, per_fit, require_fit, require_project
+from eotdash.ui.widgets.downloads import csv_button
 from eotdash.wording import count
 
 st.title("Team")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from eotdash.ui import rounds
-from eotdash.ui.session import go_to, require_fit, require_project
+from eotdash.ui.coach import rounds
+from eotdash.ui.shell.session import go_to, require_fit, require_project
 
 header = st.container(horizontal=True, vertical_alignment="center")
 header.title("Rounds")

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from eotdash.ui.fit_settings import METHOD_NAMES
+from eotdash.learn.experiment import run_experiment
+from eotdash.ui.fit.settings import METHOD_NAMES
 from eotdash.ui.learn import simulation
 from eotdash.ui.learn.lesson import Lesson
 from eotdash.ui.learn.runs import run_for
 from eotdash.ui.learn.simulation_text import DEFAULTS, EQUATIONS, PRESETS
-from eotdash.workspace.experiment import run_experiment
 
 lesson = Lesson(
     "Simulation", "Does the method work where the truth is known?", "s", DEFAULTS, PRESETS, EQUATIONS

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from eotdash.ui.navigation import run_page
-from eotdash.ui.page_files import menu
+from eotdash.ui.shell.navigation import run_page
+from eotdash.ui.shell.page_files import menu
 
 if first_page := st.session_state.pop("first_page", None):
     st.navigation(menu())

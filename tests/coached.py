@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.checks import Checks
+from eotdash.analysis.findings.checks import Checks
 from eotdash.examples import team
 from eotdash.examples.habits import draw_votes
 from eotdash.settings import Settings

@@ -60,7 +60,7 @@ def open_page():
     """`open_page("health")`: an AppTest of the whole dashboard, run on that page."""
     from streamlit.testing.v1 import AppTest
 
-    from eotdash.ui.page_files import page_files
+    from eotdash.ui.shell.page_files import page_files
 
     def open_(name, **query):
         app = AppTest.from_file(str(ENTRY), default_timeout=120)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from eotdash.analysis.health import ranking
-from eotdash.analysis.labels import label_table
+from eotdash.analysis.labels.answers import label_table
+from eotdash.analysis.sources.ranking import ranking
 from eotdash.posterior import Fit
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from eotdash.analysis.health import can_rank
+from eotdash.analysis.sources.ranking import can_rank
 from eotdash.posterior import Fit, Posterior
 
 

@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.health import STRONGER, TYPICAL, WEAKER
-from eotdash.analysis.rules import ENOUGH_GOLD
+from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, WEAKER
+from eotdash.analysis.sources.rules import ENOUGH_GOLD
 from eotdash.charts import theme
 
 ROW_HEIGHT = 26

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from eotdash.analysis.items import SURE
+from eotdash.analysis.labels.items import SURE
 from eotdash.charts import theme
 
 

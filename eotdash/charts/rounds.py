@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from eotdash.analysis.rounds import BETTER, MAYBE, UNCLEAR, WORSE
+from eotdash.analysis.coaching.rounds import BETTER, MAYBE, UNCLEAR, WORSE
 from eotdash.charts.theme import BAD, GOOD, NEUTRAL, name_axis
 
 

@@ -16,7 +16,7 @@ def register(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.analysis.new_labels import label_new_votes
+    from eotdash.analysis.labels.new_labels import label_new_votes
     from eotdash.reports.tables import csv_bytes
     from eotdash.workspace.fit_folder import load_fit
 

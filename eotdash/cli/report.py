@@ -23,7 +23,7 @@ def register(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.analysis.findings import diagnose
+    from eotdash.analysis.findings.review import diagnose
     from eotdash.reports.team import report_files, report_paths
     from eotdash.workspace.fit_folder import report_output
     from eotdash.workspace.fitting import fit_votes

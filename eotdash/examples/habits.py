@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eotdash.posterior import Floats
+from eotdash.arrays import Floats
 
 
 def sound(classes: int, accuracy: float) -> Floats:

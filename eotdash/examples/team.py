@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eotdash.arrays import Floats
 from eotdash.examples.habits import draw_votes, leaning, mixing, sound
 from eotdash.examples.tickets import CLASSES, write_tickets
-from eotdash.posterior import Floats
 from eotdash.votes import Votes
 
 ACCOUNT, BILLING, BUG, REFUND, SHIPPING = range(len(CLASSES))

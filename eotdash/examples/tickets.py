@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eotdash.arrays import Mask
+
 CLASSES = ("account", "billing", "bug", "refund", "shipping")
 
 _REQUESTS = {
@@ -54,9 +56,7 @@ _OPENINGS = ("", "", "Hello. ", "Good morning. ", "Second time asking. ", "Quick
 _CLOSINGS = ("", "", " Thanks.", " Please help.", " It is rather urgent.", " Let me know.")
 
 
-def write_tickets(
-    rng: np.random.Generator, truth: NDArray[np.intp], vague: NDArray[np.bool_]
-) -> pd.DataFrame:
+def write_tickets(rng: np.random.Generator, truth: NDArray[np.intp], vague: Mask) -> pd.DataFrame:
     """A text and a channel for each item. A vague one reads as billing and as refund alike."""
     texts = [
         rng.choice(_OPENINGS)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import betaln, expit
 
-from eotdash.posterior import Floats
+from eotdash.arrays import Floats
 
 _RULE_REACH = 0.3
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
+from eotdash.arrays import Codes, Floats
 from eotdash.errors import InputError
 from eotdash.model.accuracy import accuracy_draws, slips
 from eotdash.model.cautions import cautions
@@ -17,12 +18,12 @@ from eotdash.model.patterns import Patterns, merge_patterns
 from eotdash.model.problem import Problem, pose_problem
 from eotdash.model.size import check_size, vote_columns
 from eotdash.model.summary import Summary
-from eotdash.posterior import Diagnostics, Fit, Floats, Posterior
+from eotdash.posterior import Diagnostics, Fit, Posterior
 from eotdash.progress import Progress, unwatched
 from eotdash.settings import Settings
 from eotdash.tally.copies import find_copies, voice_shares
 from eotdash.tally.sides import only_class
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.votes import UNKNOWN, Votes
 
 # NumPyro keeps its handlers in one global stack.
 _one_fit_at_a_time = threading.Lock()

@@ -7,8 +7,8 @@ import numpy as np
 from jax import Array
 from scipy import sparse
 
+from eotdash.arrays import Floats
 from eotdash.model.patterns import Patterns
-from eotdash.posterior import Floats
 from eotdash.transport.density import Scalar
 from eotdash.transport.response import linear_response
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import qmc
 
+from eotdash.arrays import Codes
 from eotdash.model.patterns import Patterns
 from eotdash.settings import Preset
-from eotdash.votes import Codes
 
 
 def choose_nodes(patterns: Patterns, soft_nodes: int, preset: Preset) -> tuple[NDArray[np.float32], Codes]:

@@ -10,11 +10,11 @@ import numpy as np
 from jax import Array
 from numpyro.infer.hmc import HMCState, hmc
 
+from eotdash.arrays import Floats
 from eotdash.model.compiling import jit
 from eotdash.model.latents import potential, starting_point
 from eotdash.model.problem import Problem
 from eotdash.model.size import NUTS_CHAINS, NUTS_DRAWS
-from eotdash.posterior import Floats
 from eotdash.progress import Progress
 
 WARM_UP = 300

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pandas.util import hash_array
 
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.arrays import Codes, Floats
+from eotdash.votes import UNKNOWN, Votes
 
 Hashes = NDArray[np.uint64]
 
@@ -34,9 +35,9 @@ class Patterns:
     source: Codes
     label: Codes
     voice: NDArray[np.float32]
-    weight: NDArray[np.floating]
+    weight: Floats
 
-    def tally(self, weight: NDArray[np.floating] | float = 1.0) -> NDArray[np.float64]:
+    def tally(self, weight: Floats | float = 1.0) -> NDArray[np.float64]:
         """(patterns, classes): the voices for each class, each times its vote's weight."""
         classes = len(self.class_position)
         cell = self.pattern.astype(np.int64) * classes + self.label

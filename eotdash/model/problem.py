@@ -11,13 +11,14 @@ import jax
 import numpy as np
 from numpy.typing import NDArray
 
+from eotdash.arrays import Codes, Mask
 from eotdash.model import nodes as node_sets
 from eotdash.model.patterns import Patterns
 from eotdash.model.size import padded, padded_sources, soft_node_count
 from eotdash.settings import Preset, Settings
 from eotdash.transport.density import Knobs
 from eotdash.transport.ranges import is_linear
-from eotdash.votes import UNKNOWN, Codes
+from eotdash.votes import UNKNOWN
 
 _RULE_ITEMS = 100
 """However many items rules vote on, they are worth this many as evidence: rules are far from independent."""
@@ -135,7 +136,7 @@ def pose_problem(
     return jax.device_put(problem)
 
 
-def _rule_set(one_sided: NDArray[np.bool_], cast: NDArray[Any]) -> float:
+def _rule_set(one_sided: Mask, cast: NDArray[Any]) -> float:
     """It takes many one-sided sources and many votes from them: one lazy worker leaves a crowd a crowd."""
     share = min(one_sided[cast > 0].mean(), 2 * cast[one_sided].sum() / cast.sum())
     return float(np.interp(share, [0.25, 0.6], [0, 1]))

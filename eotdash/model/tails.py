@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from eotdash.posterior import INTERVAL, Floats
+from eotdash.arrays import Floats
+from eotdash.posterior import INTERVAL
 
 
 class Tails:

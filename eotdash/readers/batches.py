@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from eotdash.arrays import Codes
 from eotdash.errors import InputError
 from eotdash.readers import limits
 from eotdash.readers.cells import fold, tidy
@@ -15,7 +16,7 @@ from eotdash.readers.names import made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.repeats import drop_repeats
 from eotdash.readers.source_names import named_like, spelled_like
-from eotdash.votes import UNKNOWN, Codes, Votes, encode
+from eotdash.votes import UNKNOWN, Votes, encode
 from eotdash.wording import listed
 
 _WITHIN = ": "

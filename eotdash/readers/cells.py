@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eotdash.arrays import Mask
+
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\ufeff\u200b\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 # numpy.savetxt writes 1 as 1.000000000000000000e+00. An id such as 12e3 or 007 is left alone.
@@ -78,11 +80,11 @@ def look_up(column: pd.Series, value_of: Callable[[str], Any], dtype: Any = np.i
     return np.array([value_of(text) for text in column.cat.categories], dtype=dtype)[codes_of(column)]
 
 
-def is_filled(column: pd.Series) -> NDArray[np.bool_]:
+def is_filled(column: pd.Series) -> Mask:
     return look_up(column, bool, bool)
 
 
-def count_values(column: pd.Series, rows: NDArray[np.bool_] | slice = slice(None)) -> Counter[str]:
+def count_values(column: pd.Series, rows: Mask | slice = slice(None)) -> Counter[str]:
     """How often each value occurs, the empty one aside."""
     counts = np.bincount(codes_of(column)[rows], minlength=len(column.cat.categories)).tolist()
     return Counter({text: n for text, n in zip(column.cat.categories, counts, strict=True) if text and n})

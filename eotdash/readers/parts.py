@@ -9,8 +9,8 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from eotdash.arrays import Mask
 from eotdash.errors import InputError
 from eotdash.readers import limits, names, plain, tools
 from eotdash.readers.cells import column_from_codes, count_values, fold, id_column, is_filled, look_up
@@ -48,7 +48,7 @@ class Part:
         )
 
     @cached_property
-    def screened(self) -> tuple[NDArray[np.bool_], Counter[str]]:
+    def screened(self) -> tuple[Mask, Counter[str]]:
         """The rows that may hold votes, and how many answers were left out for each reason."""
         layout, left_out = self.layout, Counter[str]()
         rows = np.ones(len(layout.cells), bool)

@@ -6,11 +6,10 @@ A frame here has a row per vote: integer `item`, `source`, `label` and `part` (t
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from eotdash.arrays import Mask
 from eotdash.readers.options import Repeats
 
-Mask = NDArray[np.bool_]
 _PAIR = ["item", "source"]
 _VOTE = [*_PAIR, "label", "time"]
 

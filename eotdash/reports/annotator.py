@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from eotdash.analysis.decisions import Decision
-from eotdash.analysis.exhibits import Exhibit, exhibit
-from eotdash.analysis.feedback import feedback
-from eotdash.analysis.findings import Diagnosis
-from eotdash.analysis.meetings import VERDICTS, decisions_of, private_batch, private_id
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.feedback import feedback
+from eotdash.analysis.coaching.meetings import VERDICTS, decisions_of, private_batch, private_id
+from eotdash.analysis.findings.review import Diagnosis
+from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.reports.render import render
 
 MOST_OPEN_ITEMS = 12

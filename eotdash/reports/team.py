@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from eotdash.analysis import rounds
-from eotdash.analysis.decisions import Decision
-from eotdash.analysis.findings import Diagnosis
-from eotdash.analysis.health import can_rank, ranking
-from eotdash.analysis.meetings import guideline_list
+from eotdash.analysis.coaching import rounds
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.meetings import guideline_list
+from eotdash.analysis.findings.review import Diagnosis
+from eotdash.analysis.sources.ranking import can_rank, ranking
 from eotdash.posterior import Fit
 from eotdash.readers.batches import round_names
 from eotdash.reports.annotator import annotator_report

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eotdash.posterior import Floats
+from eotdash.arrays import Floats
 from eotdash.tally.counting import voices
 from eotdash.votes import Votes
 

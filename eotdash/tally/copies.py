@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 from scipy.stats import binom
 
+from eotdash.arrays import Codes, Mask
 from eotdash.tally.counting import voices
 from eotdash.tally.sides import only_class
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.votes import UNKNOWN, Votes
 
 MIN_SHARED_ITEMS = 20
 _TIMES_FEWER_DISAGREEMENTS = 3
@@ -67,7 +68,7 @@ def _families(first: Codes, second: Codes, sources: int) -> Codes:
     return connected_components(links, directed=False)[1].astype(np.int32)
 
 
-def _fire_together(first: Codes, second: Codes, both: Codes, items: int) -> NDArray[np.bool_]:
+def _fire_together(first: Codes, second: Codes, both: Codes, items: int) -> Mask:
     """One-sided rules cannot disagree, so they are compared by the items they vote on."""
     a, b = first / items, second / items
     return both / items - a * b > _MIN_RULE_CORRELATION * np.sqrt(a * (1 - a) * b * (1 - b)) + 1e-12
@@ -75,7 +76,7 @@ def _fire_together(first: Codes, second: Codes, both: Codes, items: int) -> NDAr
 
 def _share_mistakes(
     votes: Votes, cast: sparse.csc_array, first: Codes, second: Codes, overlap: Codes
-) -> NDArray[np.bool_]:
+) -> Mask:
     classes, sources = len(votes.classes), len(votes.sources)
     rows = cast.indices.astype(np.int64) * classes + cast.data - 1
     chosen = sparse.csc_array(

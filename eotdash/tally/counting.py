@@ -5,13 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from eotdash.votes import Codes
-
-Counts = NDArray[np.integer]
-Tally = NDArray[np.floating]
-"""Counts of votes, which are fractions where a source's repeat votes differ."""
-Rows = NDArray[np.integer]
-"""Positions among the items, or among the votes."""
+from eotdash.arrays import Codes, Counts, Floats, Rows
 
 
 def crosstab(shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Counts:
@@ -19,7 +13,7 @@ def crosstab(shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Counts:
     return np.bincount(np.ravel_multi_index(codes, shape), minlength=math.prod(shape)).reshape(shape)
 
 
-def tally(weight: Tally, shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Tally:
+def tally(weight: Floats, shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Floats:
     """The same for votes with weights. Rounded, so that three thirds tie with one."""
     sums = np.bincount(np.ravel_multi_index(codes, shape), weight, math.prod(shape))
     return sums.astype(float, copy=False).round(9).reshape(shape)

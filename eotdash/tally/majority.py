@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eotdash.tally.counting import Tally, tally
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.arrays import Codes, Floats
+from eotdash.tally.counting import tally
+from eotdash.votes import UNKNOWN, Votes
 
 Shares = NDArray[np.float64]
 """(N, d) An item's answer: 1 for its label, or split evenly among the classes that tie."""
 
 
-def vote_counts(votes: Votes) -> Tally:
+def vote_counts(votes: Votes) -> Floats:
     """(N, d) The sources that vote for each class on each item."""
     # Class by class in memory, where NumPy reduces over a few classes many times faster.
     return tally(votes.weight, (len(votes.classes), len(votes.items)), votes.label, votes.item).T
@@ -21,7 +22,7 @@ def default_code(votes: Votes) -> int:
     return UNKNOWN if votes.default_class is None else votes.classes.index(votes.default_class)
 
 
-def majority_shares(counts: Tally, default: int = UNKNOWN) -> Shares:
+def majority_shares(counts: Floats, default: int = UNKNOWN) -> Shares:
     """An item with no vote gets the default class, or else is a tie among all the classes."""
     most = counts.max(axis=1, keepdims=True)
     leads = counts > most - 1e-6
@@ -30,7 +31,7 @@ def majority_shares(counts: Tally, default: int = UNKNOWN) -> Shares:
     return leads / leads.sum(axis=1, keepdims=True)
 
 
-def majority_labels(counts: Tally, default: int = UNKNOWN) -> Codes:
+def majority_labels(counts: Floats, default: int = UNKNOWN) -> Codes:
     """UNKNOWN for a tie, and the default class for an item with no vote."""
     return np.where(counts.any(axis=1), sole_leader(majority_shares(counts)), default).astype(np.int32)
 

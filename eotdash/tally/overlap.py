@@ -8,11 +8,11 @@ fall into two sides, and making one side better and the other worse explains the
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.arrays import Codes, Mask
+from eotdash.votes import UNKNOWN, Votes
 
 ENOUGH_OVERLAP = 10
 """Fewer items than this don't settle a pair that shares twice as many with each other alone."""
@@ -24,7 +24,7 @@ CLOSE_AGREEMENT = 0.6
 class Overlap:
     part: Codes
     """(L,) Sources that are linked by shared items have the same number."""
-    assessable: NDArray[np.bool_]
+    assessable: Mask
     """(L,)"""
 
     def partners(self, source: int) -> list[int]:

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.special import gammaln
 
+from eotdash.arrays import Codes
 from eotdash.tally.counting import tally
-from eotdash.votes import UNKNOWN, Codes, Votes
+from eotdash.votes import UNKNOWN, Votes
 
 
 def only_class(votes: Votes) -> Codes:

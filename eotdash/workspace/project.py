@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from eotdash.analysis.decisions import Decision, corrected_labels
+from eotdash.analysis.coaching.decisions import Decision, corrected_labels
 from eotdash.errors import InputError
 from eotdash.posterior import Fit, Posterior
 from eotdash.settings import Settings

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from eotdash.analysis.decisions import Decision
+from eotdash.analysis.coaching.decisions import Decision
 from eotdash.errors import InputError
 from eotdash.posterior import Fit
 from eotdash.workspace.archive import SUFFIX, import_project

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import bisect
 
-from eotdash.charts.transport import NAMES
-from eotdash.relaxed.compare import make_task
-from eotdash.relaxed.learn import safe_beta
-from eotdash.transport import pictures, solvers
+from eotdash.learn import pictures, solvers
+from eotdash.learn.charts.transport import NAMES
+from eotdash.learn.relaxed.compare import make_task
+from eotdash.learn.relaxed.learn import safe_beta
 from eotdash.transport.density import Knobs
 from eotdash.ui.learn.transport_text import DEFAULTS
 

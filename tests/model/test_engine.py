@@ -9,8 +9,8 @@ import pytest
 from scipy.special import softmax
 
 from benchmarks.teams import even_team
-from eotdash.analysis.labels import label_table
-from eotdash.analysis.predict import judged_by_others, predict
+from eotdash.analysis.labels.answers import label_table
+from eotdash.analysis.labels.predict import judged_by_others, predict
 from eotdash.errors import InputError
 from eotdash.model import engine, inference, summary
 from eotdash.model.latents import chunk_size, dimension

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.teams import even_team
-from eotdash.analysis.predict import judged_by_others, predict
+from eotdash.analysis.labels.predict import judged_by_others, predict
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import Votes

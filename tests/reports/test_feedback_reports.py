@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from eotdash.analysis.decisions import Decision
-from eotdash.analysis.feedback import feedback
-from eotdash.analysis.findings import diagnose
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.feedback import feedback
+from eotdash.analysis.findings.review import diagnose
 from eotdash.cli.main import main
 from eotdash.examples import team
 from eotdash.posterior import Fit

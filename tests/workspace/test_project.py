@@ -10,10 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from eotdash.analysis.decisions import Decision
-from eotdash.analysis.health import source_table
-from eotdash.analysis.labels import label_table
-from eotdash.analysis.predict import predict
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.labels.answers import label_table
+from eotdash.analysis.labels.predict import predict
+from eotdash.analysis.sources.ranking import source_table
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, Votes

@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from eotdash.charts import density as charts
-from eotdash.charts.density import VOTES
-from eotdash.charts.plates import plate_diagram
-from eotdash.charts.transport import coupling
-from eotdash.posterior import Floats, Posterior
-from eotdash.transport import pictures
+from eotdash.arrays import Floats
+from eotdash.learn import pictures
+from eotdash.learn.charts import density as charts
+from eotdash.learn.charts.density import VOTES
+from eotdash.learn.charts.plates import plate_diagram
+from eotdash.learn.charts.transport import coupling
+from eotdash.learn.pictures import Slice
+from eotdash.posterior import Posterior
 from eotdash.transport.density import Knobs
-from eotdash.transport.pictures import Slice
-from eotdash.ui import session
 from eotdash.ui.learn.density_text import SURFACES, VIEWS
 from eotdash.ui.learn.lesson import Lesson, log_steps, show
-from eotdash.ui.text import code
+from eotdash.ui.shell import session
+from eotdash.ui.widgets.text import code
 
 LAMS = log_steps(0.005, 100)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from eotdash.transport.pictures import FIGURE_2_COST
+from eotdash.learn.pictures import FIGURE_2_COST
 from eotdash.ui.learn.lesson import Preset
 
 TABS = FIGURE_2, TO_A_VOTE, NORMALISER = ("Figure 2", "From y to a vote", "The normaliser")

@@ -5,9 +5,9 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from eotdash.charts import relaxed as charts
-from eotdash.relaxed.audit import BATCH_SIZE, Mix, audit, mean_errors
-from eotdash.relaxed.compare import ADAPT, FIXED_BETAS, compare, summary
+from eotdash.learn.charts import relaxed as charts
+from eotdash.learn.relaxed.audit import BATCH_SIZE, Mix, audit, mean_errors
+from eotdash.learn.relaxed.compare import ADAPT, FIXED_BETAS, compare, summary
 from eotdash.ui.learn.lesson import Lesson, show
 from eotdash.ui.learn.relaxed_text import TASK_STORIES
 from eotdash.ui.learn.runs import run_for

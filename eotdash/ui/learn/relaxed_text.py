@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from eotdash.relaxed.learn import BUDGET
+from eotdash.learn.relaxed.learn import BUDGET
 from eotdash.ui.learn.lesson import Preset
 
 TABS = POSTER, AUDIT = ("The poster's tasks", "Audit totals")

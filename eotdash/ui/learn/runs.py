@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from eotdash.ui import jobs
+from eotdash.ui.shell import jobs
 
 
 def run_for(

@@ -5,16 +5,16 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.health import source_table
-from eotdash.analysis.scoring import gold_table
-from eotdash.analysis.table1 import MAJORITY, MODEL, as_text, majority_accuracy
-from eotdash.charts import simulation as charts
-from eotdash.model.simulate import ROLES, Team, paper_team, simulate
+from eotdash.analysis.gold.scoring import gold_table
+from eotdash.analysis.sources.ranking import source_table
+from eotdash.learn.charts import simulation as charts
+from eotdash.learn.experiment import Experiment
+from eotdash.learn.simulate import ROLES, Team, paper_team, simulate
+from eotdash.learn.table1 import MAJORITY, MODEL, as_text, majority_accuracy
 from eotdash.settings import DEFAULT_LAM
-from eotdash.ui import session
-from eotdash.ui.health import show_cautions
 from eotdash.ui.learn.lesson import Lesson, log_steps, show
-from eotdash.workspace.experiment import Experiment
+from eotdash.ui.results.health import show_cautions
+from eotdash.ui.shell import session
 
 CLEAR_MARGIN = 0.05
 

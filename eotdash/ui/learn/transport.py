@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from eotdash.charts import transport as charts
-from eotdash.charts.transport import NAMES
-from eotdash.transport import solvers
-from eotdash.transport.solvers import Problem, Solution
+from eotdash.learn import solvers
+from eotdash.learn.charts import transport as charts
+from eotdash.learn.charts.transport import NAMES
+from eotdash.learn.solvers import Problem, Solution
 from eotdash.ui.learn.lesson import Lesson, log_steps, show
 from eotdash.wording import count
 

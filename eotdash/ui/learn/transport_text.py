@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from eotdash.charts.transport import NAMES
+from eotdash.learn.charts.transport import NAMES
 from eotdash.ui.learn.lesson import Preset
 
 TABS = COUPLING, STEPS, SWEEP, UNDERFLOW, SMOOTH = ("Coupling", "Sinkhorn", "Sweep", "Underflow", "Smooth")

@@ -1,0 +1,1 @@
+"""Feedback meetings, and whether they helped."""

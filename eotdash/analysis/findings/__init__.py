@@ -1,0 +1,1 @@
+"""What is wrong with each source, and with the team."""

@@ -1,0 +1,1 @@
+"""The results by groups of sources, and by slices of the items."""

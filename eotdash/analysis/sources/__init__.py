@@ -1,0 +1,1 @@
+"""Who is good, what each confuses, and whom to drop."""

@@ -1,0 +1,126 @@
+"""What dropping sources does to majority vote, with no refit."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from eotdash.analysis.gold.scoring import Comparison, paired_comparison
+from eotdash.analysis.labels.answers import fitted_answers
+from eotdash.analysis.sources.ranking import worst_first
+from eotdash.arrays import Floats, Rows
+from eotdash.posterior import Fit
+from eotdash.tally.counting import rows_by_code, tally
+from eotdash.tally.majority import default_code, majority_shares
+from eotdash.votes import UNKNOWN
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Majority vote with some sources dropped."""
+
+    votes: int
+    changed: int
+    """Items whose answer is not the one that they have with every source."""
+    ties: int
+    no_votes: int
+    accuracy: float
+    """On gold where there is some. Otherwise estimated, on the items that had a vote."""
+    gain: Comparison | None
+    """Against majority vote with every source, where there is gold."""
+
+
+class Pruner:
+    """Made once per fit. A question then costs only as much as the dropped sources' votes."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.votes = votes = fit.votes
+        self.order = worst_first(fit)
+        self.answers = answers = fitted_answers(fit)
+        self._default = default_code(votes)
+        self._voted = answers.counts.sum(axis=1) > 0
+        self._shares = majority_shares(answers.counts, self._default)
+        self._rows = dict(zip(votes.sources, rows_by_code(votes.source, len(votes.sources)), strict=True))
+
+        # An answer's accuracy is the sum of its shares, weighted by `_truth`.
+        self._gold = votes.scoring_gold
+        self.gold_items = int((self._gold != UNKNOWN).sum())
+        if self.gold_items:
+            self._truth = (self._gold == np.arange(len(votes.classes))[:, None]).T / self.gold_items
+        else:
+            judged = self._voted & ~answers.told
+            self._truth = answers.soft * judged[:, None] / max(judged.sum(), 1)
+        self.model_accuracy = float((answers.shares * self._truth).sum())
+
+        self._start = self._scores(np.arange(len(votes.items)), answers.counts)
+        latest, steps = self._start.copy(), [self._start.sum(axis=1)]
+        for items, _, after in self.one_by_one(self.order[: len(votes.sources) - 1]):
+            scores = self._scores(items, after)
+            steps.append((scores - latest.take(items, axis=1)).sum(axis=1))
+            latest[:, items] = scores
+        self._running = np.cumsum(steps, axis=0)
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """Row k is the outcome of dropping the worst k. One source always stays."""
+        columns = ["votes", "changed", "ties", "no_votes", "accuracy"]
+        return pd.DataFrame(self._running, columns=columns).rename_axis("dropped")
+
+    def outcome(self, dropped: Collection[str]) -> Outcome:
+        items, lost = self._votes_of(dropped)
+        after = _less(_of(self.answers.counts, items), lost)
+        if len(dropped) < len(self._running) and set(dropped) == set(self.order[: len(dropped)]):
+            totals = self._running[len(dropped)]
+        else:
+            change = self._scores(items, after) - self._start.take(items, axis=1)
+            totals = self._running[0] + change.sum(axis=1)
+        gain = None
+        if self.gold_items:
+            scored = np.flatnonzero(self._gold[items] != UNKNOWN)
+            moved = majority_shares(_of(after, scored), self._default) - _of(self._shares, items[scored])
+            gains = moved[np.arange(len(moved)), self._gold[items[scored]]]
+            gain = paired_comparison(np.pad(gains, (0, self.gold_items - len(gains))))
+        votes, changed, ties, no_votes, accuracy = totals
+        return Outcome(round(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
+
+    def one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Floats, Floats]]:
+        """Drops these in turn. For each: the items that it voted on, and their counts before and after."""
+        counts = self.answers.counts.copy(order="F")
+        for source in sources:
+            items, lost = self._votes_of([source])
+            before = _of(counts, items)
+            counts[items] = after = _less(before, lost)
+            yield items, before, after
+
+    def _votes_of(self, sources: Collection[str]) -> tuple[Rows, Floats]:
+        """The items that these sources voted on, and their votes there for each class."""
+        rows = np.concatenate([np.arange(0), *(self._rows[name] for name in sources)])
+        item = self.votes.item[rows]
+        items = np.sort(item)
+        items = items[np.diff(items, prepend=-1) > 0]
+        position = np.empty(len(self.votes.items), np.intp)
+        position[items] = np.arange(len(items))
+        return items, tally(
+            self.votes.weight[rows],
+            (len(self.votes.classes), len(items)),
+            self.votes.label[rows],
+            position[item],
+        ).T
+
+    def _scores(self, items: Rows, counts: Floats) -> Floats:
+        """(5, items) What these items add to each of the curve's columns when they have these counts."""
+        shares, cast = majority_shares(counts, self._default), counts.sum(axis=1)
+        changed = (shares != _of(self._shares, items)).any(axis=1) | ((cast == 0) & self._voted[items])
+        tied = (cast > 0) & (shares.max(axis=1) < 1)
+        return np.array([cast, changed, tied, cast == 0, (shares * _of(self._truth, items)).sum(axis=1)])
+
+
+def _less(counts: Floats, lost: Floats) -> Floats:
+    left = counts - lost
+    return left * (left > 1e-6)
+
+
+def _of(table: np.ndarray, items: Rows) -> np.ndarray:
+    """`table[items]`, but still class by class in memory, like `vote_counts`."""
+    return table.T.take(items, axis=1).T

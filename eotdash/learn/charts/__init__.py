@@ -1,0 +1,1 @@
+"""The lessons' figures, sized for a projector."""

@@ -1,0 +1,110 @@
+"""Choosing whom to meet, and what to tell them. Once a meeting starts, no colleague is named."""
+
+import time
+
+import streamlit as st
+
+from eotdash.analysis.coaching.feedback import Feedback, Point, batches_of, diagnose_batch, feedback
+from eotdash.analysis.coaching.meetings import private_batch
+from eotdash.analysis.findings.review import Diagnosis, diagnose
+from eotdash.posterior import Fit
+from eotdash.reports.annotator import annotator_report
+from eotdash.reports.team import report_name
+from eotdash.ui.shell import meeting
+from eotdash.ui.shell.session import changes_since_fit, per_fit
+from eotdash.ui.widgets.text import literal
+from eotdash.workspace.project import Project
+
+_SECONDS_FOR_A_NOTE = 0.7
+"""A download is made on another thread, and would overtake a note that was typed just before the click."""
+
+
+def choose_source(fit: Fit) -> None:
+    st.markdown("#### Go through one person's votes with them.")
+    st.markdown(
+        "Choose them **before you share the screen**, since the list names everyone. "
+        "The meeting names no colleague, and hides the menu until you end it."
+    )
+    flagged = dict(zip(fit.votes.sources, per_fit(diagnose).flags, strict=True))
+    faulty = {finding.source for finding in per_fit(diagnose).faults}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source = st.selectbox(
+            "Who is the meeting with?",
+            sorted(flagged, key=lambda name: (name not in faulty, name)),
+            None,
+            format_func=lambda name: f"{name} ({flagged[name]})" if flagged[name] else name,
+            placeholder="Those with a finding come first",
+            width=440,
+        )
+        st.button(
+            "Start the meeting", type="primary", disabled=not source, on_click=meeting.start, args=(source,)
+        )
+
+
+def meeting_bar(project: Project, source: str) -> Feedback:
+    """Draws the choice of batch and the report, and returns the feedback for that batch."""
+    batches, votes = per_fit(_batches, source), per_fit(diagnose).checks.votes
+    with st.container(horizontal=True, vertical_alignment="center"):
+        batch = None
+        if len(batches) > 1:
+            batch = st.selectbox(
+                "Votes to go through",
+                batches,
+                None,
+                format_func=lambda name: private_batch(votes, name),
+                placeholder="All your votes",
+                label_visibility="collapsed",
+                width=240,
+                key=f"meeting batch {project.id} {source}",
+                persist_state="session",
+            )
+        diagnosis = _diagnosis(batch)
+
+        def report() -> str:
+            time.sleep(_SECONDS_FOR_A_NOTE)
+            return annotator_report(diagnosis, source, project.decisions(), changes_since_fit(project), batch)
+
+        st.download_button(
+            "Download this report",
+            report,
+            report_name(source),
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    return per_fit(_feedback, source, batch)
+
+
+def show_points(found: Feedback) -> None:
+    if found.strengths:
+        st.subheader("What is going well", anchor=False)
+        _show_cards(found.strengths)
+    st.subheader("Overall", anchor=False)
+    st.markdown(found.summary)
+    if found.confusions or found.remarks:
+        st.subheader("What to work on", anchor=False)
+        _show_cards(found.confusions)
+        for remark in found.remarks:
+            st.markdown(literal(remark))
+
+
+def _show_cards(points: list[Point]) -> None:
+    for column, point in zip(st.columns(max(len(points), 2)), points, strict=False):
+        with column.container(border=True, height="stretch", gap="xsmall"):
+            st.markdown(f"**{literal(point.title)}**")
+            st.markdown(literal(point.sentence))
+            st.progress(point.rate, f"You: {point.rate:.0%}")
+            if point.typical is not None:
+                st.progress(point.typical, f"Typical for the team: {point.typical:.0%}")
+
+
+def _batches(fit: Fit, source: str) -> list[str]:
+    return batches_of(fit.votes, source)
+
+
+def _diagnosis(batch: str | None) -> Diagnosis:
+    return per_fit(diagnose) if batch is None else per_fit(diagnose_batch, batch)
+
+
+def _feedback(fit: Fit, source: str, batch: str | None) -> Feedback:
+    return feedback(_diagnosis(batch), source)

@@ -1,0 +1,46 @@
+"""The top of the Fit page: the verdict on the shown fit, and the button that starts the next."""
+
+import streamlit as st
+
+from eotdash.analysis.verdict import diagnostics_table, judge
+from eotdash.model.size import estimate_bytes
+from eotdash.ui.shell import session
+from eotdash.ui.widgets.text import literal
+from eotdash.wording import count
+from eotdash.workspace.project import Project
+
+
+def show_verdict() -> None:
+    shown = session.shown_fit()
+    if shown is None:
+        st.markdown("A fit works out each item's label and each source's quality.")
+        return
+    verdict = session.per_fit(judge)
+    text = "\n".join([f"**{verdict.headline}**\n", *(f"- {literal(line)}" for line in verdict.cautions)])
+    if verdict.sound:
+        st.success(text, icon=":material/check_circle:")
+    else:
+        st.warning(text, icon=":material/warning:")
+    session.name_the_left_out(shown.project, shown.fit.posterior.settings.exclude)
+    with st.expander(f"Diagnostics of fit {shown.saved.number}"):
+        st.table(diagnostics_table(shown.fit.posterior), hide_index=True, border="horizontal")
+
+
+def show_fit_button(project: Project) -> None:
+    votes, settings, fitted = project.votes(), project.settings(), project.shown_fit() is not None
+    current = fitted and not session.changes_since_fit(project)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if fitted and st.button("See the ranking", type="primary" if current else "secondary"):
+            session.go_to("health")
+        st.button(
+            "Fit again" if fitted else "Fit",
+            type="secondary" if current else "primary",
+            icon=":material/play_arrow:",
+            disabled=session.is_fitting(project),
+            on_click=session.start_fit,
+        )
+        used = votes.without_sources(settings.exclude)
+        st.caption(
+            f"{count(len(used), 'vote')} from {count(len(used.sources), 'source')}. "
+            f"Needs about {estimate_bytes(votes, settings) / 2**30:.1f} GB of memory."
+        )

@@ -1,0 +1,135 @@
+"""The parts of the Pruning page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from eotdash.analysis.sources.pruning import Suggestion, advise
+from eotdash.analysis.sources.what_if import Outcome, Pruner
+from eotdash.charts.pruning import accuracy_curve, with_choice
+from eotdash.posterior import Fit
+from eotdash.ui.shell.session import go_to, per_fit, require_project, start_fit
+from eotdash.ui.widgets.downloads import csv_button
+from eotdash.ui.widgets.gold import gain_in_words
+from eotdash.ui.widgets.text import code_list
+from eotdash.wording import count, points
+
+_WORST, _BY_HAND = "Drop the worst", "Choose by hand"
+
+
+def show_suggestion(pruner: Pruner, suggestion: Suggestion) -> None:
+    if suggested := suggestion.sources:
+        who = "the worst source" if len(suggested) == 1 else f"the {len(suggested):,} worst sources"
+        st.markdown(f"#### Majority vote should do better without {who}.")
+        st.markdown(f"Suggested from the votes alone, with no look at gold: {code_list(suggested)}.")
+    else:
+        st.markdown("#### No pruning is suggested.")
+        gold = ", and the curve shows what your gold says" if pruner.gold_items else ""
+        st.markdown(f"{suggestion.why_none} You can still try dropping some{gold}.")
+
+
+def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:
+    key = f"pruning {hash((pruner.order, suggested))}"
+    row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    most = len(pruner.curve) - 1
+    ways = [_WORST, _BY_HAND] if most else [_BY_HAND]
+    how = row.segmented_control(
+        "How to choose",
+        ways,
+        default=ways[0],
+        required=True,
+        key=f"{key} way",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    if how == _WORST:
+        number = row.slider(
+            "Sources to drop", 0, most, len(suggested), key=f"{key} number", persist_state="session"
+        )
+        return list(pruner.order[:number])
+    with row:
+        start = st.session_state.get(f"{key} number", 0)
+        return choose_by_hand(pruner, "Sources to drop, worst first", pruner.order, start)
+
+
+def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int = 0) -> list[str]:
+    """It opens with the first `start` of `order` chosen."""
+    return st.multiselect(
+        label,
+        list(dict.fromkeys([*order, *pruner.votes.sources])),
+        order[:start],
+        key=f"pruning names {hash((pruner.order, pruner.votes.sources))} {start}",
+        placeholder="None",
+        select_all=False,
+        persist_state="session",
+    )
+
+
+def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
+    before = pruner.outcome([])
+    who = (
+        f"without {code_list(dropped)}"
+        if dropped
+        else f"of this fit's {count(len(pruner.votes.sources), 'source')}"
+    )
+    st.markdown(f"**Majority vote {who}**")
+    score, changed, ties, unvoted = st.columns(4, border=True)
+    gain = f"{points(after.accuracy - before.accuracy, 1)} points"
+    score.metric(_accuracy_name(pruner), f"{after.accuracy:.1%}", gain if dropped else None)
+    everything = f"of {count(len(pruner.votes.items), 'item')}"
+    changed.metric("Labels changed", f"{after.changed:,}", everything, "off", delta_arrow="off")
+    for tile, label, now, was in (
+        (ties, "Ties", after.ties, before.ties),
+        (unvoted, "Items with no vote", after.no_votes, before.no_votes),
+    ):
+        tile.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
+    if after.gain and dropped:
+        st.markdown(gain_in_words(after.gain, "majority vote without them", "with them"))
+    if not pruner.gold_items:
+        st.caption(
+            "With no gold, accuracy is estimated against the model's own probabilities, on the items that "
+            "have a vote. That flatters the model and any pruning that agrees with it."
+        )
+
+
+def show_curve(dropped: list[str], after: Outcome) -> None:
+    chart = with_choice(per_fit(_curve), len(dropped), after.accuracy)
+    st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
+
+
+def _curve(_: Fit) -> dict[str, Any]:
+    pruner, suggestion = per_fit(advise)
+    return accuracy_curve(
+        pruner.curve, pruner.model_accuracy, len(suggestion.sources), _accuracy_name(pruner)
+    )
+
+
+def _accuracy_name(pruner: Pruner) -> str:
+    return "Accuracy on gold" if pruner.gold_items else "Estimated accuracy"
+
+
+def show_actions(fit: Fit, dropped: list[str], after: Outcome) -> None:
+    settings, left = fit.posterior.settings, len(fit.votes.sources) - len(dropped)
+    if dropped and left < 3:
+        st.warning(
+            f"That leaves {count(left, 'source')}. After a refit, quality can't be told apart "
+            "without a third source or gold."
+        )
+    with st.container(horizontal=True):
+        refit = st.button(
+            "Refit without them",
+            type="primary",
+            icon=":material/refresh:",
+            disabled=not (dropped and after.votes),
+        )
+        csv_button(
+            "Download the pruned votes",
+            lambda: fit.votes.without_sources(dropped).to_frame(),
+            "pruned-votes.csv",
+            help=f"The {count(after.votes, 'vote')} that remain.",
+        )
+    if refit:
+        present = require_project().votes().sources
+        start_fit(exclude=tuple(name for name in (*settings.exclude, *dropped) if name in present))
+        go_to("health")

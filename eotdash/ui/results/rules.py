@@ -1,0 +1,85 @@
+"""What Health and Pruning say when most votes come from rules."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from eotdash.analysis.sources.pruning import advise
+from eotdash.analysis.sources.rules import DROP, ENOUGH_GOLD, MOST_RULES, REWRITE, rule_table
+from eotdash.posterior import Fit
+from eotdash.ui.shell.session import go_to, per_fit
+from eotdash.ui.widgets.downloads import csv_button
+from eotdash.ui.widgets.tables import short_names, source_column
+from eotdash.ui.widgets.text import code_list
+from eotdash.wording import count
+
+_ADD_GOLD = "Label a random hundred or two of the items yourself, and add them as gold on Data."
+
+
+def show_rule_verdict(ranked: pd.DataFrame) -> None:
+    st.markdown("#### These sources are mostly rules, and their votes alone can't rank them reliably.")
+    way = _ADD_GOLD
+    if (ranked["gold_votes"] >= ENOUGH_GOLD).any():
+        way = "Where the estimate and **Accuracy on gold** differ, go by gold."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"A broad, wrong rule can look good, and make good ones look bad. {way}", width="stretch")
+        if st.button("Which to drop or rewrite", type="primary"):
+            go_to("pruning")
+
+
+def show_each_rule(why_none: str) -> list[str]:
+    """Returns the rules in the order shown."""
+    table = per_fit(_table)
+    gold = bool((table["gold_votes"] >= ENOUGH_GOLD).any())
+    if gold:
+        _show_advice(table)
+    else:
+        st.markdown("#### Without gold, the votes can't say which rules to drop.")
+        st.markdown(f"{why_none} {_ADD_GOLD} Until then, read the rules with the most conflict first.")
+    number = st.column_config.NumberColumn
+    on_gold: dict[str, Any] = {
+        "advice": "Gold says",
+        "gold_accuracy": number("Accuracy on gold", format="%.0f%%"),
+        "wrong": number("Wrong on gold", format="localized"),
+        "gain": number(
+            "Gain if dropped", format="%+.1f points", help="Majority vote's, on gold, without this one alone."
+        ),
+    }
+    config: dict[str, Any] = {
+        "source": source_column(),
+        "side": "Its class",
+        "votes": number("Votes", format="localized"),
+        **(on_gold if gold else {}),
+        "alone": number("Only voter on", format="localized", help="Items left with no vote if it goes."),
+        "conflict": number(
+            "Conflict", format="%.1f%%", help="The share of all items where another disagrees."
+        ),
+    }
+    shown = table.assign(
+        source=short_names(table["source"]),
+        gold_accuracy=100 * table["gold_accuracy"],
+        **{name: (100 * table[name]).round(1) + 0.0 for name in ("gain", "conflict")},
+    )
+    st.dataframe(shown[list(config)], hide_index=True, column_config=config, placeholder="", alt="Each rule")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        csv_button("Download the rules", lambda: table, "rules.csv")
+        most = f"These are the {MOST_RULES} with the most votes. " if len(table) == MOST_RULES else ""
+        st.caption(f"{most}To rewrite a rule, see on Costs which items it gets wrong.")
+    return list(table["source"])
+
+
+def _show_advice(table: pd.DataFrame) -> None:
+    drop, rewrite = (list(table.loc[table["advice"] == advice, "source"]) for advice in (DROP, REWRITE))
+    if not drop and not rewrite:
+        st.markdown("#### Gold singles out no rule to drop or rewrite.")
+        return
+    st.markdown(f"#### Gold singles out {count(len(drop) + len(rewrite), 'rule')} to drop or rewrite.")
+    said = [f"Majority vote is clearly better without {code_list(drop)}, each taken alone."] if drop else []
+    if rewrite:
+        said.append(f"Wrong more often than right, though dropping is no clear gain: {code_list(rewrite)}.")
+    st.markdown(" ".join(said) + " Once you choose rules by gold, scores on that gold flatter them.")
+
+
+def _table(fit: Fit) -> pd.DataFrame:
+    return rule_table(per_fit(advise)[0])

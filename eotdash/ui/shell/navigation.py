@@ -1,0 +1,63 @@
+"""What surrounds every page: the menu, the open project's name, and errors in plain words."""
+
+import streamlit as st
+
+from eotdash.errors import InputError
+from eotdash.ui.shell import meeting, session
+from eotdash.ui.shell.page_files import menu
+from eotdash.ui.widgets.text import markdown
+
+# Streamlit's margins would push a laptop's first chart off the screen, and squeeze a projector's.
+# A table's own CSV button would write a name such as =A1 as a formula. The setting that hides it would
+# also turn off copying.
+_MARGINS = """<style>
+[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
+[data-testid="stMainBlockContainer"] { padding: 3.75rem min(3.5vw, 4rem) 4rem; }
+</style>"""
+# With its menu hidden, Streamlit keeps the empty sidebar.
+_NO_SIDEBAR = """<style>[data-testid="stSidebar"] { display: none; }</style>"""
+_WORDMARK = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 32" width="130" height="32">'
+    '<text y="24" font-family="sans-serif" font-size="26" font-weight="700" fill="#2b83c6">'
+    "eotdash</text></svg>"
+)
+
+
+def run_page() -> None:
+    # Before the menu: with no icon set, the browser would fetch the page's own from Google.
+    st.set_page_config(page_icon="🩺", layout="wide", initial_sidebar_state=230)
+    groups = menu()
+    # An annotator is looking, and every other page names their colleagues.
+    private = meeting.current() is not None
+    page = st.navigation(groups, position="hidden" if private else "sidebar", expanded=True)
+    if private and page.url_path != "feedback":
+        session.go_to("feedback")
+    st.set_page_config(page_title=f"{page.title} · eotdash")
+    st.html(_MARGINS + _NO_SIDEBAR if private else _MARGINS)
+    st.logo(_WORDMARK, size="large")
+    session.begin_run()
+    session.show_notice()
+    try:
+        project = session.current_project()
+        # A Learn page's address is for sharing, and means the same without a project.
+        if project is not None and page not in groups.get("Learn", []):
+            if not private:  # A project may be named after a colleague's file.
+                st.sidebar.caption("Project")
+                st.sidebar.text(project.name)
+            if st.query_params.get("project") != project.id:
+                st.query_params["project"] = project.id
+        page.run()
+    except InputError as error:
+        show_error(error)
+
+
+def show_error(error: Exception) -> bool:
+    """Also given to Streamlit, for errors in callbacks and fragments. It logs the traceback itself."""
+    if isinstance(error, InputError):
+        st.error(markdown(error.message), icon=":material/error:")
+    else:
+        st.error(
+            "eotdash hit a fault of its own. Your work is saved, and its terminal has the details.",
+            icon=":material/error:",
+        )
+    return True

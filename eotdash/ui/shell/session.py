@@ -1,0 +1,214 @@
+"""The project that this tab has open, and what a page needs from it."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from eotdash.errors import InputError
+from eotdash.posterior import Fit
+from eotdash.settings import Settings
+from eotdash.ui.shell import jobs
+from eotdash.ui.shell.page_files import page_files
+from eotdash.ui.shell.visitors import shelf
+from eotdash.ui.widgets.text import code_list
+from eotdash.votes import Votes
+from eotdash.workspace.fitting import fit_project
+from eotdash.workspace.manifest import SavedFit
+from eotdash.workspace.project import Project
+
+Result = TypeVar("Result")
+
+
+class ShownFit(NamedTuple):
+    project: Project
+    votes: str
+    saved: SavedFit
+    fit: Fit
+
+
+def current_project() -> Project | None:
+    """The one that this tab opened, else the one in its address, else the last one opened anywhere."""
+    for project_id in (st.session_state.get("project_id"), st.query_params.get("project")):
+        if project_id and (project := shelf().find(project_id)):
+            with suppress(InputError):  # The Projects page says why it can't be opened.
+                project.manifest()
+                st.session_state["project_id"] = project.id
+                return project
+    project = next(iter(shelf().projects()), None)
+    st.session_state["project_id"] = project.id if project else None
+    return project
+
+
+def open_project(project: Project) -> None:
+    project.mark_opened()
+    st.session_state["project_id"] = st.query_params["project"] = project.id
+
+
+def open_votes(votes: Votes, name: str, settings: Settings | None = None) -> Project:
+    """Save these votes as a new project, and open it."""
+    project = shelf().create(votes, name, settings)
+    open_project(project)
+    return project
+
+
+def go_to(page: str, **query: str) -> NoReturn:
+    st.switch_page(page_files()[page], query_params=query)
+
+
+def leave_notice(message: str) -> None:
+    """For the next page that is drawn."""
+    st.session_state["notice"] = message
+
+
+def show_notice() -> None:
+    if message := st.session_state.pop("notice", None):
+        st.toast(message, icon=":material/check:", duration="long")
+
+
+def require_project() -> Project:
+    project = current_project()
+    if project is None:
+        st.info("There are no votes yet. Upload a file, or load an example.", icon=":material/upload_file:")
+        if st.button("Go to Data", type="primary"):
+            go_to("data")
+        st.stop()
+    return project
+
+
+def require_fit() -> Fit:
+    project = require_project()
+    show_fit_progress(project)
+    shown = shown_fit()
+    if shown is None:
+        if is_fitting(project):
+            st.caption(
+                "The results will appear here, and you can use other pages meanwhile. "
+                "A first fit spends some seconds preparing."
+            )
+        else:
+            st.info("These votes have not been fitted yet.", icon=":material/tune:")
+            st.button("Fit now", type="primary", on_click=start_fit)
+        st.stop()
+    mark_older_results(project)
+    name_the_left_out(project, shown.fit.posterior.settings.exclude)
+    if not shown.fit.posterior.diagnostics.converged:
+        st.warning("This fit did not settle, so treat it as rough. Fit says more.", icon=":material/warning:")
+    return shown.fit
+
+
+def name_the_left_out(project: Project, sources: tuple[str, ...]) -> None:
+    if not sources:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(f"This fit leaves out {code_list(sources)}.", icon=":material/content_cut:")
+        with st.popover("Bring back", key=f"bring back {hash(sources)}"):
+            back = st.multiselect("Sources to bring back", sources, sources if len(sources) == 1 else None)
+            if st.button("Refit with them", type="primary", disabled=not back):
+                start_fit(exclude=tuple(set(project.settings().exclude) - set(back)))
+                st.rerun()
+
+
+def begin_run() -> None:
+    st.session_state.pop("shown_fit", None)
+
+
+def shown_fit() -> ShownFit | None:
+    """The same one until the page is drawn again, even if the worker or another tab saves a newer."""
+    project = require_project()
+    shown: ShownFit | None = st.session_state.get("shown_fit")
+    if shown is None or shown.project != project:
+        saved, votes = project.shown_fit(), project.manifest().votes
+        shown = ShownFit(project, votes, saved, project.load_fit(saved)) if saved else None
+        st.session_state["shown_fit"] = shown
+    return shown
+
+
+def start_fit(**changes: Any) -> None:
+    """Fit the open project in the worker, after these changes to its settings."""
+    project = require_project()
+    if changes:
+        project.change_settings(**changes)
+    request = project.request()
+    running = jobs.latest(fit_job(project))
+    if running is None or not running.active or running.args != (project, request):
+        project.mark_unfinished(True)
+        jobs.start(fit_job(project), fit_project, project, request)
+
+
+def fit_job(project: Project) -> str:
+    return f"fit {project.id}"
+
+
+def is_fitting(project: Project) -> bool:
+    return jobs.is_active(fit_job(project))
+
+
+def show_fit_progress(project: Project) -> None:
+    """A running fit's progress, or why the last one left no result."""
+    # One container, whatever it holds, so that the rest of the page stays put when a fit ends.
+    with st.container():
+        job = jobs.latest(fit_job(project))
+        if job is not None:
+            ended = not job.active
+            # Why a fit failed stops being news once its votes or settings have been changed.
+            if not ended or job.args == (project, project.request()):
+                jobs.result(fit_job(project))
+            if ended and project.manifest().unfinished:
+                project.mark_unfinished(False)
+        elif project.manifest().unfinished:
+            st.warning(
+                "The dashboard stopped before the last fit finished. Everything else was saved.",
+                icon=":material/power_off:",
+            )
+
+
+def changes_since_fit(project: Project) -> list[str]:
+    saved = project.shown_fit()
+    return project.changes_since(saved) if saved else []
+
+
+def mark_older_results(project: Project, offer_fit: bool = True) -> None:
+    changes = changes_since_fit(project)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if changes:
+            st.warning(
+                f"These results are from an older fit. Changed since: {'; '.join(changes)}.",
+                icon=":material/history:",
+            )
+            if offer_fit and not is_fitting(project):
+                st.button("Fit again", on_click=start_fit)
+
+
+def per_fit(function: Callable[..., Result], *args: Any) -> Result:
+    """`function(fit, *args)` for the shown fit, worked out once. Don't change its arrays in place."""
+    shown = shown_fit()
+    if shown is None:
+        raise InputError("These votes have not been fitted yet.")
+    return _once(
+        (str(shown.project.folder), shown.votes, shown.saved.number, shown.fit.withdrawn),
+        function,
+        shown.fit,
+        args,
+    )
+
+
+def per_votes(function: Callable[..., Result], *args: Any) -> Result:
+    """`function(votes, *args)` for the open project's votes, worked out once."""
+    project = require_project()
+    name = project.manifest().votes
+    return _once((str(project.folder), name), function, project.votes_named(name), args)
+
+
+def _once(key: tuple[Any, ...], function: Callable[..., Any], subject: Fit | Votes, args: Any) -> Any:
+    code = inspect.unwrap(function).__code__
+    result = _cached((*key, code.co_filename, code.co_firstlineno), args, lambda: function(subject, *args))
+    return result.copy(deep=False) if isinstance(result, pd.DataFrame) else result
+
+
+@st.cache_resource(max_entries=128, ttl="1h", show_spinner=False)
+def _cached(key: tuple[Any, ...], args: tuple[Any, ...], _compute: Callable[[], Any]) -> Any:
+    return _compute()

@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.posterior import Fit
+from eotdash.ui.shell.page_files import page_files
+from tests.coached import team_fit
+from tests.driving import press, said
+
+
+def choose(app, label, value):
+    return next(box for box in app.selectbox if box.label == label).set_value(value).run()
+
+
+def test_a_third_class_a_change_of_mind_and_undo(save_project, open_page):
+    project = save_project(team_fit())
+    app = open_page("feedback", source="annotator 07")
+    choose(app, "If the vote was wrong, the right class is", "refund")
+    assert project.decisions() == []
+    press(app, "The vote was wrong")
+    [first] = project.decisions()
+    assert project.request().corrections == {first.item: "refund"}
+
+    press(press(app, "Previous"), "The vote was right")
+    assert project.request().corrections == {first.item: first.voted}
+    press(app, "Undo")
+    assert project.decisions() == [first]
+    assert "**1 of " in said(app)
+
+
+def test_undo_leaves_another_meetings_decisions_alone(save_project, open_page):
+    project = save_project(team_fit())
+    own, other = (Decision(f"annotator 0{n}", "ticket 0001", "bug", "refund", "wrong") for n in (7, 3))
+    project.record(own)
+    project.record(other)
+    press(open_page("feedback", source="annotator 07"), "Undo")
+    assert project.decisions() == [other]
+
+
+def test_an_image_at_an_address_waits_to_be_asked_for(save_project, open_page):
+    fit = team_fit()
+    info = fit.votes.item_info.assign(image="https://example.org/a.png")
+    save_project(Fit(replace(fit.votes, item_info=info), fit.posterior))
+    app = open_page("feedback", source="annotator 07")
+    assert not app.get("image")
+    assert app.toggle[0].set_value(True).run().get("image")
+
+
+def test_findings_can_be_sliced_and_searched(save_project, open_page, monkeypatch):
+    save_project(team_fit())
+    app = open_page("health")
+    assert "Swaps “account” and “shipping”" in said(app).replace(
+        "“shipping” and “account”", "“account” and “shipping”"
+    )
+    assert "Krippendorff's alpha" in [metric.label for metric in app.metric]
+    choose(choose(app, "Slice the results by", "channel"), "Findings within one slice", "email")
+    assert said(app).count("Nearly always votes") == 2
+
+    monkeypatch.setattr("eotdash.ui.results.findings.A_PAGE", 2)
+    app = choose(choose(app, "Slice the results by", None), "Search the findings", "Source: annotator 07")
+    assert [text.value for text in app.markdown if "-badge[" in text.value] == [
+        "`annotator 07` :orange-badge[merges]"
+    ]
+
+
+def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
+    fit = team_fit()
+    save_project(fit)
+    app = open_page("rounds")
+    assert "1 got better, 1 got worse" in said(app)
+    assert "**Better:** `annotator 04`" in said(app)
+    assert "Change in match rate" in said(app)
+    assert "**A confusion clearly shrank:** `annotator 04`" in said(app)
+    assert "**Worse:** `annotator 04`" in said(choose(app, "Before", fit.votes.batches[1]))
+    assert "1 got better, 1 got worse" in said(
+        app.segmented_control[0].set_value("Before and after a date").run()
+    )
+
+    undated = np.full_like(fit.votes.time, np.datetime64("NaT", "s"))
+    save_project(
+        Fit(replace(fit.votes, time=undated, batch=0 * fit.votes.batch, batches=("1",)), fit.posterior)
+    )
+    app = open_page("rounds")
+    assert "only one round" in said(app)
+    assert len(app.dataframe) == 1
+    assert press(app, "Add the next round").title[0].value == "Add the next round"
+
+
+def test_rounds_waits_for_a_fit_that_has_the_new_round(save_project, open_page):
+    project = save_project(team_fit())
+    project.change_votes(lambda votes: replace(votes, batches=(votes.batches[0], "later")))
+    app = open_page("rounds")
+    assert "older fit" in said(app)
+    assert not app.dataframe
+
+
+@pytest.mark.parametrize("page", ["feedback", "team", "rounds"])
+def test_a_page_says_what_it_needs(page, save_project, open_page):
+    assert "no votes yet" in said(open_page(page, source="nobody"))
+    save_project(team_fit().votes)
+    assert "not been fitted" in said(open_page(page, source="annotator 07"))
+
+
+def test_a_finding_starts_a_meeting_that_names_no_colleague(save_project, open_page):
+    fit = team_fit()
+    save_project(fit)
+    app = press(open_page("health"), "Start a meeting")
+    shown = "\n".join([app.title[0].value, said(app), *(str(box.options) for box in app.selectbox)])
+    assert app.title[0].value.startswith("Feedback for")
+    assert sum(source in shown for source in fit.votes.sources) == 1
+    assert not app.sidebar.text
+
+    app.switch_page(str(page_files()["health"])).run()  # As the browser's Back button would.
+    assert app.title[0].value.startswith("Feedback for")
+    assert press(app, "End the meeting").title[0].value == "Feedback"
+    assert "source" not in app.query_params
