@@ -13,11 +13,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.planted import ORIGINAL, faults_for, planted_team
-from benchmarks.sets import kind_of, read_set, scored_sets
-from eotdash.analysis.findings.review import find_faults
-from eotdash.analysis.labels.answers import fitted_answers
+from benchmarks.sets import catalog, read_set
 from eotdash.analysis.labels.second_look import second_look
-from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, encode
 from eotdash.workspace.fitting import fit_votes
@@ -38,19 +35,19 @@ def judged_teams(teams: Iterable[tuple[int, int, int]], seeds: Iterable[int]) ->
         for seed in seeds:
             faults = [kinds[(seed * faulty + turn) % len(kinds)] for turn in range(faulty)]
             votes, roles = planted_team(seed, classes, size, votes_an_item, faults)
-            findings = find_faults(fit_votes(votes, Settings()))
+            findings = fit_votes(votes, Settings()).review.findings
             for source, role in roles.items():
-                found = [finding.kind for finding in findings if finding.source == source]
+                found = [finding.kind.flag for finding in findings if finding.source == source]
                 rows.append((classes, size, seed, role or "sound", role in found, "; ".join(found)))
     table = pd.DataFrame(rows, columns=["classes", "size", "seed", "role", "named", "flags"])
     return table[table["role"] != ORIGINAL]
 
 
-def lift(fit: Fit) -> dict[str, float]:
+def lift(fit) -> dict[str, float]:
     """Among the items with gold: the wrong labels in the list's first 5%, against those in any 5%."""
-    order = encode(second_look(fit)["item"], fit.votes.items, "item")
+    order = encode(second_look(fit.answers)["item"], fit.votes.items, "item")
     order = order[fit.votes.gold[order] != UNKNOWN]
-    wrong = 1 - fitted_answers(fit).shares[order, fit.votes.gold[order]]
+    wrong = 1 - fit.answers.shares[order, fit.votes.gold[order]]
     top = wrong[: int(np.ceil(TOP_SHARE * len(order)))].mean()
     return {"wrong overall": wrong.mean(), "wrong in the first 5%": top, "lift": top / wrong.mean()}
 
@@ -71,7 +68,7 @@ def main() -> None:
     for by in ("role", ["classes", "size"]):
         print(planted.groupby(by)["named"].agg(planted="size", found="mean").round(3), end="\n\n")
 
-    names = args.sets or [each.name for each in scored_sets(args.datasets) if kind_of(each) == "crowd"]
+    names = args.sets or list(catalog(args.datasets).query("kind == 'crowd' and full_gold").index)
     lifts = pd.DataFrame(
         [lift(fit_votes(read_set(args.datasets / name), Settings())) for name in names], names
     )

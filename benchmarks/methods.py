@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import UNKNOWN, Votes
@@ -22,16 +20,12 @@ class Output:
     """How good the method takes each source to be."""
     shares: np.ndarray | None = None
     """The method's own labels, with ties shared out, where they are not simply the largest probability."""
-    fit: Fit | None = None
 
 
 def eotdash_with(settings):
     def method(votes):
         fit = fit_votes(replace(votes, gold=np.full_like(votes.gold, UNKNOWN)), settings)
-        posterior = fit.posterior
-        return Output(
-            posterior.soft_labels, np.median(posterior.health_draws, axis=0), fitted_answers(fit).shares, fit
-        )
+        return Output(fit.answers.soft, fit.figures["health"].value, fit.answers.shares)
 
     return method
 

@@ -19,7 +19,7 @@ from numpyro.infer import MCMC, NUTS, init_to_value
 
 from eotdash.learn.simulate import paper_team, simulate
 from eotdash.model.engine import fit
-from eotdash.model.nuts import WARM_UP
+from eotdash.model.inference.nuts import WARM_UP
 from eotdash.model.size import NUTS_CHAINS, NUTS_DRAWS
 from eotdash.settings import Settings
 
@@ -54,23 +54,22 @@ def theirs(votes, temperature):
     started = time.perf_counter()
     sampler.run(jax.random.key(0), labels, temperature)
     health = 1 - np.asarray(sampler.get_samples(group_by_chain=True)["right"]).sum(axis=-1)
-    return health, time.perf_counter() - started - sum(compiling)
+    seconds, axes = time.perf_counter() - started - sum(compiling), {"chain_axis": 0, "draw_axis": 1}
+    return array_stats.ess(health, **axes).min(), array_stats.rhat(health, **axes).max(), seconds
 
 
 def ours(votes, temperature):
     settings = Settings(preset="paper", method="nuts", temperature=temperature)
     fit(votes, settings)
-    posterior = fit(votes, settings).posterior
-    return posterior.health_paper_draws.reshape(NUTS_CHAINS, NUTS_DRAWS, -1), posterior.seconds
+    posterior = fit(votes, settings)[0]
+    return posterior.diagnostics.ess, posterior.diagnostics.r_hat, posterior.seconds
 
 
 def main():
     jax.config.update("jax_num_cpu_devices", NUTS_CHAINS)
     team, rates = paper_team(), []
     for name, method in (("ν integrated out", ours), ("a latent ν per vote", theirs)):
-        health, seconds = method(simulate(team).votes, team.temperature)
-        ess = array_stats.ess(health, chain_axis=0, draw_axis=1).min()
-        r_hat = array_stats.rhat(health, chain_axis=0, draw_axis=1).max()
+        ess, r_hat, seconds = method(simulate(team).votes, team.temperature)
         rates.append(ess / seconds)
         print(
             f"{name}: ESS {ess:.0f}, R-hat {r_hat:.3f}, {seconds:.1f} s, {rates[-1]:.1f} a second", flush=True

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.kinds import Kind
 from eotdash.arrays import Floats
 from eotdash.examples.habits import draw_votes, leaning, mixing, sound
 from eotdash.votes import Votes
 
-FAULTS = (Kind.GUESSES, Kind.CONSTANT, Kind.SWAPS, Kind.MERGES, Kind.OVERUSES, Kind.COPIES, Kind.WORSE)
+FAULTS = ("guesses", "near-constant", "swaps", "merges", "over-uses", "copies", "got worse")
 VOTES_A_SOURCE = 200
 ORIGINAL = "original"
 """The role of the sound source that is copied. Votes alone can't tell it from its copy."""
 
 
-def faults_for(classes: int) -> list[Kind]:
+def faults_for(classes: int) -> list[str]:
     """To merge the only two classes is to guess."""
-    return [kind for kind in FAULTS if classes > 2 or kind is not Kind.MERGES]
+    return [kind for kind in FAULTS if classes > 2 or kind != "merges"]
 
 
 def planted_team(
-    seed: int, classes: int, size: int, votes_an_item: int, faults: Sequence[Kind]
+    seed: int, classes: int, size: int, votes_an_item: int, faults: Sequence[str]
 ) -> tuple[Votes, dict[str, str | None]]:
     """The votes, and each source's role: its fault, ORIGINAL, or None for a sound one.
 
@@ -33,7 +32,7 @@ def planted_team(
     balance = rng.dirichlet(np.full(classes, 10))
     truth = rng.choice(classes, items, p=balance)
     roles: list[str | None] = [*faults, *[None] * (size - len(faults))]
-    if Kind.COPIES in faults:
+    if "copies" in faults:
         roles[-1] = ORIGINAL
 
     cast = []
@@ -42,7 +41,7 @@ def planted_team(
         early, late = _habits(rng, classes, role)
         turned = np.arange(VOTES_A_SOURCE) >= rng.uniform(0.35, 0.65) * VOTES_A_SOURCE
         cast.append((item, draw_votes(rng, np.where(turned[:, None], late[truth[item]], early[truth[item]]))))
-    for source in np.flatnonzero([role is Kind.COPIES for role in roles]):
+    for source in np.flatnonzero([role == "copies" for role in roles]):
         item, label = cast[-1]
         slips = rng.random(VOTES_A_SOURCE) < rng.uniform(0, 0.04)
         cast[source] = item, np.where(slips, rng.integers(classes, size=VOTES_A_SOURCE), label)
@@ -59,23 +58,23 @@ def planted_team(
 
 
 def _habits(rng: np.random.Generator, classes: int, role: str | None) -> tuple[Floats, Floats]:
-    accuracy = rng.uniform(0.85 if role is Kind.WORSE else 0.75, 0.95)
+    accuracy = rng.uniform(0.85 if role == "got worse" else 0.75, 0.95)
     usual = np.array([rng.dirichlet(60 * row) for row in sound(classes, accuracy)])
     first, second = rng.choice(classes, 2, replace=False)
     guess = sound(classes, 1 / classes)
     match role:
-        case Kind.WORSE:
+        case "got worse":
             lapses = rng.uniform(0.5, 0.9)
             return usual, (1 - lapses) * usual + lapses * guess
-        case Kind.GUESSES:
+        case "guesses":
             habit = guess
-        case Kind.CONSTANT:
+        case "near-constant":
             habit = leaning(usual, first, rng.uniform(0.9, 1))
-        case Kind.SWAPS:
+        case "swaps":
             habit = mixing(usual, first, second, 1, 1)
-        case Kind.MERGES:
+        case "merges":
             habit = mixing(usual, first, second, *[(1, 0), (0.5, 0.5)][rng.integers(2)])
-        case Kind.OVERUSES:
+        case "over-uses":
             habit = leaning(usual, first, rng.uniform(0.3, 0.55))
         case _:
             habit = usual

@@ -1,33 +1,54 @@
-"""A folder of label sets: each has labels.csv and gold.csv, and a set of rules has items.csv too."""
+"""A folder of label sets, listed in its sets.csv.
+
+Each has labels.csv and gold.csv, and rules have items.csv.
+"""
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from eotdash.votes import Votes
+from eotdash.votes import UNKNOWN, Votes
 
-HELD_OUT = ("face", "product", "relevance", "hausa", "spouse", "youtube")
-"""No default is tuned on these."""
-
-
-def scored_sets(datasets: Path) -> list[Path]:
-    """imdb_text repeats imdb, for Table 2."""
-    return [path.parent for path in sorted(datasets.glob("*/gold.csv")) if path.parent.name != "imdb_text"]
+MIN_VOTES_ON_GOLD = 20
 
 
-def kind_of(folder: Path) -> str:
-    return "rules" if (folder / "items.csv").exists() else "crowd"
+def catalog(datasets: Path) -> pd.DataFrame:
+    """By set: its `kind`, its `family`, and whether it is `ordered` and has `full_gold`."""
+    return pd.read_csv(datasets / "sets.csv", index_col="set", true_values=["yes"], false_values=["no"])
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, dtype="str", na_filter=False)
 
 
 def read_set(folder: Path) -> Votes:
-    def read(name: str) -> pd.DataFrame:
-        return pd.read_csv(folder / f"{name}.csv", dtype="str", na_filter=False)
-
-    labels, gold = read("labels"), read("gold")
-    votes = Votes.from_frame(
-        labels, items=list(read("items")["item"]) if kind_of(folder) == "rules" else None
-    )
+    labels, gold = read_csv(folder / "labels.csv"), read_csv(folder / "gold.csv")
+    items = list(read_csv(folder / "items.csv")["item"]) if (folder / "items.csv").exists() else None
+    votes = Votes.from_frame(labels, items)
     gold = gold[gold["item"].isin(votes.items)]
     if unseen := set(gold["label"]) - set(votes.classes):
         raise ValueError(f"{folder.name} has gold for classes that nobody votes: {unseen}")
     return votes.with_gold(gold.set_index("item")["label"].to_dict())
+
+
+def scored_items(votes: Votes) -> np.ndarray:
+    """Those with gold and a vote."""
+    return np.intersect1d(np.flatnonzero(votes.gold != UNKNOWN), votes.item)
+
+
+def on_gold(votes: Votes) -> pd.DataFrame:
+    """Each source's accuracy and balanced accuracy on gold, for those with enough votes there."""
+    frame = pd.DataFrame({"source": votes.source, "gold": votes.gold[votes.item]})
+    frame = frame.assign(right=frame["gold"] == votes.label).query(f"gold != {UNKNOWN}")
+    table = frame.groupby("source")["right"].agg(votes="size", accuracy="mean")
+    table["balanced"] = frame.groupby(["source", "gold"])["right"].mean().groupby("source").mean()
+    return table[table["votes"] >= MIN_VOTES_ON_GOLD]
+
+
+def by_kind(results: pd.DataFrame, sets: pd.DataFrame, *by: str) -> pd.DataFrame:
+    """Means over each kind's sets, in which the sets of a family count as one."""
+    joined = results.join(sets[["kind", "family"]], on="set").drop(columns="set")
+    return (
+        joined.groupby([*by, "kind", "family"], sort=False).mean().groupby([*by, "kind"], sort=False).mean()
+    )

@@ -4,7 +4,6 @@ import argparse
 
 import pandas as pd
 
-from eotdash.analysis.sources.ranking import worst_first
 from eotdash.learn.experiment import run_experiment
 from eotdash.learn.simulate import paper_team
 from eotdash.learn.table1 import as_text
@@ -18,7 +17,7 @@ def main() -> None:
     for seed in range(seeds):
         found = run_experiment(team, "paper", "nuts", seed)
         tables.append(found.table)
-        last = sum(name.startswith("bad") for name in worst_first(found.fit)[: team.bad])
+        last = sum(name.startswith("bad") for name in found.fit.ranking.worst_first[: team.bad])
         checks = found.fit.posterior.diagnostics
         print(
             f"seed {seed}: accuracy {found.table['accuracy'].iloc[0]:.3f}, {last} of {team.bad} bad sources "

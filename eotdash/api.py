@@ -1,142 +1,197 @@
 """`eotdash.fit` and its result. JAX is loaded when a fit runs, and not before."""
 
 import json
-import platform
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from eotdash import __version__
-from eotdash.analysis.findings.review import flags
-from eotdash.analysis.gold.scoring import gold_score
-from eotdash.analysis.labels.answers import Answers, fitted_answers
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.gold.checking import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
-from eotdash.analysis.sources.costs import cost_table
-from eotdash.analysis.sources.ranking import source_table
-from eotdash.analysis.verdict import judge
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
-from eotdash.posterior import Fit
+from eotdash.message import PROSE, Message
 from eotdash.progress import Progress, unwatched
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
+from eotdash.readers.side_tables import as_side_table, with_side_tables
+from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
-from eotdash.settings import DEFAULT_LAM, Method, Preset, Settings
+from eotdash.reports.team import Reports
+from eotdash.settings import Method, Preset, Settings
 from eotdash.workspace import fit_folder
 from eotdash.workspace.fitting import fit_votes
+
+Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
+ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """The tables that `eotdash fit` writes, and soft labels for a training script."""
+    """The tables that `eotdash fit` writes, and soft labels for a training script.
 
-    fit: Fit
+    Attributes:
+        notes: How the votes were read: what was merged, left out or taken to abstain.
+    """
+
+    diagnosis: Diagnosis
     notes: tuple[str, ...] = ()
-    """How the votes were read: what was merged, left out or taken to abstain."""
 
     @property
     def items(self) -> tuple[str, ...]:
-        return self.fit.votes.items
+        """The names of the rows of `soft_labels`."""
+        return self.diagnosis.votes.items
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.fit.votes.classes
+        """The names of the columns of `soft_labels`."""
+        return self.diagnosis.votes.classes
 
     @property
     def soft_labels(self) -> Floats:
-        """(items, classes), in the order of the input."""
-        return np.ascontiguousarray(self._answers.soft)
+        """(items, classes) Calibrated probabilities, in the order of the input."""
+        return np.array(self.diagnosis.answers.soft, order="C")
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        return self._answers.table()
+        """A row per item: `label`, `status`, `majority` and `p_<class>`."""
+        return self.diagnosis.answers.table()
 
     @cached_property
     def sources(self) -> pd.DataFrame:
-        return source_table(self.fit).assign(flags=flags(self.fit))
+        """A row per source: `health`, `accuracy` and `rank` with 90% intervals, `flags`, and more."""
+        return self.diagnosis.sources.copy()
 
     @cached_property
     def costs(self) -> pd.DataFrame:
-        return cost_table(self.fit)
+        """A row per source, true class and vote: `cost` and `share`, with 90% intervals."""
+        return self.diagnosis.confusions.table()
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """A row for each thing that stands out in a source, with its evidence and a next step."""
+        return self.diagnosis.review.table(PROSE)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What fit.json holds."""
-        posterior = self.fit.posterior
-        record = {
-            "settings": posterior.settings.to_json() | {"temperature": posterior.temperature},
-            "versions": {"eotdash": __version__, "python": platform.python_version()}
-            | {name: version(name) for name in ("jax", "numpyro", "numpy")},
-            "diagnostics": asdict(posterior.diagnostics),
-            "warnings": posterior.warnings,
-            "seconds": posterior.seconds,
-            "verdict": judge(self.fit).headline,
-            "ceiling": posterior.ceiling,
-            "classes": self.classes,
-            "notes": self.notes,
-            "gold": self._gold_scores(),
-        }
-        # JSON has no NaN, which is what R-hat is for a chain that never moved.
-        return dict(json.loads(json.dumps(record), parse_constant=lambda _: None))
+        return summary(self.diagnosis, self.notes)
 
-    def predict(self, data: Any, **reading: Any) -> Prediction:
-        """Label new votes with no refit. `reading` corrects how they are read, as in `fit`."""
+    def check(self, count: int = 100) -> pd.DataFrame:
+        """Draw a blind sheet of random items, for an expert to label.
+
+        Args:
+            count: How many items.
+
+        Returns:
+            `item`, the item's text, an empty `label`, and `sample`. Give it back, filled, as `anchor`.
+
+        Example:
+            >>> sheet = result.check(100)
+            >>> sheet["label"] = expert_labels
+            >>> result.with_known(anchor=sheet).summary["label_accuracy"]
+        """
+        return blind_sheet(self.diagnosis.votes, count)
+
+    def with_known(self, *, gold: ByItem | None = None, anchor: ByItem | None = None) -> "Result":
+        """Take in more known labels, with no refit.
+
+        Args:
+            gold, anchor: As in `fit`.
+
+        Returns:
+            A new result. This one is unchanged.
+        """
+        votes, rows = self.diagnosis.votes, pd.RangeIndex(len(self.items))
+        more, notes = with_side_tables(
+            votes, None, as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
+        )
+        if (more.items, more.classes) != (votes.items, votes.classes):
+            raise InputError("The anchors have items or classes that this fit lacks. Give them to a new fit.")
+        return Result(replace(self.diagnosis, votes=more), (*self.notes, *map(str, notes)))
+
+    def predict(self, data: Table, **reading: Any) -> Prediction:
+        """Label new votes with no refit.
+
+        Args:
+            data: Votes from the same sources, as in `fit`. Sources and classes are matched by name.
+            **reading: Corrections of how they are read, as in `fit`.
+
+        Returns:
+            Their `labels`, `soft_labels` and `warnings`.
+        """
         options = ReadOptions(**{"classes": self.classes, **reading})
-        return label_new_votes(self.fit, read_table(data, options).votes)
+        return label_new_votes(self.diagnosis, read_table(data, options).votes)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash fit --out` writes. `eotdash.load` opens it again."""
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
         files["labels.parquet"] = parquet_bytes(self.labels)
-        fit_folder.save_fit(self.fit, Path(folder), files)
+        fit_folder.save_fit(self.diagnosis, Path(folder), files)
+
+    def report(self, folder: str | PathLike[str]) -> None:
+        """Write what `eotdash report --out` writes: the team's report, and one for each source."""
+        fit_folder.report_output(Path(folder)).write(Reports(self.diagnosis).files())
 
     def __repr__(self) -> str:
-        sizes = (
-            f"{len(self.items):,} items, {len(self.fit.votes.sources):,} sources, {len(self.classes)} classes"
+        sources = len(self.diagnosis.votes.sources)
+        return (
+            f"<eotdash.Result: {len(self.items):,} items, {sources:,} sources, {len(self.classes)} classes>"
         )
-        return f"<eotdash.Result: {sizes}>"
-
-    @cached_property
-    def _answers(self) -> Answers:
-        return fitted_answers(self.fit)
-
-    def _gold_scores(self) -> dict[str, float] | None:
-        if (score := gold_score(self._answers)) is None:
-            return None
-        return {"items": score.gain.items, "accuracy": score.model, "majority_accuracy": score.majority}
 
 
 def fit(
-    data: Any,
+    data: Table,
     *,
-    items: Any = None,
-    gold: Any = None,
-    anchor: Any = None,
+    items: ByItem | None = None,
+    gold: ByItem | None = None,
+    anchor: ByItem | None = None,
     preset: Preset = "default",
     method: Method = "quick",
     seed: int = 0,
     temperature: float | Literal["auto"] = "auto",
     psi: float = 0.0,
-    lam: float = DEFAULT_LAM,
+    lam: float | Literal["auto"] = "auto",
     class_balance: Sequence[float] | Mapping[Any, float] | None = None,
-    exclude: Sequence[Any] | str = (),
+    exclude: Sequence[Hashable] | str = (),
     progress: Progress | None = None,
     **reading: Any,
 ) -> Result:
-    """Fit the label model to a long or wide DataFrame, or to a Snorkel matrix.
+    """Work out each item's label and each source's quality from their votes.
 
-    `gold` only scores. `anchor` informs the fit, and is then left out of every score. `reading` takes the
-    fields of `ReadOptions`, such as `classes=`, to correct how the table is read. Bad input raises
-    `InputError`.
+    Args:
+        data: A long DataFrame (a row per vote), a wide one (a column per source), a labelling tool's records,
+            or a Snorkel matrix, where −1 is no vote.
+        items: All the items, those with no vote too, with their text and other columns.
+        gold: Known labels that the figures about sources go by, and that score the labels without changing
+            them. A DataFrame (`item`, `label`), a mapping by item, or a sequence in the items' order.
+        anchor: Known labels that also teach the labels, such as a filled sheet from `Result.check`.
+        preset: "paper" has the paper's priors and abstain column, and ranks by Eq. 3.
+        method: "quick" approximates the posterior, and "nuts" samples it.
+        seed: The same seed repeats a result.
+        temperature, psi, lam: T, ψ and λ of Eq. 1 and 2.
+        class_balance: Each class's share, in order or by name. Learned unless given.
+        exclude: Sources to fit without.
+        progress: Called with the share done and the step's name.
+        **reading: Corrections of how the table is read: the fields of `ReadOptions`, such as `classes`.
+
+    Returns:
+        The labels, sources and costs.
+
+    Raises:
+        InputError: The input can't be used. The message names the cause.
+
+    Example:
+        >>> result = eotdash.fit(pd.read_csv("votes.csv"))
+        >>> result.sources.sort_values("rank")
     """
     found = read_table(data, ReadOptions(**reading), items=items, gold=gold, anchor=anchor)
     settings = Settings(
@@ -145,15 +200,22 @@ def fit(
         seed=int(seed) if isinstance(seed, Integral) else seed,
         temperature=None if temperature in ("auto", None) else _number("temperature", temperature),
         psi=_number("psi", psi),
-        lam=_number("lam", lam),
+        lam=None if lam in ("auto", None) else _number("lam", lam),
         class_balance=_shares(class_balance, found.votes.classes),
         exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
     )
-    return Result(fit_votes(found.votes, settings, progress or unwatched), found.notes)
+    return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
 
 
 def load(folder: str | PathLike[str]) -> Result:
-    """Open what `Result.save` or `eotdash fit --out` wrote. This loads no JAX."""
+    """Open a saved result. This loads no JAX.
+
+    Args:
+        folder: What `Result.save` or `eotdash fit --out` wrote.
+
+    Example:
+        >>> eotdash.load("results").predict(pd.read_csv("new_votes.csv")).labels
+    """
     return Result(fit_folder.load_fit(Path(folder)), fit_folder.load_notes(Path(folder)))
 
 
@@ -173,6 +235,6 @@ def _shares(
     by_name = {str(name): share for name, share in balance.items()}
     if set(by_name) != set(classes):
         raise InputError(
-            f"The class balance must name exactly these classes: {', '.join(map(repr, classes))}."
+            Message("The class balance must name exactly these classes: {all:200}.", all=classes)
         )
     return tuple(by_name[name] for name in classes)

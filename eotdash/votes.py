@@ -34,14 +34,18 @@ class Votes:
 
     # One entry per item.
     gold: Codes
-    """The true class, or UNKNOWN. It only ever scores."""
+    """A known class, or UNKNOWN. The figures about sources go by it, but it never changes a label."""
     anchor: Codes
-    """A class that the fit is told is true, or UNKNOWN."""
+    """A known class that also teaches the labels, or UNKNOWN."""
     item_info: pd.DataFrame
     """Text columns, in the items' order. `text`, `image` and `link` are shown as such."""
 
     default_class: str | None = None
     """The class that the user gives to items with no vote, if any."""
+    sample: tuple[str, ...] = ()
+    """The anchored items that were drawn at random, and so measure how good the labels are."""
+    picked: tuple[str, ...] = ()
+    """The anchored items that were chosen for looking wrong, and so measure nothing."""
 
     @classmethod
     def from_frame(
@@ -94,10 +98,19 @@ class Votes:
         pair = pd.factorize(self.item.astype(np.int64) * len(self.sources) + self.source)[0]
         return 1 / np.bincount(pair)[pair]
 
-    @property
-    def scoring_gold(self) -> Codes:
-        """Gold without the anchored items, whose answer the fit was told."""
-        return np.where(self.anchor == UNKNOWN, self.gold, UNKNOWN).astype(np.int32)
+    @cached_property
+    def known(self) -> Codes:
+        """(N,) The anchor, or else the gold."""
+        return np.where(self.anchor == UNKNOWN, self.gold, self.anchor)
+
+    @cached_property
+    def scoring(self) -> Codes:
+        """(N,) The known labels that are fair to score by."""
+        return np.where(self.among(self.picked), self.gold, self.known)
+
+    def among(self, items: Collection[str]) -> Mask:
+        """(N,)"""
+        return pd.Index(self.items, dtype="str").isin(items) if items else np.zeros(len(self.items), bool)
 
     def select(self, keep: Mask) -> Self:
         """Only the votes where `keep` holds. Every item, source and class stays."""

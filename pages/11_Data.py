@@ -24,6 +24,6 @@ with above:
         welcome.show_welcome()
     else:
         coverage.show_project(project)
-        coverage.show_coverage(session.per_votes(coverage.overview))
+        coverage.show_coverage(coverage.overview(project.votes()))
         st.subheader("Bring other votes", anchor=False)
 welcome.show_examples()

@@ -1,5 +1,6 @@
 """What the tests of findings, feedback and reports share. A fit is made once, since each shape compiles."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,14 +11,16 @@ from eotdash.examples import team
 from eotdash.examples.habits import draw_votes
 from eotdash.settings import Settings
 from eotdash.tally.overlap import overlap
-from eotdash.tally.sides import only_class
+from eotdash.tally.profiles import profile
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.fitting import fit_votes
 
 
 @cache
 def team_fit():
-    return fit_votes(team.load(), Settings())
+    """With no gold, so that the others judge each vote."""
+    votes = team.load()
+    return fit_votes(replace(votes, gold=np.full_like(votes.gold, UNKNOWN)), Settings())
 
 
 def matrix_votes(table, classes=None):
@@ -39,6 +42,7 @@ def voting(habits, items=400, seed=0, balance=None):
 def checked_by_truth(votes, truth, sureness=1.0):
     """As if the other sources always settled on the true class, so that a test needs no fit."""
     ones = np.ones(len(votes), int)
-    family, one_sided = np.arange(len(votes.sources)), only_class(votes) != UNKNOWN
-    parts = overlap(votes, truth) if len(votes.sources) == 1 else overlap(votes)
-    return Checks(votes, family, one_sided, parts, truth[votes.item], sureness * ones, 3 * ones, 4 * ones)
+    alone = np.arange(len(votes.sources), dtype=np.int32)
+    parts = overlap(votes, truth if len(alone) == 1 else votes.anchor)
+    checked = truth[votes.item], ones < 0, sureness * ones, 3 * ones, 4 * ones
+    return Checks(votes, profile(votes, alone), parts, alone < 0, *checked)

@@ -1,12 +1,10 @@
-"""What moved between two fits. Sources are compared by accuracy, since health scales with T."""
+"""What moved between two fits."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
-from eotdash.analysis.labels.answers import label_table
-from eotdash.analysis.sources.ranking import ranking
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +16,11 @@ class FitComparison:
     """Largest move first: `source`, `change`, and `accuracy` and `rank`, each with `_before` and `_after`."""
 
 
-def compare_fits(before: Fit, after: Fit) -> FitComparison:
+def compare_fits(before: Diagnosis, after: Diagnosis) -> FitComparison:
     labels = pd.concat({"before": _labels(before), "after": _labels(after)}, axis=1, join="inner")
     columns = ["source", "rank", "accuracy"]
-    sources = ranking(before)[columns].merge(
-        ranking(after)[columns], on="source", how="outer", suffixes=("_before", "_after")
+    sources = before.sources[columns].merge(
+        after.sources[columns], on="source", how="outer", suffixes=("_before", "_after")
     )
     sources["change"] = sources["accuracy_after"] - sources["accuracy_before"]
     return FitComparison(
@@ -32,6 +30,6 @@ def compare_fits(before: Fit, after: Fit) -> FitComparison:
     )
 
 
-def _labels(fit: Fit) -> pd.Series:
-    table = label_table(fit).set_index("item")
+def _labels(diagnosis: Diagnosis) -> pd.Series:
+    table = diagnosis.answers.table().set_index("item")
     return table["label"].fillna("(" + table["status"].str.replace("_", " ") + ")")

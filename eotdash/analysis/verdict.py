@@ -1,32 +1,86 @@
 """Can this fit be trusted? In plain words first, then the figures behind them."""
 
+import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from eotdash.analysis.sources.ranking import can_rank
-from eotdash.posterior import Fit, Posterior
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.message import Message, Share
+from eotdash.posterior import Posterior
+
+UNCHECKED = (
+    "Votes can't show a mistake that most sources share, so these figures allow for one. "
+    "Label 50 to 100 random items to find out."
+)
 
 
 @dataclass(frozen=True)
 class FitVerdict:
-    sound: bool
     headline: str
-    cautions: tuple[str, ...]
+    alerts: tuple[Message, ...]
+    """What changes how every result is to be read, and so comes first wherever they show."""
+    cautions: tuple[Message, ...]
+    sound: bool
 
 
-def judge(fit: Fit) -> FitVerdict:
-    posterior = fit.posterior
-    cautions = posterior.warnings
-    if not posterior.diagnostics.converged:
+def judge(diagnosis: Diagnosis) -> FitVerdict:
+    alerts, cautions = _alerts(diagnosis), _cautions(diagnosis)
+    if diagnosis.contradiction:
+        headline = "The known labels contradict the sources' consensus."
+    elif not diagnosis.posterior.diagnostics.converged:
         headline = "The fit did not settle, so treat its results as rough."
-    elif not can_rank(fit.votes):
+    elif not diagnosis.overlap.assessable.any():
         headline = "The fit settled, but these votes can't tell the sources' quality apart."
-    elif cautions:
+    elif alerts or cautions:
         headline = "The fit settled. Read its results with this in mind:"
     else:
-        return FitVerdict(True, "The fit settled, and its checks found nothing amiss.", ())
-    return FitVerdict(False, headline, cautions)
+        return FitVerdict("The fit settled.", (), (), True)
+    return FitVerdict(headline, alerts, cautions, False)
+
+
+def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
+    if (right := diagnosis.contradiction) is None:
+        return ()
+    said = (
+        "The sources share mistakes: their consensus is wrong on {wrong} of the known labels. "
+        "The figures about sources go by the known labels."
+    )
+    if diagnosis.untaught_gold:
+        said += " The labels still follow the consensus, until the gold teaches them{--anchor}."
+    return (Message(said, wrong=Share(round((1 - right.value) * right.items), right.items)),)
+
+
+def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
+    posterior, settings, profiles = diagnosis.posterior, diagnosis.settings, diagnosis.profiles
+    columns, unsettled = posterior.cost.shape[-1], not posterior.diagnostics.converged
+    best = np.einsum("lcc->l", diagnosis.layer.consensus.response).max() / len(posterior.classes)
+    copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
+    unknown = [diagnosis.votes.sources[each] for each in np.flatnonzero(~diagnosis.overlap.assessable)]
+    found = {
+        "The chains disagree, or explored too little. Try another seed, or the quick method.": (
+            unsettled and settings.method == "nuts"
+        ),
+        "The fit was still moving when it ended. See whether NUTS agrees.": unsettled
+        and settings.method == "quick",
+        "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
+        "so it underrates any source that is better. A lower T raises that ceiling.": (
+            posterior.ceiling < 0.9 or (posterior.ceiling < 0.98 and best > posterior.ceiling - 0.05)
+        ),
+        "At this ψ the hinge flattens most costs, so good and bad sources look alike. Lower ψ.": (
+            settings.psi * columns * math.log(columns) > 0.95
+        ),
+        "{copies} sources copy one another. Each group of copies counts as one.": copies > 0,
+        "{unknown} can't be assessed: when two sources disagree, it takes a third to say which is wrong. "
+        "Have one vote on 30 or more of the same items, or give known labels for as many.": bool(unknown),
+        "Most votes come from rules, whose overlaps say little about which is right. "
+        "The labels stay near majority vote until known labels teach them.": (
+            profiles.mostly_rules and not diagnosis.answers.told.any()
+        ),
+    }
+    values = {"ceiling": posterior.ceiling, "copies": copies, "unknown": unknown}
+    return tuple(Message(kind, **values) for kind, applies in found.items() if applies)
 
 
 def diagnostics_table(posterior: Posterior) -> pd.DataFrame:
@@ -44,7 +98,7 @@ def diagnostics_table(posterior: Posterior) -> pd.DataFrame:
         ("Labels still moving", found.drift, ".1%", "The share of labels that changed late in the fit."),
         ("Chains", found.chains, "d", "Independent runs of the sampler."),
         ("Steps", found.steps, ",d", "Warm-up steps of each chain." if nuts else "Steps of the optimiser."),
-        ("Draws", found.draws, ",d", "Draws from the posterior, behind every interval."),
+        ("Draws", found.draws, ",d", "Draws from the posterior, behind the costs' intervals."),
         ("T", posterior.temperature, ".3g", "The temperature that was used."),
         ("Ceiling", posterior.ceiling, ".1%", "The accuracy that no source can pass at this T."),
         ("Seconds", posterior.seconds, ",.1f", "The time it took, with any compiling."),

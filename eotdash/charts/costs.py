@@ -1,48 +1,53 @@
 """A source's costs or vote shares as a heatmap whose cells can be clicked."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from eotdash.charts import theme
 
-Measure = Literal["share", "cost"]
+View = Literal["share", "cost", "lead"]
 CELL = "cell"
 """The name of the selection that a click makes. It holds `row` and `column`."""
+UNSURE = 0.4
+"""A cell whose share has a wider interval than this is dashed."""
 
-_NAMES = {"share": "Share of votes", "cost": "Cost"}
-_FORMATS = {"share": ".0%", "cost": ".3f"}
-_CELL_WIDTH_FOR_A_VALUE, _CELL_WIDTH_FOR_AN_INTERVAL = 34, 62
-
-
-def colour_range(sources: Sequence[pd.DataFrame], measure: Measure) -> tuple[float, float]:
-    """One scale for all the heatmaps shown. Costs huddle near 1/K, so it spans only what is there."""
-    values = pd.concat([cells[measure] for cells in sources])
-    return (0.0, 1.0) if measure == "share" else (float(values.min()), float(values.max()))
+_CELL_WIDTH_FOR_A_VALUE = 34
+# Right votes go one way and wrong ones the other. So a guesser is pale all over, and a fault is a strong
+# patch.
+_COLOURS = alt.Scale(
+    domain=[-1, -0.45, 0, 0.45, 1],
+    range=["#8c3500", "#f0a04b", "#f7f7f5", "#7db5dc", "#08407f"],
+    interpolate="lab",
+)
 
 
 def heatmap(
-    cells: pd.DataFrame,
-    measure: Measure,
-    domain: tuple[float, float],
-    width: int,
-    chosen: tuple[int, int] | None = None,
+    cells: pd.DataFrame, view: View, width: int, chosen: tuple[int, int] | None = None
 ) -> alt.LayerChart:
-    """`width` is the room, in pixels, for text in the cells."""
+    """`cells` is `Confusions.cells`. `width` is the room, in pixels, for text in the cells."""
     rows, columns = cells["true"].unique().tolist(), cells["voted"].unique().tolist()
-    number, room = _FORMATS[measure], width / len(columns)
-    height = (cells[measure] - domain[0]) / ((domain[1] - domain[0]) or 1)
+    room, lead = width / len(columns), cells["share"] - cells["team"]
+    size = {"share": cells["share"], "cost": cells["cheap"], "lead": 2 * lead}[view]
+    # With many classes a real confusion has a small share, so small ones are stretched.
+    strength = np.sign(size) * np.minimum(size.abs(), 1) ** np.interp(len(rows), [2, 20], [1.3, 0.5])
+    colour = strength * np.where(cells["row"] == cells["column"], 1, -1)
+    figures = {
+        "share": (cells["share"], "{:.0%}"),
+        "cost": (cells["cost"], "{:.3f}"),
+        "lead": (100 * lead, "{:+z.0f}"),
+    }
     data = cells.assign(
-        ink=(height < 0.55 if measure == "cost" else height > theme.PALE_UP_TO).map(
-            {True: "white", False: theme.INK}
-        ),
-        value=cells[measure].map(f"{{:{number}}}".format),
-        interval=_intervals(cells, measure),
+        colour=colour,
+        ink=np.where(colour.abs() > 0.7, "white", theme.INK),
+        value=figures[view][0].map(figures[view][1].format),
     )
-    axis = partial(theme.name_axis, columns, 20, labelFontSize=12 if len(rows) <= 20 else 9)
+    axis = partial(
+        theme.name_axis, columns, 14 if width < 300 else 20, labelFontSize=12 if len(rows) <= 20 else 9
+    )
     slanted = max(map(len, columns)) * 7 > room
     base = alt.Chart(data).encode(
         x=alt.X(
@@ -56,34 +61,31 @@ def heatmap(
         tooltip=[
             alt.Tooltip("true:N", title="When the truth is"),
             alt.Tooltip("voted:N", title="it votes"),
-            alt.Tooltip("share:Q", title="this often", format=".1%"),
-            alt.Tooltip("cost:Q", title="Cost", format=".4f"),
-            alt.Tooltip("interval:N", title=f"{_NAMES[measure]}, 90% interval"),
+            *_with_interval("share", "this often", ".1%"),
+            alt.Tooltip("team:Q", title="and the team", format=".1%"),
+            *_with_interval("cost", "Cost", ".4f"),
         ],
     )
-    scale = (
-        alt.Scale(scheme=theme.COST_SCHEME, domain=domain) if measure == "cost" else theme.share_scale(domain)
-    )
-    legend = alt.Legend(orient="bottom", format=number, gradientLength=180, gradientThickness=8, tickCount=3)
+    unsure = base.transform_filter(f"datum.share_high - datum.share_low > {UNSURE}")
     layers = [
-        base.mark_rect(cursor="pointer", stroke=theme.GREY, strokeWidth=0.3)
-        .encode(color=alt.Color(f"{measure}:Q", title=_NAMES[measure], scale=scale, legend=legend))
-        .add_params(_click())
+        base.mark_rect(cursor="pointer", stroke="white", strokeWidth=0.5)
+        .encode(color=alt.Color("colour:Q", scale=_COLOURS, legend=None))
+        .add_params(_click()),
+        unsure.mark_rect(filled=False, stroke=theme.INK, strokeWidth=1, strokeDash=[3, 3]),
     ]
-    ink = alt.Fill("ink:N", scale=None)
-    with_interval = room >= _CELL_WIDTH_FOR_AN_INTERVAL
     if room >= _CELL_WIDTH_FOR_A_VALUE:
-        size, lift = (14, -7) if with_interval else (11, 0)
-        layers.append(
-            base.mark_text(fontSize=size, dy=lift, cursor="pointer").encode(text="value:N", fill=ink)
-        )
-    if with_interval:
-        layers.append(base.mark_text(fontSize=10, dy=9, cursor="pointer").encode(text="interval:N", fill=ink))
+        text = base.mark_text(fontSize=14 if room > 60 else 11, cursor="pointer")
+        layers.append(text.encode(text="value:N", fill=alt.Fill("ink:N", scale=None)))
     if chosen:
-        outline = base.mark_rect(filled=False, stroke=theme.RED, strokeWidth=3)
+        outline = base.mark_rect(filled=False, stroke=theme.PINK, strokeWidth=3)
         layers.append(outline.transform_filter(f"datum.row == {chosen[0]} && datum.column == {chosen[1]}"))
-    step = 80 if len(rows) <= 3 else 48 if with_interval else max(11, min(32, room))
+    step = 64 if len(rows) <= 3 else max(11, min(36, room))
     return alt.LayerChart(layer=layers).resolve_scale(fill="independent").properties(height=alt.Step(step))
+
+
+def _with_interval(name: str, title: str, form: str) -> list[alt.Tooltip]:
+    ends = {"": title, "_low": f"{name} from", "_high": f"{name} to"}
+    return [alt.Tooltip(f"{name}{end}:Q", title=said, format=form) for end, said in ends.items()]
 
 
 def speaking_bars(cells: pd.DataFrame, side: int, chosen: tuple[int, int] | None = None) -> alt.LayerChart:
@@ -104,26 +106,19 @@ def speaking_bars(cells: pd.DataFrame, side: int, chosen: tuple[int, int] | None
     x = alt.X(
         "share:Q", title="Share of the items that it votes on", axis=alt.Axis(format=".1~%", tickCount=4)
     )
-    colours = alt.Scale(domain=["Right", "Wrong"], range=[theme.GOOD, theme.NEUTRAL])
+    colours = alt.Scale(domain=["Right", "Wrong"], range=[theme.GOOD, theme.ORANGE])
     colour = alt.Color("vote:N", scale=colours, legend=alt.Legend(orient="bottom", title=None))
     layers = [
         base.mark_bar().encode(x=x, color=colour),
-        base.mark_rule(color=theme.SKY, strokeWidth=2).encode(x="share_low:Q", x2="share_high:Q"),
+        base.mark_rule(color=theme.GREY, strokeWidth=2).encode(x="share_low:Q", x2="share_high:Q"),
         # A bar can be too short to click, so its whole row takes the click.
         base.mark_rect(color="transparent", cursor="pointer").add_params(_click()),
     ]
     if chosen:
-        outline = base.mark_rect(filled=False, stroke=theme.RED, strokeWidth=2)
+        outline = base.mark_rect(filled=False, stroke=theme.PINK, strokeWidth=2)
         layers.append(outline.transform_filter(f"datum.row == {chosen[0]}"))
     return alt.LayerChart(layer=layers).properties(height=alt.Step(34 if len(own) <= 8 else 20))
 
 
 def _click() -> alt.Parameter:
     return alt.selection_point(CELL, fields=["row", "column"], toggle=False)
-
-
-def _intervals(cells: pd.DataFrame, measure: Measure) -> list[str]:
-    ends = zip(cells[f"{measure}_low"], cells[f"{measure}_high"], strict=True)
-    if measure == "share":
-        return [f"{100 * low:.0f}–{high:.0%}" for low, high in ends]
-    return [f"{low:.3f}–{high:.3f}" for low, high in ends]

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, WEAKER
@@ -17,16 +16,10 @@ PICK = "pick"
 _STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=[theme.GOOD, theme.NEUTRAL, theme.BAD])
 
 
-def health_format(ranked: pd.DataFrame) -> str:
-    """Enough decimals to give a typical source three digits: health's size follows T and the classes."""
-    typical = np.nan_to_num(ranked["health"].abs().median()) or 1
-    return f".{np.clip(2 - np.floor(np.log10(typical)), 2, 7):.0f}f"
-
-
-def health_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
+def health_rows(ranked: pd.DataFrame, lit: Collection[str], title: str) -> alt.LayerChart:
     """One row per source. Those not in `lit` fade."""
     y = _rows(ranked, theme.name_axis(ranked["source"], title=None, grid=True))
-    x = alt.X("health:Q", title="Health", scale=_health_scale(ranked), axis=_top_axis("~g"))
+    x = alt.X("health:Q", title=title, scale=alt.Scale(nice=False, padding=10), axis=_top_axis("~g"))
     # Long names leave no room for the legend in one row.
     legend = alt.Legend(
         orient="bottom",
@@ -41,12 +34,12 @@ def health_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
 def accuracy_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
     """The same rows, to stand beside `health_rows`, with accuracy on gold where there is some."""
     y = _rows(ranked, alt.Axis(title=None, labels=False, grid=True))
-    x = alt.X("accuracy:Q", title="Estimated accuracy", scale=alt.Scale(zero=False), axis=_top_axis(".0%"))
+    x = alt.X("accuracy:Q", title="Accuracy", scale=alt.Scale(zero=False), axis=_top_axis(".0%"))
     chart = _dots(ranked, lit, "accuracy", x, y, None)
     scored = ranked.loc[ranked["gold_votes"] >= ENOUGH_GOLD, ["source", "gold_accuracy", "gold_votes"]]
     if len(scored):
         chart += (
-            alt.Chart(scored.assign(kind="Accuracy on gold"))
+            alt.Chart(scored.assign(kind="On known labels alone"))
             .mark_point(size=70, strokeWidth=2, color=theme.GOLD, opacity=1)
             .encode(
                 x="gold_accuracy:Q",
@@ -58,26 +51,25 @@ def accuracy_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
                 ),
                 tooltip=[
                     alt.Tooltip("source:N", title="Source"),
-                    alt.Tooltip("gold_accuracy:Q", title="Accuracy on gold", format=".0%"),
-                    alt.Tooltip("gold_votes:Q", title="Votes on gold", format=","),
+                    alt.Tooltip("gold_accuracy:Q", title="On known labels", format=".0%"),
+                    alt.Tooltip("gold_votes:Q", title="Votes there", format=","),
                 ],
             )
         )
     return chart.properties(height=alt.Step(ROW_HEIGHT))
 
 
-def health_overview(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
+def health_overview(ranked: pd.DataFrame, lit: Collection[str], title: str) -> alt.LayerChart:
     """Hundreds of sources at once, best on the left."""
     ranks = alt.Scale(domain=[0, len(ranked) + 1], nice=False)
     x = alt.X("rank:Q", title="Rank", scale=ranks, axis=alt.Axis(tickCount=10))
     # One source's wide interval would flatten everyone else, so the widest run off the edge.
     ends = [*ranked["health"], ranked["health_low"].quantile(0.05), ranked["health_high"].quantile(0.95)]
-    scale = _health_scale(ranked)
-    scale.domain = [float(min(ends)), float(max(ends))]
-    y = alt.Y("health:Q", title="Health", scale=scale, axis=alt.Axis(format="~g", tickCount=5))
+    scale = alt.Scale(domain=[float(min(ends)), float(max(ends))], nice=False, padding=10)
+    y = alt.Y("health:Q", title=title, scale=scale, axis=alt.Axis(format="~g", tickCount=5))
     base = _base(ranked, lit, None).encode(x=x)
     lines = base.mark_rule(strokeWidth=min(3, 500 / len(ranked)), strokeOpacity=0.5, clip=True).encode(
-        y=alt.Y("health_low:Q", title="Health"), y2="health_high:Q"
+        y=alt.Y("health_low:Q", title=title), y2="health_high:Q"
     )
     dots = base.mark_circle(size=max(14, 2000 / len(ranked))).encode(y=y).add_params(_pick())
     return alt.LayerChart(layer=[lines, dots]).properties(height=240)
@@ -104,8 +96,8 @@ def _base(ranked: pd.DataFrame, lit: Collection[str], legend: alt.Legend | None)
         tooltip=[
             alt.Tooltip("source:N", title="Source"),
             alt.Tooltip("rank:Q", title="Rank"),
-            alt.Tooltip("health:Q", title="Health", format=health_format(ranked)),
-            alt.Tooltip("accuracy:Q", title="Estimated accuracy", format=".0%"),
+            alt.Tooltip("health:Q", title="Health", format=".2~r"),
+            alt.Tooltip("accuracy:Q", title="Accuracy", format=".0%"),
             alt.Tooltip("votes:Q", title="Votes", format=","),
         ],
     )
@@ -121,8 +113,3 @@ def _rows(ranked: pd.DataFrame, axis: alt.Axis) -> alt.Y:
 
 def _top_axis(number_format: str) -> alt.Axis:
     return alt.Axis(orient="top", format=number_format, tickCount=5, labelOverlap="greedy", labelSeparation=6)
-
-
-def _health_scale(ranked: pd.DataFrame) -> alt.Scale:
-    # Health shoots up as a source nears perfection, which on a linear axis squeezes everyone else.
-    return alt.Scale(type="symlog", constant=ranked["health"].abs().median() or 1, nice=False, padding=10)

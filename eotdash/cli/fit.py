@@ -2,19 +2,21 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
+from eotdash.cli import Commands
 from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
+from eotdash.message import Message
 from eotdash.progress import unwatched
-from eotdash.settings import DEFAULT_LAM, Method, Preset, Settings
-from eotdash.wording import listed
+from eotdash.settings import Method, Preset, Settings
 
 if TYPE_CHECKING:
-    from eotdash.api import Result
+    from eotdash.analysis.diagnosis import Diagnosis
 
 
-def register(subparsers: Any) -> None:
+def register(subparsers: Commands) -> None:
     parser = subparsers.add_parser("fit", help="fit the model, and write labels, sources and costs as CSV")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     add_reading_arguments(parser)
@@ -22,11 +24,9 @@ def register(subparsers: Any) -> None:
     model.add_argument("--preset", choices=get_args(Preset), default="default")
     model.add_argument("--method", choices=get_args(Method), default="quick")
     model.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a fit")
-    model.add_argument("--temperature", type=temperature, metavar="auto|T", help="T, a floor on error")
+    model.add_argument("--temperature", type=number, metavar="auto|T", help="T, a floor on error")
     model.add_argument("--psi", type=float, default=0.0, metavar="X", help="psi, how much cost is forgiven")
-    model.add_argument(
-        "--lam", type=float, default=DEFAULT_LAM, metavar="X", help="lambda, the coupling's blur"
-    )
+    model.add_argument("--lam", type=number, metavar="auto|X", help="lambda, the coupling's blur")
     model.add_argument(
         "--class-balance", type=shares, metavar="0.9,0.1", help="in the order of --classes; default: learned"
     )
@@ -36,7 +36,7 @@ def register(subparsers: Any) -> None:
     parser.set_defaults(run=run)
 
 
-def temperature(text: str) -> float | None:
+def number(text: str) -> float | None:
     return None if text.strip().lower() == "auto" else float(text)
 
 
@@ -63,28 +63,42 @@ def run(args: argparse.Namespace) -> None:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
 
     needed = estimate_bytes(votes, settings)
-    fit = fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched)
-    result = Result(fit, reading.notes)
-    result.save(args.out)
-    print(*_summary(result), f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {args.out}", sep="\n")
+    diagnosis = fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched)
+    Result(diagnosis, tuple(map(str, reading.notes))).save(args.out)
+    print(*filter(None, map(str, _summary(diagnosis, args.out))), sep="\n")
 
 
-def _summary(result: "Result") -> list[str]:
-    votes, summary = result.fit.votes, result.summary
-    lines = [
-        f"Fitted {len(votes):,} votes on {len(votes.items):,} items from {len(votes.sources):,} sources.",
-        summary["verdict"],
-        *(f"- {warning}" for warning in summary["warnings"]),
-        f"At this T, no source can be right more than {summary['ceiling']:.1%} of the time.",
-    ]
-    if left_out := summary["settings"]["exclude"]:
-        lines.append(f"Left out: {listed(left_out)}.")
-    if balance := summary["settings"]["class_balance"]:
-        pairs = zip(result.classes, balance, strict=True)
-        lines.append("Class balance: " + ", ".join(f"{name!r} {share:g}" for name, share in pairs))
-    if gold := summary["gold"]:
-        lines.append(
-            f"Accuracy on {gold['items']:,} gold items: {gold['accuracy']:.1%} "
-            f"(majority vote: {gold['majority_accuracy']:.1%})."
+def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
+    from eotdash.analysis.verdict import UNCHECKED, judge
+    from eotdash.reports import headlines
+
+    votes, settings, verdict = diagnosis.votes, diagnosis.settings, diagnosis.once(judge)
+    yield from verdict.alerts
+    yield f"Fitted {len(votes):,} votes on {len(votes.items):,} items from {len(votes.sources):,} sources."
+    if settings.exclude:
+        yield Message("Left out: {sources}.", sources=settings.exclude)
+    if settings.class_balance:
+        pairs = zip(votes.classes, settings.class_balance, strict=True)
+        yield "Class balance: " + ", ".join(f"{name!r} {share:g}" for name, share in pairs)
+    if settings.temperature:
+        yield f"At this T, no source can be right more than {diagnosis.posterior.ceiling:.1%} of the time."
+    if not diagnosis.contradiction:
+        yield verdict.headline
+    yield from (f"- {caution}" for caution in verdict.cautions)
+    yield from headlines.ranking_headline(diagnosis, settings.assumes.rank_by)
+    if faulty := list(dict.fromkeys(finding.source for finding in diagnosis.review.faults)):
+        yield Message("Something stands out in {sources}: see the flags in sources.csv.", sources=faulty)
+    if diagnosis.suggestion.sources:
+        yield headlines.pruning(diagnosis)
+    if accuracy := headlines.label_accuracy(diagnosis):
+        yield accuracy
+    if score := diagnosis.gold_score:
+        how = ", cross-validated" * score.cross_validated
+        yield (
+            f"Accuracy on {score.gain.items:,} gold items{how}: {score.model:.1%} (majority vote: "
+            f"{score.majority:.1%})."
         )
-    return lines
+        yield headlines.gain(score.gain, "the model", "majority vote")
+    if not diagnosis.known_items:
+        yield f"{UNCHECKED} `eotdash check {out}` prints the sheet, and --anchor takes it back."
+    yield f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {out}"

@@ -3,12 +3,12 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
+from eotdash.cli import Commands
 from eotdash.cli.reading import add_reading_arguments, read_arguments
 
 
-def register(subparsers: Any) -> None:
+def register(subparsers: Commands) -> None:
     parser = subparsers.add_parser("predict", help="label new votes from a saved fit, and print them as CSV")
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
     add_reading_arguments(parser)

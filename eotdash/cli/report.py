@@ -2,14 +2,14 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
+from eotdash.cli import Commands
 from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 
 
-def register(subparsers: Any) -> None:
+def register(subparsers: Commands) -> None:
     parser = subparsers.add_parser(
         "report",
         help="write feedback reports for the team and for each source",
@@ -23,8 +23,7 @@ def register(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.analysis.findings.review import diagnose
-    from eotdash.reports.team import report_files, report_paths
+    from eotdash.reports.team import Reports, report_paths
     from eotdash.workspace.fit_folder import report_output
     from eotdash.workspace.fitting import fit_votes
     from eotdash.workspace.reopening import is_file_of_votes, reopen
@@ -33,13 +32,11 @@ def run(args: argparse.Namespace) -> None:
     if is_file_of_votes(args.files[0]):
         votes = read_arguments(args).votes
         output.check(["team.html", *report_paths(votes.sources).values()], input_paths(args))
-        fit = fit_votes(votes, Settings())
-        decisions: list[Any] = []
-        changes: list[str] = []
+        reports = Reports(fit_votes(votes, Settings()))
     else:
-        fit, decisions, changes = reopen(args.files[0])
+        reports = reopen(args.files[0])
         _refuse_reading_flags(args)
-    output.write(report_files(fit, diagnose(fit), decisions, changes))
+    output.write(reports.files())
     print(f"Wrote {args.out / 'team.html'}, and a report for each source in {args.out / 'sources'}.")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from eotdash.examples import paper, rules, team
+from eotdash.examples import judges, paper, rules, team
 from eotdash.votes import Votes
 
 
@@ -20,6 +20,12 @@ EXAMPLES = (
         "Fourteen simulated annotators sort support tickets into five classes, in two rounds. "
         "Several have a planted fault, and one of those improves.",
         team.load,
+    ),
+    Example(
+        "Biased LLM judges (simulated)",
+        "Eight simulated judges pick the right sum, and most favour long answers. "
+        "Label 30 items on Check, and the ranking turns round.",
+        judges.load,
     ),
     Example(
         "Spam rules (simulated)",

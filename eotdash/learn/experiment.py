@@ -1,21 +1,22 @@
 """Simulate a team, fit its votes and score the fit: the Simulation page's job, and Table 1's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.learn.simulate import Simulation, Team, simulate
 from eotdash.learn.table1 import table1
-from eotdash.posterior import Fit
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Method, Preset, Settings
+from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
     simulation: Simulation
-    fit: Fit
+    fit: Diagnosis
     table: pd.DataFrame
 
 
@@ -25,5 +26,6 @@ def run_experiment(
     """The fit is given the T, ψ and λ that made the votes, but not the gold."""
     settings = Settings(preset, method, seed, team.resolved_temperature, team.psi, team.lam)
     simulation = simulate(team, seed, stretch(progress, 0, 0.15))
-    fit = fit_votes(simulation.votes, settings, stretch(progress, 0.15, 1))
-    return Experiment(simulation, fit, table1(fit))
+    gold = simulation.votes.gold
+    fit = fit_votes(replace(simulation.votes, gold=0 * gold + UNKNOWN), settings, stretch(progress, 0.15, 1))
+    return Experiment(simulation, fit, table1(fit, gold))

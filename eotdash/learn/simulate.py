@@ -10,7 +10,7 @@ import pandas as pd
 from eotdash.arrays import Codes, Floats
 from eotdash.errors import InputError
 from eotdash.learn.sampling import draw_nu
-from eotdash.settings import DEFAULT_LAM, Settings
+from eotdash.settings import INDEPENDENT_LAM, Settings
 from eotdash.transport.density import Knobs
 from eotdash.votes import UNKNOWN, Votes
 
@@ -36,7 +36,7 @@ class Team:
     temperature: float | None = None
     """None is the T that a fit would choose."""
     psi: float = 0.0
-    lam: float = DEFAULT_LAM
+    lam: float = INDEPENDENT_LAM
 
     def __post_init__(self) -> None:
         if min(self.good, self.bad, self.guessing, self.copying) < 0:

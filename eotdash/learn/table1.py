@@ -1,14 +1,14 @@
-"""The paper's Table 1, for a fit whose votes have gold on every item."""
+"""The paper's Table 1, for a fit that was not shown the true classes."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.scoring import credit
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.analysis.labels.predict import node_probabilities
-from eotdash.analysis.sources.ranking import worst_first
-from eotdash.arrays import Floats
-from eotdash.posterior import INTERVAL, Fit
+from eotdash.arrays import Codes, Floats
+from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import majority_shares, vote_counts
 from eotdash.votes import Votes
 
@@ -23,22 +23,26 @@ PAPER = pd.DataFrame(
 _DRAWS_OF_Y = 400
 
 
-def table1(fit: Fit) -> pd.DataFrame:
+def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
     """`accuracy` and `brier` by method, with `_low` and `_high` for the credible interval over draws of y.
 
     The Brier score is the paper's: half the sum over the classes, so a hard label's is its error rate.
     """
-    votes = fit.votes
-    answers = fitted_answers(fit)
-    model = {"accuracy": credit(answers.shares, votes).mean(), "brier": _brier(answers.soft, votes).mean()}
-    pruned = votes.without_sources(worst_first(fit)[:2])
-    rows = {MODEL: model, DRAWS: _single_draws(fit), MAJORITY: _majority(votes), PRUNED: _majority(pruned)}
+    votes, answers = replace(fit.votes, gold=gold), fit.answers
+    model = {"accuracy": credit(answers.shares, gold).mean(), "brier": _brier(answers.soft, votes).mean()}
+    pruned = votes.without_sources(fit.ranking.worst_first[:2])
+    rows = {
+        MODEL: model,
+        DRAWS: _single_draws(fit, votes),
+        MAJORITY: _majority(votes),
+        PRUNED: _majority(pruned),
+    }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Method")
 
 
 def majority_accuracy(votes: Votes) -> float:
     """A tie is settled by a fair coin."""
-    return float(credit(majority_shares(vote_counts(votes)), votes).mean())
+    return float(credit(majority_shares(vote_counts(votes)), votes.gold).mean())
 
 
 def _majority(votes: Votes) -> dict[str, float]:
@@ -50,11 +54,11 @@ def _brier(soft: Floats, votes: Votes) -> Floats:
     return ((soft - np.eye(len(votes.classes))[votes.gold]) ** 2).sum(axis=-1) / 2
 
 
-def _single_draws(fit: Fit) -> dict[str, float]:
+def _single_draws(fit: Diagnosis, votes: Votes) -> dict[str, float]:
     """Score whole sets of labels, each drawn item by item from the posterior of y."""
-    votes, nodes = fit.votes, fit.posterior.nodes
+    nodes, patterns = fit.posterior.nodes, fit.profiles.patterns
     rng = np.random.default_rng(fit.posterior.settings.seed)
-    chances = node_probabilities(fit.posterior, votes).astype(float)
+    chances = fit.layer.consensus.node_probabilities(patterns)[patterns.of_item].astype(float)
     chances /= chances.sum(axis=1, keepdims=True)
     leads = nodes == nodes.max(axis=1, keepdims=True)
     shares = leads / leads.sum(axis=1, keepdims=True)

@@ -1,1 +1,1 @@
-"""Priors, likelihood, inference and simulation."""
+"""The label model of Manggala, Hoos and Nalisnick: two priors, one likelihood, and inference."""

@@ -1,158 +1,158 @@
-"""Votes and settings in, a fit out."""
+"""Votes and settings in, a posterior out."""
 
-import threading
 import time
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache
 
 import jax
 import numpy as np
+from scipy import sparse
 
-from eotdash.arrays import Codes, Floats
+from eotdash.arrays import Floats
+from eotdash.costs import health_score
 from eotdash.errors import InputError
-from eotdash.model.accuracy import accuracy_draws, slips
-from eotdash.model.cautions import cautions
-from eotdash.model.health import evened_health, recounted
-from eotdash.model.inference import compile_quick, run_nuts, run_quick
-from eotdash.model.patterns import Patterns, merge_patterns
-from eotdash.model.problem import Problem, pose_problem
-from eotdash.model.size import check_size, vote_columns
-from eotdash.model.summary import Summary
-from eotdash.posterior import Diagnostics, Fit, Posterior
-from eotdash.progress import Progress, unwatched
-from eotdash.settings import Settings
-from eotdash.tally.copies import find_copies, voice_shares
-from eotdash.tally.sides import only_class
+from eotdash.message import Message
+from eotdash.model.inference.laplace import laplace
+from eotdash.model.inference.target import Approximation, Target
+from eotdash.model.inference.variational import variational
+from eotdash.model.likelihood import Observed, log_posterior
+from eotdash.model.paper import Paper
+from eotdash.model.pooled import Pooled
+from eotdash.model.prior import Prior, Tables
+from eotdash.model.responses import Transport
+from eotdash.model.size import check_size, padded_sources, vote_columns
+from eotdash.posterior import INTERVAL, Posterior
+from eotdash.progress import Progress, stretch, unwatched
+from eotdash.settings import Preset, Settings
+from eotdash.tally.profiles import Profiles, profile
+from eotdash.transport.response import ceiling
 from eotdash.votes import UNKNOWN, Votes
 
-# NumPyro keeps its handlers in one global stack.
-_one_fit_at_a_time = threading.Lock()
-
-
-class Prepared(NamedTuple):
-    votes: Votes
-    """Without the excluded sources."""
-    family: Codes
-    side: Codes
-    patterns: Patterns
-    problem: Problem
+PRIORS: dict[Preset, type[Prior]] = {"default": Pooled, "paper": Paper}
+_FEWEST_DRAWS, _CELLS_AT_ONCE = 20, 4_000_000
 
 
 @jax.enable_x64(False)
-def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Fit:
-    """An exception raised by `progress` cancels the fit."""
+def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> tuple[Posterior, Profiles]:
+    """The profiles have the votes without the excluded sources.
+
+    An exception from `progress` cancels the fit.
+    """
     started = time.perf_counter()
     progress(0, "Preparing")
-    prepared = prepare(votes, settings)
-    rng = np.random.default_rng(settings.seed)
-    with _one_fit_at_a_time:
-        run = run_quick if settings.method == "quick" else run_nuts
-        summary, diagnostics = run(prepared.problem, rng, progress)
-    if not np.isfinite(summary.means.soft_labels).all():
+    votes = votes.without_sources(settings.exclude)
+    _check(votes, settings)
+    sources, columns = len(votes.sources), vote_columns(votes, settings)
+    found = profile(votes, None if settings.assumes.profiles else np.arange(sources, dtype=np.int32))
+    profiles = found if settings.assumes.profiles else replace(found, side=np.full_like(found.side, UNKNOWN))
+    prior = PRIORS[settings.preset].of(profiles, settings, Transport.of(settings, columns))
+    observed = Observed.of(profiles)
+    target = Target(log_posterior, jax.device_put((prior, observed)), prior.start())
+
+    progress(0.02, "Compiling, once for each size of data")
+    approximation = _approximate(target, prior, observed, profiles, settings, stretch(progress, 0.05, 0.9))
+    progress(0.9, "Summarising")
+    tables = _mean_tables(target, approximation.centres)
+    if not np.isfinite(tables.evidence).all():
         raise InputError("The fit broke down at these settings. Move T, ψ and λ nearer to their defaults.")
-    posterior = _in_the_users_order(summary, diagnostics, prepared, settings, rng)
-    warnings = cautions(posterior, float(prepared.problem.rule_set))
-    return Fit(prepared.votes, replace(posterior, warnings=warnings, seconds=time.perf_counter() - started))
-
-
-def compile_other_route(votes: Votes, settings: Settings) -> None:
-    """Moving ψ or λ can switch between the closed form and sampling. Compile the other, in threads."""
-    problem = prepare(votes, settings).problem
-    with _one_fit_at_a_time:
-        compile_quick(replace(problem, linear=not problem.linear))
-
-
-def prepare(votes: Votes, settings: Settings) -> Prepared:
-    kept = votes.without_sources(settings.exclude)
-    _check(kept, settings)
-    check_size(votes, settings)
-    if settings.preset == "paper":
-        family, side = (
-            np.arange(len(kept.sources), dtype=np.int32),
-            np.full(len(kept.sources), UNKNOWN, np.int32),
-        )
-    else:
-        family, side = find_copies(kept), only_class(kept)
-    patterns = merge_patterns(kept, voice_shares(kept, family))
-    whole = merge_patterns(votes, votes.weight.astype(np.float32)) if settings.exclude else patterns
-    problem = pose_problem(patterns, whole, family, side, settings, vote_columns(votes, settings))
-    return Prepared(kept, family, side, patterns, problem)
+    cost, health = _summarise_costs(prior, approximation, sources)
+    source, label = profiles.patterns.order
+    posterior = Posterior(
+        settings=settings,
+        temperature=settings.temperature_for(columns),
+        ceiling=_ceiling(columns, settings.temperature_for(columns)),
+        sources=votes.sources,
+        classes=votes.classes,
+        diagnostics=replace(approximation.diagnostics, draws=len(health)),
+        seconds=time.perf_counter() - started,
+        cost=cost[:, source][:, :, label][..., np.r_[label, len(label) : columns]],
+        health_paper_draws=health[:, source],
+        nodes=np.asarray(tables.nodes)[:, label],
+        log_weights=np.asarray(tables.log_weights),
+        silence=np.asarray(tables.silence)[source],
+        evidence=np.asarray(tables.evidence)[np.ix_(source, label)],
+        family=profiles.family,
+    )
+    return posterior, found
 
 
 def _check(votes: Votes, settings: Settings) -> None:
     if not len(votes):
         raise InputError("There are no votes to fit." + " Keep at least one source." * bool(settings.exclude))
     if len(votes.classes) < 2:
-        raise InputError(
-            f"Only one class, {votes.classes[0]!r}, has votes. Declare the other classes to fit these votes."
-        )
+        advice = "Only one class, {name}, has votes. Declare the other classes to fit these votes."
+        raise InputError(Message(advice, name=votes.classes[0]))
     if settings.class_balance and len(settings.class_balance) != len(votes.classes):
         raise InputError(
             f"The class balance has {len(settings.class_balance)} shares, "
             f"but there are {len(votes.classes)} classes."
         )
+    check_size(votes, settings)
 
 
-def _in_the_users_order(
-    summary: Summary,
-    diagnostics: Diagnostics,
-    prepared: Prepared,
+def _approximate(
+    target: Target,
+    prior: Prior,
+    observed: Observed,
+    profiles: Profiles,
     settings: Settings,
-    rng: np.random.Generator,
-) -> Posterior:
-    votes, family, side, patterns, problem = prepared
-    means, draws = summary.means, summary.draws
-    source, label, item = patterns.source_position, patterns.class_position, patterns.pattern_of_item
-    cells = np.ix_(np.arange(3), source, label, np.r_[label, len(label) : problem.columns])
-    cast = np.bincount(source[votes.source], votes.weight, len(source)).astype(float)
-    right, variance = draws.right[:, : len(source)], draws.right_variance[:, : len(source)]
-    slip = slips(draws.slip, float(problem.unchecked), problem.sources, rng)
-    # Mirrored draws come in pairs. In a rule set, which stays near its prior, they cancel most of the error.
-    effective_draws = diagnostics.ess or diagnostics.draws / 2 * (1 + 7 * float(problem.rule_set))
-    return Posterior(
-        settings=settings,
-        temperature=settings.temperature_for(problem.columns),
-        ceiling=summary.ceiling,
-        sources=votes.sources,
-        classes=votes.classes,
-        diagnostics=diagnostics,
-        warnings=(),
-        seconds=0,
-        soft_labels=means.soft_labels[item][:, label],
-        lead_error=_lead_error(summary, effective_draws)[item],
-        cost=np.concatenate([means.cost[None], draws.cost])[cells],
-        response=np.concatenate([means.response[None], draws.response])[cells],
-        health_draws=_health(summary, prepared, slip)[:, source],
-        health_paper_draws=draws.health_paper[:, source],
-        accuracy_draws=accuracy_draws(right, variance, slip[:, : len(source)], cast, rng)[:, source],
-        nodes=means.shares[:, label],
-        log_weights=np.log(draws.weights).mean(axis=0),
-        silence=means.silence[source],
-        evidence=means.evidence[np.ix_(source, label)],
-        family=family,
-        side=side,
-        hedge=float(jax.device_get(problem).hedge),
-    )
+    progress: Progress,
+) -> Approximation:
+    rng, sources = np.random.default_rng(settings.seed), len(profiles.side)
+    curvature = prior.curvature(_rough_counts(profiles, observed.worth))
+    if settings.method == "nuts":
+        from eotdash.model.inference.nuts import nuts  # NumPyro is slow to import.
+
+        jitter = 0.1 if curvature else min(0.1, settings.temperature_for(len(profiles.votes.classes)))
+        return nuts(
+            target, lambda draws: health_score(prior.costs(draws))[:, :sources], jitter, rng, progress
+        )
+    if curvature:
+        return laplace(target, curvature, rng, progress)
+
+    def labels_moved(before: Floats, after: Floats) -> float:
+        one, other = (np.asarray(_labels(target(point)[2], observed)) for point in (before, after))
+        return float(np.average(np.abs(one - other).sum(axis=1) / 2, weights=observed.worth))
+
+    return variational(target, labels_moved, rng, progress)
 
 
-def _health(summary: Summary, prepared: Prepared, slip: Floats) -> Floats:
-    means, draws, problem = summary.means, summary.draws, prepared.problem
-    if problem.preset == "paper":
-        return draws.health_paper
-    counted = recounted(
-        draws.balanced_accuracy, means.response, means.soft_labels, prepared.patterns, summary.ceiling
-    )
-    accuracy = np.where(np.asarray(problem.side) == UNKNOWN, counted, draws.balanced_accuracy)
-    # A source that guesses gains nothing, whichever way the unsettled items fall.
-    skill = (accuracy * problem.classes - 1) / (problem.classes - 1)
-    return evened_health(accuracy + skill * slip, summary.even)
+@jax.jit
+def _labels(tables: Tables, observed: Observed) -> jax.Array:
+    return jax.nn.softmax(observed.log_joint(tables), axis=1) @ tables.nodes
 
 
-def _lead_error(summary: Summary, effective_draws: float) -> Floats:
-    """Three standard errors of the gap between the best two classes, which at worst move in opposition."""
-    means = summary.means
-    spread = np.sqrt(np.maximum(means.squares - means.soft_labels**2, 0))
-    best_two = np.argsort(-means.soft_labels, axis=1)[:, :2]
-    return (
-        np.take_along_axis(spread, best_two, axis=1).sum(axis=1) * np.float32(3 / effective_draws**0.5) + 1e-5
-    )
+def _rough_counts(profiles: Profiles, worth: Floats) -> Floats:
+    """(L, d, d) Each source's votes by true class, going by majority vote."""
+    patterns = profiles.patterns
+    truth = patterns.tally() ** 2 + 1e-9
+    truth *= (worth[: len(truth)] / truth.sum(axis=1))[:, None]
+    shape = padded_sources(len(profiles.side)) * patterns.classes, len(truth)
+    counts = sparse.coo_array((patterns.weight, (patterns.cell, patterns.pattern)), shape) @ truth
+    return counts.reshape(-1, patterns.classes, patterns.classes).swapaxes(1, 2).astype(np.float32)
+
+
+def _mean_tables(target: Target, points: Floats) -> Tables:
+    total = jax.device_get(target(points[0])[2])
+    for point in points[1:]:
+        total = jax.tree.map(np.add, total, jax.device_get(target(point)[2]))
+    return Tables(*(part / len(points) for part in total))
+
+
+def _summarise_costs(prior: Prior, approximation: Approximation, sources: int) -> tuple[Floats, Floats]:
+    """(3, L, d, K) Each cost with its interval, and (S, L) draws of Eq. 3."""
+    centre = prior.costs(approximation.centres)[:, :sources].mean(axis=0)
+    count = int(np.clip(_CELLS_AT_ONCE // centre.size, _FEWEST_DRAWS, approximation.diagnostics.draws or 60))
+    draws, step = np.empty((count, *centre.shape), np.float32), max(2, _CELLS_AT_ONCE // centre.size)
+    for start in range(0, count, step):
+        draws[start : start + step] = prior.costs(approximation.draw(min(step, count - start)))[:, :sources]
+    health = health_score(draws)
+    draws.sort(axis=0)
+    # Weibull's quantiles, which hold 90% of the posterior even when there are few draws.
+    low, high = (draws[round(share * (count + 1)) - 1] for share in INTERVAL)
+    return np.stack([centre, np.minimum(low, centre), np.maximum(high, centre)]), health
+
+
+@cache
+def _ceiling(columns: int, temperature: float) -> float:
+    return float(jax.jit(ceiling, static_argnums=0)(columns, temperature))

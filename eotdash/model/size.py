@@ -2,10 +2,11 @@
 
 import math
 
+import numpy as np
+
 from eotdash.errors import InputError
-from eotdash.settings import DEFAULT_LAM, Settings
-from eotdash.tally.counting import voices
-from eotdash.transport.ranges import is_linear
+from eotdash.settings import Settings
+from eotdash.transport.ranges import is_linear, is_tight
 from eotdash.votes import Votes
 
 MEMORY_LIMIT = 8 * 2**30
@@ -17,16 +18,25 @@ NUTS_CHAINS, NUTS_DRAWS = 2, 500
 
 def vote_columns(votes: Votes, settings: Settings) -> int:
     """K: the classes, and under the paper preset one more where a source abstains."""
-    if settings.preset != "paper":
-        return len(votes.classes)
-    answered = int(voices(votes.item, votes.source).max(initial=-1)) + 1
-    return len(votes.classes) + (answered < len(votes.items) * len(votes.sources))
+    abstains = settings.assumes.abstain_column and round(votes.weight.sum()) < len(votes.items) * len(
+        votes.sources
+    )
+    return len(votes.classes) + abstains
 
 
-def soft_node_count(classes: int, settings: Settings) -> int:
-    if settings.preset == "paper":
-        return classes * (8 if classes == 2 else max(2, min(16, 256 // classes)))
-    return min(math.comb(classes, 2), 2 * classes, _MOST_MIDPOINTS) + 1
+def node_count(classes: int, settings: Settings) -> int:
+    """G: the hard labels, and then points of Dirichlet(1), or midpoints and the centre."""
+    soft = {
+        "paper": classes * (8 if classes == 2 else max(2, min(16, 256 // classes))),
+        "default": min(math.comb(classes, 2), 2 * classes, _MOST_MIDPOINTS) + 1,
+    }
+    return classes + soft[settings.preset]
+
+
+def pad(values: np.ndarray, size: int, filler: float) -> np.ndarray:
+    padded = np.full(size, filler, np.float32 if isinstance(filler, float) else np.int32)
+    padded[: len(values)] = values
+    return padded
 
 
 def padded(size: int) -> int:
@@ -43,7 +53,7 @@ def padded_sources(sources: int) -> int:
 def estimate_bytes(votes: Votes, settings: Settings) -> int:
     """The peak memory of the process that fits, on the high side."""
     classes, sources = len(votes.classes), padded_sources(len(votes.sources))
-    nodes = classes + soft_node_count(classes, settings)
+    nodes = node_count(classes, settings)
     cells = sources * classes * (classes + 1)
     per_node = 4 * (2 * padded(len(votes)) + 4 * padded(len(votes.items)) + 12 * sources * (classes + 1))
     chains = NUTS_CHAINS * NUTS_DRAWS * cells if settings.method == "nuts" else 0
@@ -64,10 +74,12 @@ def check_size(votes: Votes, settings: Settings) -> None:
             f"{MEMORY_LIMIT // 2**30} GB. Merge rare classes, or fit a sample of the items or fewer sources."
         )
     columns = vote_columns(votes, settings)
-    knobs = (settings.temperature_for(columns), settings.psi, settings.lam)
-    nodes = len(votes.classes) + soft_node_count(len(votes.classes), settings)
-    if len(votes.sources) * nodes * columns > MAX_SAMPLED_RESPONSES and not is_linear(columns, *knobs):
+    temperature, lam = settings.temperature_for(columns), settings.lam_for(columns)
+    tight = is_tight(temperature, lam)
+    nodes = len(votes.classes) if tight else node_count(len(votes.classes), settings)
+    sampled = settings.psi > 0 or not (tight or is_linear(columns, temperature, 0, lam))
+    if sampled and len(votes.sources) * nodes * columns > MAX_SAMPLED_RESPONSES:
         raise InputError(
-            f"With {len(votes.sources):,} sources and {len(votes.classes)} classes, a fit with ψ > 0 or a "
-            f"small λ would take hours. Set ψ to 0 and λ to {DEFAULT_LAM:g}."
+            f"With {len(votes.sources):,} sources and {len(votes.classes)} classes, a fit at this ψ and λ "
+            "would take hours. Set ψ to 0 and λ to auto."
         )

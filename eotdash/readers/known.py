@@ -105,7 +105,11 @@ def with_known_table(
     # In a short file with no header, the first row looks like one.
     if item and not item.isdecimal() and item in votes.items and label in votes.classes:
         pairs = pd.concat([pd.DataFrame({"item": [item], "label": [label]}), pairs], ignore_index=True)
-    return with_known(votes, pairs, kind, number_names, abstain)
+    votes, notes = with_known(votes, pairs, kind, number_names, abstain)
+    if kind == "anchor" and (sample := names.find(rest, ("sample",))):
+        drawn = set(ids[cells[sample].map(fold) == "random"].astype("str")).intersection(pairs["item"])
+        votes = replace(votes, sample=tuple(sorted({*votes.sample, *drawn})))
+    return votes, notes
 
 
 def known_pairs(ids: pd.Series, labels: pd.Series) -> pd.DataFrame:

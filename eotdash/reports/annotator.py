@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import feedback
 from eotdash.analysis.coaching.meetings import VERDICTS, decisions_of, private_batch, private_id
-from eotdash.analysis.findings.review import Diagnosis
+from eotdash.analysis.findings.review import Review
 from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.reports.render import render
 
@@ -23,16 +23,16 @@ class Case:
 
 
 def annotator_report(
-    diagnosis: Diagnosis,
+    review: Review,
     source: str,
     decisions: Iterable[Decision] = (),
     since: Sequence[str] = (),
     batch: str | None = None,
 ) -> str:
-    """`since` is what has changed after the fit. `batch` names the one that `diagnosis` is of."""
-    votes, found = diagnosis.checks.votes, feedback(diagnosis, source)
+    """`since` is what has changed after the fit. `batch` names the one that `review` is of."""
+    votes, found = review.checks.votes, feedback(review, source)
     made = decisions_of(decisions, source)
-    own_items = diagnosis.checks.items_of(votes.sources.index(source))
+    own_items = review.checks.items_of(votes.sources.index(source))
     codes = {votes.items[code]: code for code in own_items}
     decided = [
         Case(
@@ -51,7 +51,9 @@ def annotator_report(
             private_id(votes, row.item),
             exhibit(votes, row.code),
             row.voted,
-            f"The others chose “{row.other}”: {row.reason}.",
+            f"The known label is “{row.other}”."
+            if row.known
+            else f"The others chose “{row.other}”: {row.reason}.",
         )
         for row in waiting.head(MOST_OPEN_ITEMS).itertuples()
     ]

@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.special import softmax
-from scipy.stats import binom
+from scipy.special import bdtr, softmax
 
 from eotdash.arrays import Codes, Mask
 from eotdash.tally.counting import voices
-from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Votes
 
 MIN_SHARED_ITEMS = 20
@@ -24,9 +22,8 @@ _MIN_RULE_CORRELATION = 0.8
 _DOUBT = 0.01
 
 
-def find_copies(votes: Votes) -> Codes:
+def find_copies(votes: Votes, side: Codes) -> Codes:
     """A family number for each source. Sources that copy each other share one."""
-    side = only_class(votes)
     cast = _single_votes(votes)
     shared = (_indicator(cast).T @ _indicator(cast)).tocoo()
     wanted = (shared.row < shared.col) & (shared.data >= MIN_SHARED_ITEMS)
@@ -41,7 +38,7 @@ def find_copies(votes: Votes) -> Codes:
     return _families(first[copying], second[copying], len(votes.sources))
 
 
-def voice_shares(votes: Votes, family: Codes) -> NDArray[np.float32]:
+def shared_weights(votes: Votes, family: Codes) -> NDArray[np.float32]:
     """The weight of each vote, such that a source and its copies count once on an item."""
     shares = votes.weight.astype(np.float32)
     related = np.flatnonzero(np.bincount(family)[family[votes.source]] > 1)
@@ -93,12 +90,12 @@ def _share_mistakes(
     taste = taste.toarray() / np.maximum(np.diff(cast.indptr), 1)[:, None]
     usual = np.minimum(usual, 1 - np.einsum("pc,pc->p", taste[first], taste[second]))
     close = _TIMES_FEWER_DISAGREEMENTS * disagreed <= usual * overlap
-    close[close] = binom.cdf(disagreed[close], overlap[close], usual[close]) < 1e-3
+    close[close] = bdtr(disagreed[close], overlap[close], usual[close]) < 1e-3
     if not close.any():
         return close
 
     circle = _families(first[close], second[close], sources)
-    weight = _vote_weights(votes, voice_shares(votes, circle))
+    weight = _vote_weights(votes, shared_weights(votes, circle))
     by_item = sparse.csr_array((np.arange(len(votes)) + 1, (votes.item, np.arange(len(votes)))))
     for pair in np.flatnonzero(close):
         a, b = (slice(*cast.indptr[source : source + 2]) for source in (first[pair], second[pair]))

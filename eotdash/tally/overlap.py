@@ -23,21 +23,20 @@ CLOSE_AGREEMENT = 0.6
 @dataclass(frozen=True, eq=False)
 class Overlap:
     part: Codes
-    """(L,) Sources that are linked by shared items have the same number."""
+    """(L,) Sources that can't be assessed have the same number if shared items link them."""
     assessable: Mask
     """(L,)"""
 
-    def partners(self, source: int) -> list[int]:
-        return [other for other in np.flatnonzero(self.part == self.part[source]).tolist() if other != source]
 
-
-def overlap(votes: Votes, known: Codes | None = None) -> Overlap:
-    """`known` has a class for each item whose label is known, and is the anchors unless given."""
-    sources, told = len(votes.sources), (votes.anchor if known is None else known) != UNKNOWN
+def overlap(votes: Votes, known: Codes) -> Overlap:
+    """`known` has a class for each item whose label is known."""
+    sources, told = len(votes.sources), known != UNKNOWN
     cast = sparse.csr_array((votes.weight, (votes.item, votes.source)), (len(votes.items), sources))
     voters = np.diff(cast.indptr)
     item, source = np.repeat(np.arange(len(voters)), voters), cast.indices
     settling = (voters > 2) | told
+    if settling[item].all():
+        return Overlap(np.arange(sources, dtype=np.int32), np.bincount(source, minlength=sources) > 0)
     start = cast.indptr[:-1][(voters == 2) & ~told]
     first, second = source[start], source[start + 1]
     pairs = sparse.coo_array((np.ones(len(start)), (first, second)), (sources, sources)).tocsr()

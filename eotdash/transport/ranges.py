@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from eotdash.settings import DEFAULT_LAM, TEMPERATURE_RANGE, auto_temperature
+from eotdash.settings import INDEPENDENT_LAM, TEMPERATURE_RANGE, auto_temperature
 
 
 def temperature_range(columns: int) -> tuple[float, float]:
@@ -18,8 +18,13 @@ def psi_range(columns: int) -> tuple[float, float]:
 
 
 def lam_range(columns: int) -> tuple[float, float]:
-    """From far below a typical gap between costs to an independent coupling. Best shown on a log scale."""
-    return max(0.002 / (columns - 1), 1e-4), DEFAULT_LAM
+    """From a tight coupling to an independent coupling. Best shown on a log scale."""
+    return auto_temperature(columns), INDEPENDENT_LAM
+
+
+def is_tight(temperature: float, lam: float) -> bool:
+    """Whether λ is so small beside the gaps between costs that each class's share of y moves by itself."""
+    return lam <= 1.001 * temperature
 
 
 def is_linear(columns: int, temperature: Any, psi: Any, lam: Any) -> Any:

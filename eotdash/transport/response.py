@@ -17,7 +17,7 @@ POINTS = 128
 
 @jax.jit
 def response(y: Array, cost: Array, knobs: Knobs) -> Array:
-    """The probability of each vote from a source with this cost matrix, by the route that fits take."""
+    """The probability of each vote from a source with this cost matrix."""
     return jax.lax.cond(
         is_linear(cost.shape[1], *knobs),
         lambda: linear_response(y @ cost, knobs.temperature),
@@ -48,12 +48,6 @@ def sampled_response(y: Array, cost: Array, entropy: Array, knobs: Knobs) -> Arr
     known = nu @ jax.nn.softmax(log_volume - linear_energy)
     corrected = _saddle_point(scale) * wanted / known
     return corrected / corrected.sum()
-
-
-def ceiling(columns: int, temperature: ArrayLike) -> Array:
-    """The accuracy of the best possible source, since each row of costs must sum to 1."""
-    best_row = jnp.ones(columns).at[0].set(0) / (columns - 1)
-    return linear_response(best_row, temperature)[0]
 
 
 def _gaps(row: Array) -> Array:
@@ -107,3 +101,8 @@ def _exponential_points(columns: int) -> NDArray[np.float32]:
 
     uniform = qmc.Sobol(columns, rng=0).random(POINTS)
     return -np.log(uniform.T).astype(np.float32)
+
+
+def ceiling(columns: int, temperature: ArrayLike) -> Array:
+    """The accuracy of the best possible source, since each row of costs must sum to 1."""
+    return linear_response((1 - np.eye(1, columns, dtype=np.float32)[0]) / (columns - 1), temperature)[0]

@@ -74,5 +74,6 @@ def _check_size(size: int, limit: int) -> None:
 def _open_everything(project: Project) -> None:
     project.votes().without_sources(project.settings().exclude)
     project.decisions()
+    project.verdicts()
     for saved in project.fits():
-        project.load_fit(saved)
+        project.diagnosis(saved)

@@ -13,7 +13,7 @@ def describe(settings: Settings) -> dict[str, str]:
         "method": "NUTS" if settings.method == "nuts" else settings.method,
         "T": "auto" if settings.temperature is None else f"{settings.temperature:g}",
         "ψ": f"{settings.psi:g}",
-        "λ": f"{settings.lam:g}",
+        "λ": "auto" if settings.lam is None else f"{settings.lam:g}",
         "seed": str(settings.seed),
         "class balance": "learned" if balance is None else "/".join(f"{share:.3g}" for share in balance),
     }
@@ -21,8 +21,6 @@ def describe(settings: Settings) -> dict[str, str]:
 
 def what_changed(old: Request, new: Request) -> list[str]:
     changes = [] if same_to_a_fit(old.votes, new.votes) else ["the votes"]
-    if old.corrections != new.corrections:
-        changes.append("corrected labels")
     before, after = describe(old.settings), describe(new.settings)
     changes += [
         f"{name} from {before[name]} to {after[name]}" for name in before if before[name] != after[name]

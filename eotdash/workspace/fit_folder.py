@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.errors import InputError
-from eotdash.posterior import Fit
 from eotdash.workspace import stored
 from eotdash.workspace.files import part_files, reading
 from eotdash.workspace.output import Output
@@ -36,13 +36,13 @@ def check_folder(folder: Path, inputs: Collection[Path]) -> None:
     _output(folder).check(_FIT_FILES, inputs)
 
 
-def save_fit(fit: Fit, folder: Path, tables: Mapping[str, bytes]) -> None:
+def save_fit(fit: Diagnosis, folder: Path, tables: Mapping[str, bytes]) -> None:
     votes = part_files("saved/votes", *stored.votes_to_parts(fit.votes))
     posterior = part_files("saved/posterior", *fit.posterior.to_parts())
     _output(folder).write({**tables, **votes, **posterior}.items())
 
 
-def load_fit(folder: Path) -> Fit:
+def load_fit(folder: Path) -> Diagnosis:
     path = _output(folder).path
     if not path("saved/votes.json").exists():
         raise InputError(

@@ -1,16 +1,14 @@
 """Running the model. JAX is loaded here, and only once a fit is asked for."""
 
-import os
 from contextlib import suppress
 
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.progress import Progress, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.home import compile_cache_folder
 from eotdash.workspace.manifest import Request
 from eotdash.workspace.project import Project
-from eotdash.workspace.worker import Chore
 
 
 def keep_compiled_code() -> None:
@@ -21,21 +19,16 @@ def keep_compiled_code() -> None:
         compile_cache.use_folder(compile_cache_folder())
 
 
-def fit_votes(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Fit:
+def fit_votes(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Diagnosis:
     from eotdash.model import engine
 
     keep_compiled_code()
-    return engine.fit(votes, settings, progress)
+    posterior, profiles = engine.fit(votes, settings, progress)
+    return Diagnosis.of(profiles.votes, posterior, profiles)
 
 
-def fit_project(project: Project, request: Request, progress: Progress = unwatched) -> Chore | None:
+def fit_project(project: Project, request: Request, progress: Progress = unwatched) -> None:
     """The worker's job: fit, and add the result to the project's history."""
-    from eotdash.model import engine
-
-    votes = project.votes_named(request.votes).with_anchors(request.corrections)
-    fit = fit_votes(votes, request.settings, progress)
+    posterior = fit_votes(project.votes_named(request.votes), request.settings, progress).posterior
     progress(1.0, "Saving")
-    project.add_fit(request, fit.posterior)
-    if request.settings.method != "quick" or os.environ.get("EOTDASH_PRECOMPILE") == "0":
-        return None
-    return Chore(lambda: engine.compile_other_route(votes, request.settings))
+    project.add_fit(request, posterior)

@@ -10,6 +10,7 @@ from eotdash.workspace.files import Record
 
 MANIFEST = "project.json"
 DECISIONS = "decisions.json"
+"""The log of meetings' decisions, and that of the answers given on Check."""
 FILE_NAME = re.compile(r"[0-9a-f][0-9a-f-]{0,63}")
 """Names in a manifest become paths, so they may hold nothing else."""
 
@@ -24,13 +25,11 @@ class Request:
 
     votes: str
     settings: Settings
-    corrections: dict[str, str]
-    """Labels corrected in feedback meetings, by item. They anchor the fit."""
 
     @classmethod
     def from_json(cls, record: Record) -> Self:
         settings = Settings.from_json(record["settings"])
-        return cls(_file_name(record["votes"]), settings, dict(record["corrections"]))
+        return cls(_file_name(record["votes"]), settings)
 
 
 @dataclass(frozen=True)

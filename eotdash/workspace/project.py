@@ -1,8 +1,8 @@
 """One project's folder. Every change is on disk when its method returns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,10 @@ from typing import Any
 from filelock import FileLock
 
 from eotdash.analysis.coaching.decisions import Decision, corrected_labels
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.gold.checking import Verdict, with_verdicts
 from eotdash.errors import InputError
-from eotdash.posterior import Fit, Posterior
+from eotdash.posterior import Posterior
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace import stored
@@ -68,7 +70,7 @@ class Project:
             settings = replace(settings, exclude=tuple(set(settings.exclude) & set(votes.sources)))
             if votes.classes != self.votes().classes:
                 settings = replace(settings, class_balance=None)
-            name = stored.save_votes(self.folder / "votes", votes)
+            name = stored.save_votes(self.folder / "votes", votes, (manifest.votes, self.votes()))
             self._write(replace(manifest, votes=name, settings=settings))
 
     def settings(self) -> Settings:
@@ -92,7 +94,7 @@ class Project:
             made = self.decisions()
             if made[-1:] == [rewording]:
                 made.pop()
-            self._write_decisions([*made, decision])
+            self._write_log("decisions", [*made, decision])
 
     def undo(self, decision: Decision | None = None) -> Decision | None:
         """Take back this decision, or the latest. Returns the one taken back, if there was one."""
@@ -102,20 +104,22 @@ class Project:
             if not matches:
                 return None
             undone = decisions.pop(matches[-1])
-            self._write_decisions(decisions)
+            self._write_log("decisions", decisions)
             return undone
+
+    def verdicts(self) -> list[Verdict]:
+        """The answers given on Check, oldest first."""
+        with reading("The list of checked items"):
+            return [Verdict(**record) for record in read_json(self.folder / DECISIONS).get("verdicts", [])]
+
+    def change_verdicts(self, change: Callable[[list[Verdict]], list[Verdict]]) -> None:
+        with self.locked():
+            self._write_log("verdicts", change(self.verdicts()))
 
     def request(self) -> Request:
         """What a fit started now would be made from."""
         manifest = self.manifest()
-        corrections = corrected_labels(self.decisions())
-        if corrections:
-            votes = self.votes_named(manifest.votes)
-            items = set(votes.items)
-            corrections = {
-                item: label for item, label in corrections.items() if item in items and label in votes.classes
-            }
-        return Request(manifest.votes, manifest.settings, corrections)
+        return Request(manifest.votes, manifest.settings)
 
     def mark_unfinished(self, unfinished: bool) -> None:
         self._update(unfinished=unfinished)
@@ -128,7 +132,7 @@ class Project:
             return saved
 
     def fits(self) -> tuple[SavedFit, ...]:
-        """The history, oldest first. `load_fit` opens one."""
+        """The history, oldest first. `diagnosis` opens one."""
         return self.manifest().fits
 
     def shown_fit(self) -> SavedFit | None:
@@ -151,13 +155,14 @@ class Project:
             for path in self.folder.glob(f"fits/{saved.number}.*"):
                 path.unlink()
 
-    def load_fit(self, saved: SavedFit) -> Fit:
-        """Gold and item columns that were added after the fit come along: they never inform it."""
+    def diagnosis(self, saved: SavedFit, meetings: bool = True) -> Diagnosis:
+        """With the labels that are known now, which no fit depends on. `meetings` adds what those decided."""
         current = self.manifest().votes
         votes = current if stored.same_to_a_fit(current, saved.request.votes) else saved.request.votes
-        standing = corrected_labels(self.decisions())
-        withdrawn = [item for item, label in saved.request.corrections.items() if standing.get(item) != label]
-        return _load_fit(self, saved.number, votes, tuple(withdrawn))
+        corrected = corrected_labels(self.decisions()) if meetings else {}
+        # What was decided with the annotator and the votes in view holds over a first, blind answer.
+        verdicts = *self.verdicts(), *(Verdict(item, label, False) for item, label in corrected.items())
+        return _diagnosis(self, saved, votes, verdicts)
 
     def changes_since(self, saved: SavedFit) -> list[str]:
         return what_changed(saved.request, self.request())
@@ -175,15 +180,19 @@ class Project:
     def _write(self, manifest: Manifest) -> None:
         write_json(self.folder / MANIFEST, manifest.to_json())
 
-    def _write_decisions(self, decisions: list[Decision]) -> None:
-        write_json(self.folder / DECISIONS, {"decisions": [decision.to_json() for decision in decisions]})
+    def _write_log(self, name: str, entries: Sequence[Decision] | Sequence[Verdict]) -> None:
+        path = self.folder / DECISIONS
+        write_json(path, read_json(path) | {name: [asdict(entry) for entry in entries]})
+
+
+@lru_cache(maxsize=4)
+def _as_fitted(project: Project, saved: SavedFit) -> Diagnosis:
+    votes = project.votes_named(saved.request.votes).without_sources(saved.request.settings.exclude)
+    return stored.load_fit(votes, *part_paths(project.folder / "fits" / str(saved.number)))
 
 
 @lru_cache(maxsize=8)
-def _load_fit(project: Project, number: int, votes_name: str, withdrawn: tuple[str, ...]) -> Fit:
-    request = next(fit.request for fit in project.fits() if fit.number == number)
-    standing = {item: label for item, label in request.corrections.items() if item not in withdrawn}
-    votes = project.votes_named(votes_name).with_anchors(standing).without_sources(request.settings.exclude)
-    return replace(
-        stored.load_fit(votes, *part_paths(project.folder / "fits" / str(number))), withdrawn=withdrawn
-    )
+def _diagnosis(project: Project, saved: SavedFit, name: str, verdicts: tuple[Verdict, ...]) -> Diagnosis:
+    votes, fitted = project.votes_named(name), _as_fitted(project, saved)
+    about_items = {field: getattr(votes, field) for field in stored.UNSEEN_BY_A_FIT}
+    return replace(fitted, votes=with_verdicts(replace(fitted.votes, **about_items), verdicts))

@@ -3,12 +3,13 @@
 import tempfile
 from pathlib import Path
 
-from eotdash.analysis.coaching.decisions import Decision
 from eotdash.errors import InputError
-from eotdash.posterior import Fit
+from eotdash.message import Message
+from eotdash.reports.team import Reports
 from eotdash.workspace.archive import SUFFIX, import_project
 from eotdash.workspace.fit_folder import load_fit
 from eotdash.workspace.home import projects_folder
+from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 from eotdash.workspace.shelf import Shelf
 from eotdash.workspace.stored import same_to_a_fit
@@ -18,27 +19,35 @@ def is_file_of_votes(path: Path) -> bool:
     return path.exists() and not path.is_dir() and path.suffix.lower() != SUFFIX
 
 
-def reopen(path: Path) -> tuple[Fit, list[Decision], list[str]]:
-    """From a folder that `eotdash fit` wrote, an exported project, or the name of a saved project.
-
-    The last is what has changed in the project since that fit.
-    """
+def reopen(path: Path) -> Reports:
+    """From a folder that `eotdash fit` wrote, an exported project, or the name of a saved project."""
     if path.is_dir():
-        return load_fit(path), [], []
+        return Reports(load_fit(path))
     if path.exists():
         with tempfile.TemporaryDirectory() as folder:
-            return _fit_and_decisions(import_project(Shelf(Path(folder)), path.read_bytes()))
+            return _shown(import_project(Shelf(Path(folder)), path.read_bytes()))
     for project in Shelf(projects_folder()).projects():
         if path in (Path(project.name), Path(project.id)):
-            return _fit_and_decisions(project)
-    raise InputError(f"There is no file, folder or saved project called {str(path)!r}.")
+            return _shown(project)
+    raise InputError(Message("There is no file, folder or saved project called {name}.", name=str(path)))
 
 
-def _fit_and_decisions(project: Project) -> tuple[Fit, list[Decision], list[str]]:
+def reports_of(project: Project, saved: SavedFit) -> Reports:
+    """With the decisions that stand at this moment."""
+    return Reports(project.diagnosis(saved), project.decisions(), project.changes_since(saved))
+
+
+def _shown(project: Project) -> Reports:
     """The fit that the dashboard shows, so that the reports say what the meetings saw."""
     saved = project.shown_fit()
     if saved is None:
-        raise InputError(f"The project {project.name!r} has not been fitted. Fit it in the dashboard first.")
+        raise InputError(
+            Message(
+                "The project {name} has not been fitted. Fit it in the dashboard first.", name=project.name
+            )
+        )
     if not same_to_a_fit(saved.request.votes, project.manifest().votes):
-        raise InputError(f"The votes of {project.name!r} changed after its last fit. Fit it again first.")
-    return project.load_fit(saved), project.decisions(), project.changes_since(saved)
+        raise InputError(
+            Message("The votes of {name} changed after its last fit. Fit it again first.", name=project.name)
+        )
+    return reports_of(project, saved)

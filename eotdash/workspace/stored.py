@@ -2,29 +2,41 @@
 
 import hashlib
 import json
+import operator
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from eotdash.posterior import Fit, Posterior
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.posterior import Posterior
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.files import Arrays, Record, read_parts, reading, write_parts
 
-UNSEEN_BY_A_FIT = ("gold", "item_info", "default_class")
+UNSEEN_BY_A_FIT = ("gold", "anchor", "sample", "picked", "item_info", "default_class")
 
 
-def save_votes(folder: Path, votes: Votes) -> str:
-    """Save under a name made from the content: a hash of what a fit sees, a dash, and a hash of the rest."""
+def save_votes(folder: Path, votes: Votes, after: tuple[str, Votes] | None = None) -> str:
+    """Save under a name made from the content: a hash of what a fit sees, a dash, and a hash of the rest.
+
+    If a fit can't tell them from the votes that they come `after`, the first part is kept as it was.
+    """
     record, arrays = votes_to_parts(votes)
-    seen, unseen = hashlib.sha256(), hashlib.sha256()
-    for name, value in (record | arrays).items():
-        digest = unseen if name in UNSEEN_BY_A_FIT else seen
-        digest.update(value.tobytes() if isinstance(value, np.ndarray) else json.dumps(value).encode())
-    name = f"{seen.hexdigest()[:16]}-{unseen.hexdigest()[:16]}"
+    seen, unseen = _hashes(record | arrays)
+    if after and _hashes(operator.or_(*votes_to_parts(after[1])))[0] == seen:
+        seen = after[0].partition("-")[0]
+    name = f"{seen}-{unseen}"
     write_parts(folder / name, record, arrays)
     return name
+
+
+def _hashes(values: Record) -> tuple[str, str]:
+    seen, unseen = hashlib.sha256(), hashlib.sha256()
+    for name, value in values.items():
+        digest = unseen if name in UNSEEN_BY_A_FIT else seen
+        digest.update(value.tobytes() if isinstance(value, np.ndarray) else json.dumps(value).encode())
+    return seen.hexdigest()[:16], unseen.hexdigest()[:16]
 
 
 def same_to_a_fit(one: str, other: str) -> bool:
@@ -47,13 +59,17 @@ def save_posterior(stem: Path, posterior: Posterior) -> None:
     write_parts(stem, *posterior.to_parts())
 
 
-def load_fit(votes: Votes, *files: Path) -> Fit:
+def load_fit(votes: Votes, *files: Path) -> Diagnosis:
     with reading("The saved fit"):
         posterior = Posterior.from_parts(*read_parts(*files))
-        found = (posterior.sources, posterior.classes, len(posterior.soft_labels))
-        if found != (votes.sources, votes.classes, len(votes.items)):
+        sizes = len(votes.sources), len(votes.classes), len(posterior.log_weights)
+        if (posterior.sources, posterior.classes, posterior.evidence.shape) != (
+            votes.sources,
+            votes.classes,
+            sizes,
+        ):
             raise ValueError("The posterior was fitted on other votes.")
-        return Fit(votes, posterior)
+        return Diagnosis.of(votes, posterior)
 
 
 def votes_to_parts(votes: Votes) -> tuple[Record, Arrays]:

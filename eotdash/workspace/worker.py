@@ -8,25 +8,13 @@ import pickle
 import threading
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import IO, Any
 
 from eotdash.errors import InputError
 
 Call = tuple[bytes, threading.Event]
 """A pickled function with its arguments, and the event that cancels it."""
-
-IDLE_SECONDS = 1.0
-"""A chore waits this long for a next job, and leaves the processor to the page that shows the result."""
-
-
-@dataclass(frozen=True)
-class Chore:
-    """What a job returns in place of a result, to leave work that nobody waits for. A next job drops it."""
-
-    run: Callable[[], None]
 
 
 class Cancelled(Exception):
@@ -46,20 +34,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     jobs: SimpleQueue[Call] = SimpleQueue()
     threading.Thread(target=_listen, args=(calls, jobs), daemon=True).start()
-    chore = None
     while True:
-        chore = _run(*_next_job(jobs, chore), replies)
-
-
-def _next_job(jobs: SimpleQueue[Call], chore: Chore | None) -> Call:
-    if chore is not None:
-        with suppress(Empty):
-            return jobs.get(timeout=IDLE_SECONDS)
-        try:
-            chore.run()
-        except Exception:
-            traceback.print_exc()
-    return jobs.get()
+        _run(*jobs.get(), replies)
 
 
 def _listen(calls: IO[bytes], jobs: SimpleQueue[Call]) -> None:
@@ -77,7 +53,7 @@ def _listen(calls: IO[bytes], jobs: SimpleQueue[Call]) -> None:
         os._exit(0)
 
 
-def _run(call: bytes, cancelled: threading.Event, replies: IO[bytes]) -> Chore | None:
+def _run(call: bytes, cancelled: threading.Event, replies: IO[bytes]) -> None:
     def progress(share: float, step: str = "") -> None:
         if cancelled.is_set():
             raise Cancelled
@@ -86,17 +62,12 @@ def _run(call: bytes, cancelled: threading.Event, replies: IO[bytes]) -> Chore |
     try:
         function: Callable[..., Any]
         function, args = pickle.loads(call)
-        result = function(*args, progress=progress)
-        if isinstance(result, Chore):
-            send(replies, "done", None)
-            return result
-        send(replies, "done", result)
+        send(replies, "done", function(*args, progress=progress))
     except Cancelled:
         send(replies, "cancelled", None)
     except InputError as error:
-        send(replies, "failed", str(error))
+        send(replies, "failed", error.message)
     except Exception as error:
         traceback.print_exc()
         fault = f"eotdash hit a fault of its own ({type(error).__name__}). Its terminal has the details."
         send(replies, "failed", fault)
-    return None

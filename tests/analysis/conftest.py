@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eotdash.posterior import Diagnostics, Fit, Posterior
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.costs import costs_for
+from eotdash.posterior import Diagnostics, Posterior
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 
@@ -26,39 +28,30 @@ def votes_of():
 
 @pytest.fixture(scope="session")
 def fit_of():
-    def make(votes, accuracy=0.8, spread=0.01, lead_error=0.0):
-        """The exact posterior for sources with these accuracies and even errors. Health is accuracy."""
+    def make(votes, accuracy=0.8, preset="paper"):
+        """The exact posterior for sources with these accuracies and even errors.
+
+        Under the paper preset nothing is calibrated, so that the probabilities are those of Bayes' rule.
+        """
         d, sources = len(votes.classes), len(votes.sources)
         right = np.broadcast_to(accuracy, sources).astype(float)[:, None, None]
         response = np.where(np.eye(d, dtype=bool), right, (1 - right) / (d - 1))
-        soft = np.ones((len(votes.items), d))
-        np.multiply.at(soft, votes.item, response[votes.source, :, votes.label])
-        draws = right.T[0] + spread * np.random.default_rng(0).standard_normal((2000, sources))
-        ends = np.array([0, -0.01, 0.01])[:, None, None, None]
         posterior = Posterior(
-            settings=Settings(preset="paper"),
+            settings=Settings(preset=preset),
             temperature=0.01,
             ceiling=0.99,
-            diagnostics=Diagnostics(True, 2000, 0),
-            warnings=(),
-            seconds=0,
-            nodes=np.eye(d),
-            log_weights=np.zeros(d),
-            silence=np.zeros((sources, d)),
-            evidence=np.log(response).swapaxes(1, 2),
-            family=np.arange(sources),
-            side=np.full(sources, -1),
-            hedge=0,
             sources=votes.sources,
             classes=votes.classes,
-            soft_labels=soft / soft.sum(axis=1, keepdims=True),
-            lead_error=np.full(len(soft), lead_error),
-            response=response + ends,
-            cost=(1 - response) / (d - 1) + ends,
-            health_draws=draws,
-            health_paper_draws=draws / 2,
-            accuracy_draws=draws,
+            diagnostics=Diagnostics(True, 2, 0),
+            seconds=0,
+            cost=costs_for(response, 0.01) + np.array([0, -0.01, 0.01])[:, None, None, None],
+            health_paper_draws=np.zeros((2, sources)),
+            nodes=np.eye(d),
+            log_weights=np.log(np.full(d, 1 / d)),
+            silence=np.zeros((sources, d)),
+            evidence=np.log(response).swapaxes(1, 2),
+            family=np.arange(sources, dtype=np.int32),
         )
-        return Fit(votes, posterior)
+        return Diagnosis.of(votes, posterior)
 
     return make

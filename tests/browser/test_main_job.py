@@ -70,9 +70,9 @@ def test_upload_fit_health_cell_prune_download(server, page, shelf):
 
     page.get_by_role("link", name="Costs").click()
     expect(page.get_by_text("in the outlined cell")).to_be_visible()
-    right = page.get_by_test_id("stVegaLiteChart").nth(1).locator(".mark-rect.role-mark path").first
+    right = page.get_by_test_id("stVegaLiteChart").last.locator(".mark-rect.role-mark path").first
     right.click(position={"x": 8, "y": 8})
-    expect(page.get_by_text(re.compile(r"[a-z]: when the truth is (\S+), it votes \1 about"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"When the truth is (\S+), [a-z]+ votes \1 on about"))).to_be_visible()
 
     page.get_by_role("link", name="Pruning").click()
     expect(page.get_by_text("should do better without the worst source")).to_be_visible()
@@ -82,7 +82,9 @@ def test_upload_fit_health_cell_prune_download(server, page, shelf):
     assert list(pruned["label"].astype(int)) == list(kept["label"].astype(int))
 
     page.get_by_role("button", name="Refit without them").click()
-    expect(page.get_by_role("heading", name=re.compile(r"[a-z] ranks last|these 5 sources"))).to_be_visible()
+    expect(
+        page.get_by_role("heading", name=re.compile(r"[a-z] ranks last|No source is clearly better"))
+    ).to_be_visible()
     page.get_by_role("link", name="Labels").click()
     labels = download(page, "Download all labels")
     majority = np.sign(kept["label"].astype(int).groupby(kept["item"], sort=False).sum()) * 2

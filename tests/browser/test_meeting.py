@@ -30,7 +30,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
     page.get_by_role("option", name="annotator 07").click()
     expect(page.get_by_role("button", name="Start the meeting")).to_be_enabled()
     press(page, "Start the meeting")
-    expect(page.get_by_text("“bug” taken for “account”")).to_be_visible()
+    expect(page.get_by_text("bug taken for account")).to_be_visible()
 
     for number, verdict in enumerate(["The vote was wrong", "The vote was right", "The item is unclear"] * 2):
         expect(page.get_by_text(re.compile(rf"^{number + 1} of \d+$"))).to_be_visible()
@@ -68,7 +68,6 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
     labels = pd.read_csv(download(page, "Download all labels"), index_col="item")["label"]
     corrected = {each.item: each.label for each in before if each.label}
     assert labels[list(corrected)].tolist() == ["bug", "account", "bug", "account"]
-    assert project.request().corrections == corrected
 
 
 def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):

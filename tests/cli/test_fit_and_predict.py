@@ -59,9 +59,20 @@ def test_fit_writes_the_promised_tables(folder):
     labels, sources, costs = (pd.read_csv(folder / f"out/{n}.csv") for n in ("labels", "sources", "costs"))
     assert list(labels) == ["item", "label", "status", "majority", "p_ham", "p_spam", "p_eggs"]
     assert " ".join(sources) == (
-        "source votes health health_low health_high health_paper accuracy accuracy_low accuracy_high flags"
+        "source votes health health_low health_high health_paper accuracy accuracy_low accuracy_high flags "
+        "rank rank_low rank_high standing gold_votes gold_accuracy gold_recall"
     )
-    assert list(costs) == ["source", "true", "voted", "cost", "cost_low", "cost_high"]
+    assert list(costs) == [
+        "source",
+        "true",
+        "voted",
+        "cost",
+        "cost_low",
+        "cost_high",
+        "share",
+        "share_low",
+        "share_high",
+    ]
     labels = labels.set_index("item")
     assert (len(labels), labels["status"]["i55"]) == (60, "no_votes")
     assert labels["label"]["i0"] == NAMES[TRUTH[59] - 1]
@@ -82,7 +93,7 @@ def test_predict_gives_the_fits_own_labels_for_its_own_votes(folder, capsys):
     predicted = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col="item").drop("i0")
     fitted = pd.read_csv(folder / "out/labels.csv", index_col="item").loc[predicted.index]
     assert list(predicted) == list(fitted)
-    assert (predicted.filter(like="p_") - fitted.filter(like="p_")).abs().to_numpy().mean() < 0.02
+    assert (predicted.filter(like="p_") - fitted.filter(like="p_")).abs().to_numpy().max() < 1e-5
 
 
 def test_predict_takes_anchors_as_told(folder, capsys):

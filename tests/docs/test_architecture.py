@@ -9,7 +9,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from eotdash.analysis.sources.ranking import worst_first
 from eotdash.readers import filetypes
 from eotdash.readers.files import modules_in
 from eotdash.readers.read import read_files
@@ -32,7 +31,7 @@ def test_a_page_is_one_file(saved_project, open_page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
     (tmp_path / "pages/18_Weakest.py").write_text(PAGE)
     monkeypatch.setattr("eotdash.ui.shell.page_files.dashboard_folder", lambda: tmp_path)
-    worst = worst_first(saved_project.load_fit(saved_project.shown_fit()))[0]
+    worst = saved_project.diagnosis(saved_project.shown_fit()).ranking.worst_first[0]
     assert any(text.value.startswith(f"Start with `{worst}`") for text in open_page("weakest").markdown)
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from eotdash.analysis.sources.ranking import worst_first
 from eotdash.learn.experiment import run_experiment
 from eotdash.learn.simulate import paper_team
 from eotdash.learn.table1 import DRAWS, MAJORITY, MODEL, PRUNED, as_text
@@ -17,18 +16,18 @@ def found():
 def test_table_1_holds(found):
     accuracy = found.table["accuracy"]
     assert accuracy[MODEL] >= 0.93
-    assert sorted(worst_first(found.fit)[:4]) == ["bad 1", "bad 2", "bad 3", "bad 4"]
+    assert sorted(found.fit.ranking.worst_first[:4]) == ["bad 1", "bad 2", "bad 3", "bad 4"]
     assert accuracy[PRUNED] > accuracy[MAJORITY]
     assert as_text(found.table, beside_paper=True).loc[MODEL, "Paper's accuracy"] == "0.94 ± 0.03"
 
 
 def test_the_scores_match_a_plain_count(found):
-    votes, table = found.fit.votes, found.table
+    votes, table = found.simulation.votes, found.table
     right = (votes.label == votes.gold[votes.item]).reshape(1000, 12)
-    kept = [name not in worst_first(found.fit)[:2] for name in votes.sources]
+    kept = [name not in found.fit.ranking.worst_first[:2] for name in votes.sources]
     for method, share in ((MAJORITY, right.mean(axis=1)), (PRUNED, right[:, kept].mean(axis=1))):
         assert table.loc[method, "accuracy"] == pytest.approx((np.sign(share - 0.5).mean() + 1) / 2)
-    soft = found.fit.posterior.soft_labels[:, 1]
+    soft = found.fit.answers.soft[:, 1]
     assert table.loc[MODEL, "brier"] == pytest.approx(((soft - votes.gold) ** 2).mean(), abs=1e-5)
 
 

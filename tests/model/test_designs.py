@@ -57,8 +57,9 @@ def test_a_guesser_among_unsure_colleagues_is_called_one():
 def test_the_papers_abstain_column_holds_the_share_of_items_skipped():
     _, table = team(0.9, 0.85, 0.8, items=60)
     table[:13, 0] = -1
-    posterior = eotdash.fit(table, preset="paper").fit.posterior
-    assert posterior.response[0, 0, :, 2].mean() == pytest.approx(13 / 60, abs=0.06)
+    costs = eotdash.fit(table, preset="paper").costs
+    skips = costs.query("source == '0' and voted == '(no vote)'")["share"]
+    assert skips.mean() == pytest.approx(13 / 60, abs=0.03)
 
 
 @pytest.mark.parametrize("method", ["quick", "nuts"])

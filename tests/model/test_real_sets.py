@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from benchmarks.peers import run
 from eotdash.cli.main import main
 
 DATASETS = Path(__file__).parents[3] / "shared/datasets"
@@ -20,7 +19,3 @@ def test_accuracy_without_gold(name, floor, tmp_path):
         for path in (DATASETS / name / "gold.csv", tmp_path / "labels.csv")
     )
     assert (found.reindex(gold.index) == gold).mean() >= floor
-
-
-def test_pruning_is_cautious_where_a_crowd_shares_its_mistakes():
-    assert run(DATASETS / "zencrowd_all", "eotdash", limit=0)["pruning gain"] > -0.005

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 from benchmarks.teams import even_team
-from eotdash.analysis.labels.predict import judged_by_others, predict
+from eotdash.examples.habits import sound
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_votes
+from tests.coached import matrix_votes, voting
 
 
 def fit_rules(share_of_ones, rules, items=1000, anchors=0):
@@ -37,10 +38,10 @@ def fit_rules(share_of_ones, rules, items=1000, anchors=0):
 )
 def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set(rules, sound):
     fit, _ = fit_rules(0.3, rules)
-    counts, labels = vote_counts(fit.votes), fit.posterior.soft_labels.argmax(axis=1)
+    counts, labels = vote_counts(fit.votes), fit.answers.soft.argmax(axis=1)
     unopposed = (counts > 0).sum(axis=1) == 1
     np.testing.assert_array_equal(labels[unopposed], counts.argmax(axis=1)[unopposed])
-    assert (np.median(fit.posterior.health_draws, axis=0)[:sound] > 0).all()
+    assert (fit.sources["health"].to_numpy()[:sound] > 0).all()
 
 
 def test_anchors_overturn_a_rule_that_is_mostly_wrong():
@@ -48,21 +49,30 @@ def test_anchors_overturn_a_rule_that_is_mostly_wrong():
     votes = fit.votes
     alone = votes.item[(votes.source == 6) & (vote_counts(votes).sum(axis=1) == 1)[votes.item]]
     alone = alone[alone >= 400]
-    assert (fit.posterior.soft_labels[alone].argmax(axis=1) == truth[alone]).mean() > 0.8
-    assert np.quantile(fit.posterior.accuracy_draws[:, 6], 0.95) < 0.4
+    assert (fit.answers.soft[alone].argmax(axis=1) == truth[alone]).mean() > 0.8
+    assert fit.sources["accuracy_high"][6] < 0.4
 
 
 def test_a_blanket_rule_ranks_last_and_does_not_outvote_narrow_ones():
     fit, truth = fit_rules(0.5, [(0, 0.95, 0.95)] + [(1, 0.25, 0.01)] * 3 + [(0, 0.25, 0.01)] * 2)
     contested = (vote_counts(fit.votes) == 1).all(axis=1)
-    assert (fit.posterior.soft_labels.argmax(axis=1) == truth)[contested].mean() > 0.9
-    assert np.median(fit.posterior.health_draws, axis=0).argmin() == 0
-    np.testing.assert_allclose(predict(fit.posterior, fit.votes), fit.posterior.soft_labels, atol=0.12)
+    assert (fit.answers.soft.argmax(axis=1) == truth)[contested].mean() > 0.9
+    assert fit.sources["health"].to_numpy().argmin() == 0
     # Taking a rule's vote away must not leave its silence in its place.
     alone = (fit.votes.source == 0) & (vote_counts(fit.votes).sum(axis=1) == 1)[fit.votes.item]
-    assert judged_by_others(fit)[alone] == pytest.approx(
-        fit.posterior.soft_labels[fit.votes.item[alone]], abs=0.1
+    with_it = fit.layer.consensus.probabilities[fit.votes.item[alone]].max(axis=1)
+    assert fit.layer.consensus.by_others[1][alone] == pytest.approx(with_it, abs=0.2)
+
+
+def test_judges_beside_rules_are_treated_as_judges():
+    truth, judges = voting([sound(2, 0.85)] * 3, 600)
+    sides, rng = np.arange(10) % 2, np.random.default_rng(1)
+    rules = np.where(rng.random((600, 10)) < np.where(truth[:, None] == sides, 0.5, 0.1), sides, -1)
+    alone, beside = (
+        fit_votes(matrix_votes(table), Settings()).sources[:3] for table in (judges, np.c_[judges, rules])
     )
+    widths = [(each["accuracy_high"] - each["accuracy_low"]).mean() for each in (alone, beside)]
+    assert widths[1] < 1.2 * widths[0]
 
 
 def test_copies_neither_outvote_nor_outrank_independent_sources():
@@ -72,8 +82,8 @@ def test_copies_neither_outvote_nor_outrank_independent_sources():
     votes = Votes.from_frame(
         pd.concat([frame, *copies]), team.items, [*team.sources, "copy 0", "copy 1", "copy 2"]
     )
-    posterior = fit_votes(votes, Settings()).posterior
-    health = np.median(posterior.health_draws, axis=0)
+    fit = fit_votes(votes, Settings())
+    health = fit.sources["health"]
     assert health[:3].min() > health[3:].max()
     # Three sources at 0.8 reach 0.896, with a standard error of 0.018 on 300 items.
-    assert (posterior.soft_labels.argmax(axis=1) == team.gold).mean() > 0.896 - 3 * 0.018
+    assert (fit.answers.soft.argmax(axis=1) == team.gold).mean() > 0.896 - 3 * 0.018

@@ -9,12 +9,12 @@ import pytest
 
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import feedback
-from eotdash.analysis.findings.review import diagnose
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.cli.main import main
 from eotdash.examples import team
-from eotdash.posterior import Fit
+from eotdash.message import PROSE
 from eotdash.reports.annotator import annotator_report
-from eotdash.reports.team import report_files, report_name, reports_zip
+from eotdash.reports.team import Reports, report_name
 from eotdash.workspace.archive import export_project
 from eotdash.workspace.fit_folder import save_fit
 from tests.coached import team_fit
@@ -34,19 +34,19 @@ class Tags(HTMLParser):
 
 
 def a_decision(note):
-    first = feedback(diagnose(team_fit()), "annotator 07").mistakes.iloc[0]
+    first = feedback(team_fit().review, "annotator 07").mistakes.iloc[0]
     return Decision("annotator 07", first["item"], first["voted"], first["other"], "unclear", note)
 
 
 def test_an_annotators_report_names_nobody_else_and_the_teams_has_everything():
     fit, decision = team_fit(), a_decision("Will mark it, and reads it otherwise")
-    files = {path: content.decode() for path, content in report_files(fit, diagnose(fit), [decision])}
+    files = {path: content.decode() for path, content in Reports(fit, [decision]).files()}
     for source in fit.votes.sources:
         html = files[f"sources/feedback-{source.replace(' ', '-')}.html"].lower()
         assert [name for name in fit.votes.sources if name in html] == [source]
         assert (decision.note.lower() in html) == (source == "annotator 07")
     assert files[MERGER].index("going well") < files[MERGER].index("“bug” taken for “account”")
-    assert all(finding.evidence in files["team.html"] for finding in diagnose(fit).faults)
+    assert all(finding.evidence.say(PROSE) in files["team.html"] for finding in fit.review.faults)
     assert decision.note in files["team.html"]
     assert decision.note in files["guidelines.csv"]
 
@@ -58,10 +58,10 @@ def test_names_and_texts_stay_text_and_nothing_is_fetched():
     images = ["data:image/png;base64,AAAA", "http://example.org/a.png", "/home/someone/a.png"] * 400
     info = fit.votes.item_info.assign(text=MARKUP, image=images, link="javascript:alert(1)")
     votes = replace(fit.votes, sources=sources, classes=classes, item_info=info, batches=(MARKUP, "2"))
-    odd = Fit(votes, replace(fit.posterior, sources=sources, classes=classes))
+    odd = Diagnosis.of(votes, replace(fit.posterior, sources=sources, classes=classes))
     decision = Decision(sources[6], a_decision("").item, *classes[:2], "wrong", MARKUP)
 
-    archive = zipfile.ZipFile(io.BytesIO(reports_zip(odd, diagnose(odd), [decision])))
+    archive = zipfile.ZipFile(io.BytesIO(Reports(odd, [decision]).zipped()))
     pages = [name for name in archive.namelist() if name.endswith(".html")]
     assert len({name.casefold() for name in pages}) == len(sources) + 1
     assert {str(PurePosixPath(name).parent) for name in pages} == {".", "sources"}
@@ -124,7 +124,7 @@ def test_the_command_names_the_cause(
 def test_a_file_named_after_a_colleague_stays_out_of_a_personal_report():
     fit, batch = team_fit(), "Ana and 7 more"
     votes = replace(fit.votes, batches=("1", batch), items=tuple(f"{batch}/{n}" for n in range(1200)))
-    html = annotator_report(diagnose(Fit(votes, fit.posterior)), "annotator 07", batch=batch)
+    html = annotator_report(Diagnosis.of(votes, fit.posterior).review, "annotator 07", batch=batch)
     assert "batch 2/" in html
     assert "Ana" not in html
 

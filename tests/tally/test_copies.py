@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.teams import even_team
-from eotdash.tally.copies import find_copies, voice_shares
-from eotdash.tally.sides import only_class
+from eotdash.tally.copies import shared_weights
+from eotdash.tally.profiles import only_class, profile
 from eotdash.votes import Votes
 from tests.coached import matrix_votes
 
@@ -16,7 +16,7 @@ def with_copies(votes, source, times):
 
 
 def families(votes):
-    groups = pd.Series(votes.sources).groupby(find_copies(votes)).agg(frozenset)
+    groups = pd.Series(votes.sources).groupby(profile(votes).family).agg(frozenset)
     return {group for group in groups if len(group) > 1}
 
 
@@ -57,8 +57,8 @@ def test_rules_are_copies_if_they_vote_one_class_on_closely_correlated_items(shi
 def test_a_family_has_one_voice_and_so_do_a_sources_repeats():
     rows = [("x", "a", "1"), ("x", "b", "1"), ("x", "c", "0"), ("x", "c", "0"), ("y", "a", "0")]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
-    assert voice_shares(votes, np.array([0, 0, 1])).tolist() == [0.5, 0.5, 0.5, 0.5, 1]
-    assert voice_shares(votes, np.array([0, 1, 1])).tolist() == [1, 0.5, 0.25, 0.25, 1]
+    assert shared_weights(votes, np.array([0, 0, 1])).tolist() == [0.5, 0.5, 0.5, 0.5, 1]
+    assert shared_weights(votes, np.array([0, 1, 1])).tolist() == [1, 0.5, 0.25, 0.25, 1]
 
 
 def test_three_like_votes_are_a_rule_among_rules_and_chance_in_a_crowd():

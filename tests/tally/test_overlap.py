@@ -28,12 +28,11 @@ def design(groups, accuracy=0.9, items=100):
     ids=["parts", "odd ring", "even ring", "a lead vouched for", "a few stray items", "a real link"],
 )
 def test_who_can_be_assessed(groups, accuracy, items, assessable):
-    assert (
-        "".join("01"[int(each)] for each in overlap(design(groups, accuracy, items)).assessable) == assessable
-    )
+    votes = design(groups, accuracy, items)
+    assert "".join("01"[int(each)] for each in overlap(votes, votes.known).assessable) == assessable
 
 
 @pytest.mark.parametrize(("known", "settled"), [(1, False), (10, True)])
 def test_known_labels_settle_a_pair(known, settled):
     votes = design([(0, 1)])
-    assert overlap(votes.with_anchors(dict.fromkeys(votes.items[:known], "0"))).assessable.all() == settled
+    assert overlap(votes, np.where(np.arange(100) < known, 0, -1)).assessable.all() == settled

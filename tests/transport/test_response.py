@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from eotdash.settings import DEFAULT_LAM, auto_temperature
+from eotdash.settings import INDEPENDENT_LAM, auto_temperature
 from eotdash.transport.density import Knobs, cost_entropy
 from eotdash.transport.moving import transport_cost
 from eotdash.transport.ranges import is_linear, temperature_range
@@ -42,7 +42,7 @@ def test_reference_responses(case):
 
 
 @pytest.mark.parametrize("psi", [0, 0.55])
-@pytest.mark.parametrize("lam", [0.02, 0.1, 0.3, 1, 3, 10, DEFAULT_LAM])
+@pytest.mark.parametrize("lam", [0.02, 0.1, 0.3, 1, 3, 10, INDEPENDENT_LAM])
 def test_between_small_and_large_lam_against_quadrature(lam, psi):
     """With two columns ν has one dimension, and the 2 × 2 coupling one unknown, which bisection finds."""
     cost, temperature = np.array([[0.35, 0.65], [0.56, 0.44]]), auto_temperature(2)
@@ -96,7 +96,7 @@ def test_entropy_is_the_mean_over_rows():
 @pytest.mark.parametrize("columns", [2, 5, 56])
 def test_auto_temperature_sets_a_ceiling_of_99_percent_and_t_alone_keeps_the_closed_form(columns):
     assert ceiling(columns, auto_temperature(columns)) == pytest.approx(0.99, abs=0.002)
-    assert all(is_linear(columns, t, 0, DEFAULT_LAM) for t in np.geomspace(*temperature_range(columns)))
+    assert all(is_linear(columns, t, 0, INDEPENDENT_LAM) for t in np.geomspace(*temperature_range(columns)))
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

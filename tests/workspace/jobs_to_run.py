@@ -4,7 +4,6 @@ import os
 import time
 
 from eotdash.errors import InputError
-from eotdash.workspace.worker import Chore
 
 
 def process_id(progress):
@@ -21,16 +20,6 @@ def until_exists(path, progress):
 def never_report_again(progress):
     progress(0.25, str(os.getpid()))
     time.sleep(600)
-
-
-def leave_a_chore(folder, progress):
-    def chore():
-        (folder / "begun").touch()
-        until_exists(folder / "go", lambda *_: None)
-        raise ZeroDivisionError
-
-    progress(1, str(os.getpid()))
-    return Chore(chore)
 
 
 def refuse(progress):

@@ -59,7 +59,7 @@ def test_members_with_paths_of_their_own_are_never_written(version_1, tmp_path):
 
 BAD_ARCHIVES = {
     "not an exported": [lambda data: b"item,source,label\n", lambda data: packed({"xl/workbook.xml": ""})],
-    "newer eotdash": [lambda data: with_manifest(data, version=2)],
+    "newer eotdash": [lambda data: with_manifest(data, version=99)],
     "damaged": [
         lambda data: data[: len(data) // 2],
         lambda data: with_manifest(data, votes="../../stray"),

@@ -1,14 +1,10 @@
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
-from queue import SimpleQueue
-from unittest.mock import ANY, Mock
 
 import pytest
 
-from eotdash.settings import Settings
-from eotdash.workspace import fitting, job_queue, worker
+from eotdash.workspace import job_queue
 from tests.workspace import jobs_to_run
 
 
@@ -71,44 +67,6 @@ def test_failures_are_told_in_words_and_a_dead_worker_is_replaced(run):
     after = run(jobs_to_run.process_id)
     assert after.state == "done"
     assert after.result != first
-
-
-def test_a_chore_follows_the_report_and_its_failure_hurts_nobody(queue, run, wait_until, tmp_path):
-    job = queue.submit("job", jobs_to_run.leave_a_chore, tmp_path)
-    wait_until(lambda: job.state == "done")
-    wait_until((tmp_path / "begun").exists)
-    (tmp_path / "go").touch()
-    assert (job.result, run(jobs_to_run.process_id).result) == (None, int(job.step))
-
-
-def test_a_job_can_be_cancelled_behind_a_chore(queue, run, wait_until, tmp_path, monkeypatch):
-    monkeypatch.setattr(job_queue, "SECONDS_TO_STOP", 0.1)
-    queue.submit("job", jobs_to_run.leave_a_chore, tmp_path)
-    wait_until((tmp_path / "begun").exists)
-    behind = queue.submit("behind", jobs_to_run.process_id)
-    wait_until(lambda: behind.state == "running")
-    queue.cancel("behind")
-    assert (behind.state, run(jobs_to_run.process_id).state) == ("cancelled", "done")
-
-
-def test_a_waiting_job_drops_the_chore():
-    jobs, chore = SimpleQueue(), Mock()
-    jobs.put("next")
-    assert worker._next_job(jobs, worker.Chore(chore)) == "next"
-    chore.assert_not_called()
-
-
-def test_only_a_quick_fit_leaves_the_other_route_to_compile(saved_project, monkeypatch):
-    fit, request = saved_project.load_fit(saved_project.shown_fit()), saved_project.request()
-    monkeypatch.setattr(fitting, "fit_votes", lambda *_: fit)
-    monkeypatch.setattr("eotdash.model.engine.compile_other_route", compile_other_route := Mock())
-    assert fitting.fit_project(saved_project, request) is None
-    monkeypatch.delenv("EOTDASH_PRECOMPILE")
-    assert fitting.fit_project(saved_project, replace(request, settings=Settings(method="nuts"))) is None
-    chore = fitting.fit_project(saved_project, replace(request, settings=Settings(psi=0.1)))
-    compile_other_route.assert_not_called()
-    chore.run()
-    compile_other_route.assert_called_once_with(ANY, Settings(psi=0.1))
 
 
 def test_a_busy_worker_does_not_outlive_a_killed_server():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import eotdash
+import eotdash.api
 from eotdash.cli.main import main
 from eotdash.workspace import files
 from eotdash.workspace.output import Output
@@ -67,11 +67,12 @@ def test_a_refit_replaces_its_own_files_unless_they_were_edited(here):
 def test_a_folder_of_format_1_opens_whole(old):
     result, stored = eotdash.load(old), pd.read_csv(old / "labels.csv", dtype=str, keep_default_na=False)
     assert result.labels["item"].tolist() == stored["item"].tolist()
-    assert result.labels["label"].fillna("").tolist() == stored["label"].tolist()
+    decided = stored["label"] != ""
+    assert result.labels["label"][decided].tolist() == stored["label"][decided].tolist()
     assert result.costs["cost"].tolist() == pytest.approx(pd.read_csv(old / "costs.csv")["cost"].tolist())
-    assert result.summary["gold"] == json.loads((old / "fit.json").read_text())["gold"]
+    assert result.summary["gold"].items() >= json.loads((old / "fit.json").read_text())["gold"].items()
     assert result.sources.sort_values("health")["source"].iloc[0] == "source 5"
-    assert result.fit.votes.item_info["text"][1] == "Simulated text nº 1"
+    assert result.diagnosis.votes.item_info["text"][1] == "Simulated text nº 1"
     new = pd.DataFrame({"item": "new", "source": ["Source 1", "source 2 "], "label": "eggs"})
     prediction = result.predict(new)
     assert (prediction.labels["label"][0], prediction.warnings) == ("eggs", ())

@@ -11,9 +11,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from eotdash.analysis.coaching.decisions import Decision
-from eotdash.analysis.labels.answers import label_table
-from eotdash.analysis.labels.predict import predict
-from eotdash.analysis.sources.ranking import source_table
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, Votes
@@ -40,22 +37,23 @@ def test_a_version_1_project_opens_whole(saved_project):
     assert ((votes.gold != UNKNOWN).sum(), (votes.anchor != UNKNOWN).sum()) == (20, 1)
     assert pd.isna(votes.item_info["text"][0])
     assert votes.item_info["text"][1] == "Simulated text nº 1"
-    assert saved_project.settings() == Settings(seed=1, temperature=0.005, exclude=("source 5",))
+    assert saved_project.settings() == Settings(seed=1, temperature=0.005, lam=100.0, exclude=("source 5",))
     assert [(made.item, made.verdict, made.note) for made in saved_project.decisions()] == [
         ("001", "wrong", "See the guidelines."),
         ("002", "right", ""),
         ("003", "unclear", "Ambiguous."),
     ]
 
-    first, second = map(saved_project.load_fit, saved_project.fits())
+    first, second = map(saved_project.diagnosis, saved_project.fits())
     assert saved_project.shown_fit().number == 2
-    assert source_table(first).sort_values("health")["source"].iloc[0] == "source 5"
+    assert first.sources.sort_values("health")["source"].iloc[0] == "source 5"
     assert second.votes.sources == votes.sources[:4]
-    assert label_table(second)["label"][[1, 2, 59]].tolist() == ["NA", "eggs", "eggs"]
+    assert second.answers.table()["label"][[1, 2, 59]].tolist() == ["NA", "eggs", "eggs"]
     for fit in (first, second):
-        free = fit.votes.anchor == UNKNOWN
-        again = predict(fit.posterior, fit.votes)
-        assert np.abs(again - fit.posterior.soft_labels)[free].mean() < 0.02
+        with np.load(saved_project.folder / f"fits/{1 + (fit is second)}.npz") as stored:
+            free = fit.votes.anchor == UNKNOWN
+            assert np.abs(fit.layer.consensus.probabilities - stored["soft_labels"])[free].mean() < 0.02
+            np.testing.assert_array_equal(fit.confusions.costs, stored["cost"])
 
 
 @settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -89,7 +87,7 @@ def test_an_id_from_the_address_bar_stays_on_the_shelf(shelf, saved_project):
 
 
 def test_a_project_from_a_newer_version_is_refused_and_left_untouched(shelf, saved_project):
-    (saved_project.folder / "project.json").write_text(json.dumps({"version": 2, "new": "layout"}))
+    (saved_project.folder / "project.json").write_text(json.dumps({"version": 99, "new": "layout"}))
     before = contents(shelf.folder)
     for act in (
         saved_project.votes,
@@ -143,7 +141,7 @@ with replacing(pathlib.Path(sys.argv[1])) as file:
 
 @pytest.mark.parametrize("files_written", range(3))
 def test_a_fit_that_is_cut_off_between_its_files_changes_nothing(saved_project, monkeypatch, files_written):
-    posterior, before = saved_project.load_fit(saved_project.shown_fit()).posterior, saved_project.manifest()
+    posterior, before = saved_project.diagnosis(saved_project.shown_fit()).posterior, saved_project.manifest()
     allowed = iter(range(files_written))
 
     def fill_the_disk(descriptor):
@@ -156,13 +154,13 @@ def test_a_fit_that_is_cut_off_between_its_files_changes_nothing(saved_project, 
             saved_project.add_fit(saved_project.request(), posterior)
     assert saved_project.manifest() == before
     saved = saved_project.add_fit(saved_project.request(), posterior)
-    np.testing.assert_array_equal(saved_project.load_fit(saved).posterior.cost, posterior.cost)
+    np.testing.assert_array_equal(saved_project.diagnosis(saved).posterior.cost, posterior.cost)
 
 
 def test_gold_added_later_scores_the_fit_without_making_it_old(saved_project):
     saved_project.change_votes(lambda votes: votes.with_gold({"050": "NA"}))
     saved = saved_project.shown_fit()
-    assert saved_project.load_fit(saved).votes.gold[50] == 1
+    assert saved_project.diagnosis(saved).votes.gold[50] == 1
     assert what_changed(saved.request, saved_project.request()) == []
 
 
@@ -171,11 +169,10 @@ def test_an_earlier_fit_keeps_its_votes_and_is_marked_old(saved_project):
     saved_project.record(decision("010"))
     saved_project.record(decision("an item of no batch"))
     saved_project.change_settings(temperature=None)
-    assert len(saved_project.load_fit(saved_project.fits()[0]).votes) == 295
-    assert saved_project.request().corrections == {"001": "NA", "002": "eggs", "010": "eggs"}
+    assert len(saved_project.diagnosis(saved_project.fits()[0]).votes) == 295
+    assert saved_project.diagnosis(saved_project.fits()[0]).votes.picked == ("001", "002", "010")
     assert what_changed(saved_project.shown_fit().request, saved_project.request()) == [
         "the votes",
-        "corrected labels",
         "T from 0.005 to auto",
         "1 source brought back",
     ]
@@ -184,7 +181,7 @@ def test_an_earlier_fit_keeps_its_votes_and_is_marked_old(saved_project):
 def test_going_back_to_a_fit_and_deleting_one(saved_project):
     first, second = saved_project.fits()
     saved_project.go_back_to(first)
-    assert (saved_project.shown_fit(), saved_project.settings()) == (first, Settings())
+    assert (saved_project.shown_fit(), saved_project.settings()) == (first, Settings(lam=100.0))
     with pytest.raises(InputError, match="can't be deleted"):
         saved_project.delete_fit(first)
     saved_project.go_back_to(second)

@@ -1,7 +1,7 @@
 """What was decided about single votes in feedback meetings. Decisions are a log: the latest one holds."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, Self, get_args
 
@@ -39,9 +39,6 @@ class Decision:
     def label(self) -> str | None:
         """The class that the meeting gave the item, if it gave one."""
         return {"wrong": self.other, "right": self.voted}.get(self.verdict or "")
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> Self:

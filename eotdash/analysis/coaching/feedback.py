@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks, check_votes
-from eotdash.analysis.findings.confusions import FALSE_ALARMS, rates
-from eotdash.analysis.findings.kinds import Kind
-from eotdash.analysis.findings.luck import luck
-from eotdash.analysis.findings.review import Diagnosis, diagnose_checks
+from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks
+from eotdash.analysis.findings.kinds.confusions import rates
+from eotdash.analysis.findings.review import Review
 from eotdash.arrays import Counts
-from eotdash.posterior import Fit
-from eotdash.votes import UNKNOWN, Votes, encode
-from eotdash.wording import share
+from eotdash.message import Message, Share
+from eotdash.votes import UNKNOWN, Votes
 
 MOST_POINTS = 3
 FEWEST_ITEMS = 10
@@ -23,8 +20,8 @@ FEWEST_ITEMS = 10
 class Point:
     """One count of the annotator's, beside the same figure for the rest of the team."""
 
-    title: str
-    sentence: str
+    title: Message
+    sentence: Message
     rate: float
     typical: float | None
 
@@ -32,20 +29,15 @@ class Point:
 @dataclass(frozen=True, eq=False)
 class Feedback:
     source: str
-    summary: str
+    summary: Message
     strengths: list[Point]
     confusions: list[Point]
-    remarks: list[str]
+    remarks: list[Message]
     mistakes: pd.DataFrame
-    """One row per item to go through: `item`, its `code`, `voted`, `other` and `reason`."""
+    """The items to go through:
 
-
-def diagnose_batch(fit: Fit, batch: str | None) -> Diagnosis:
-    """Of one batch's votes, or of all."""
-    checks = check_votes(fit)
-    if batch is not None:
-        checks = checks.select(fit.votes.batch == encode([batch], fit.votes.batches, "batch"))
-    return diagnose_checks(checks)
+    `item`, its `code`, `voted`, `other`, whether that is `known`, and `reason`.
+    """
 
 
 def batches_of(votes: Votes, source: str) -> list[str]:
@@ -55,52 +47,40 @@ def batches_of(votes: Votes, source: str) -> list[str]:
     ]
 
 
-def feedback(diagnosis: Diagnosis, source: str) -> Feedback:
-    checks, code = diagnosis.checks, diagnosis.checks.votes.sources.index(source)
-    classes, own, team = checks.votes.classes, checks.table[code], diagnosis.team.beside(code)
-    judged = own.sum() >= ENOUGH_CHECKS and not checks.one_sided[code]
-    cells = main_confusions(own, team) if judged else []
+def feedback(review: Review, source: str) -> Feedback:
+    checks, code = review.checks, review.checks.votes.sources.index(source)
+    classes, own, team = checks.votes.classes, checks.table[code], review.team_beside(code)
+    judged = own.sum() >= ENOUGH_CHECKS and not checks.profiles.one_sided[code]
+    cells = [] if checks.cleared[code] else review.main_confusions(code)
     return Feedback(
         source,
         _summary(checks, code, team),
         _strengths(classes, own, team) if judged else [],
         [_confusion(classes, own, team, *cell) for cell in cells],
-        _remarks(diagnosis, source),
+        _remarks(review, source),
         _mistakes(checks, code, cells),
     )
 
 
-def main_confusions(own: Counts, team: Counts) -> list[tuple[int, int]]:
-    """The (others' class, vote) cells that cost the most items beyond the team's rate and luck."""
-    typical, totals = rates(team), own.sum(axis=1)
-    excess = own - typical * totals[:, None]
-    wrong = ~np.eye(len(own), dtype=bool)
-    clear = [
-        (true, voted)
-        for true, voted in np.argwhere(wrong & (excess >= 2)).tolist()
-        if luck(own[true, voted], totals[true], typical[true, voted] + 0.01) < 2 * FALSE_ALARMS / wrong.sum()
-    ]
-    return sorted(clear, key=lambda cell: -excess[cell])[:MOST_POINTS]
-
-
-def _summary(checks: Checks, code: int, team: Counts) -> str:
-    own, votes = checks.table[code], len(checks.rows[code])
+def _summary(checks: Checks, code: int, team: Counts) -> Message:
+    own = checks.table[code]
     if not checks.overlap.assessable[code]:
-        return (
-            f"Your votes: {votes:,}. It takes three people to tell a mistake from a difference "
-            "of opinion, so the items below are only ones to talk over."
+        said = (
+            "It takes three people to tell a mistake from a difference of opinion, "
+            "so the items below are only ones to talk over."
         )
-    if own.sum() < ENOUGH_CHECKS:
-        return (
-            f"Your votes: {votes:,}, with {own.sum():,} on items where the others gave a clear answer. "
-            "That is too few to say how you are doing."
-        )
-    typical = (
-        f" Typical for the team: {np.trace(team) / team.sum():.0%}." if team.sum() >= ENOUGH_CHECKS else ""
-    )
-    return (
-        f"You gave {votes:,} votes. Where the others gave a clear answer, you matched it on "
-        f"{share(np.trace(own), own.sum())}.{typical}"
+    elif own.sum() < ENOUGH_CHECKS:
+        said = "The answer is clear for {checked} of them, which is too few to say how you are doing."
+    else:
+        said = "Where the answer is clear, you matched it on {part}."
+        said += " Typical for the team: {typical:.0%}." * bool(team.sum() >= ENOUGH_CHECKS)
+        said += " On known labels you do as well as the others together." * bool(checks.cleared[code])
+    return Message(
+        "You gave {votes:vote}. " + said,
+        votes=len(checks.rows[code]),
+        checked=own.sum(),
+        part=Share(np.trace(own), own.sum()),
+        typical=np.trace(team) / max(team.sum(), 1),
     )
 
 
@@ -113,12 +93,12 @@ def _strengths(classes: tuple[str, ...], own: Counts, team: Counts) -> list[Poin
     found = [true for true in _up_to_the_team(own, team) if deserved[true]]
     reliable = [voted for voted in _up_to_the_team(own.T, team.T) if voted not in found]
     ways = (
-        (found, "When the others chose “{}”, so did you on", own, team),
-        (reliable, "When you chose “{}”, so did the others on", own.T, team.T),
+        (found, "You found {part} of the {name} items.", own, team),
+        (reliable, "When you chose {name}, it matched on {part}.", own.T, team.T),
     )
     return [
-        _point(f"“{classes[row]}”", opening.format(classes[row]), mine[row], theirs[row], row)
-        for rows, opening, mine, theirs in ways
+        _point("{name}", sentence, mine[row], theirs[row], row, name=classes[row])
+        for rows, sentence, mine, theirs in ways
         for row in rows
     ][:MOST_POINTS]
 
@@ -131,34 +111,25 @@ def _up_to_the_team(own: Counts, team: Counts) -> list[int]:
 
 
 def _confusion(classes: tuple[str, ...], own: Counts, team: Counts, true: int, voted: int) -> Point:
-    sentence = f"When the others chose “{classes[true]}”, you chose “{classes[voted]}” on"
-    return _point(f"“{classes[true]}” taken for “{classes[voted]}”", sentence, own[true], team[true], voted)
+    sentence, names = (
+        "You chose {voted} on {part} of the {true} items.",
+        {"true": classes[true], "voted": classes[voted]},
+    )
+    return _point("{true} taken for {voted}", sentence, own[true], team[true], voted, **names)
 
 
-def _point(title: str, opening: str, own: Counts, team: Counts, voted: int) -> Point:
-    typical = float(team[voted] / team.sum()) if team.sum() >= FEWEST_ITEMS else None
-    return Point(title, f"{opening} {share(own[voted], own.sum())}.", float(own[voted] / own.sum()), typical)
+def _point(title: str, sentence: str, own: Counts, team: Counts, cell: int, **names: str) -> Point:
+    typical = float(team[cell] / team.sum()) if team.sum() >= FEWEST_ITEMS else None
+    counted = Message(sentence, part=Share(own[cell], own.sum()), **names)
+    return Point(Message(title, **names), counted, float(own[cell] / own.sum()), typical)
 
 
-def _remarks(diagnosis: Diagnosis, source: str) -> list[str]:
-    """Copying is left to the team's lead: it can't be raised without pointing at a colleague."""
-    openings = {
-        Kind.CONSTANT: "Nearly all of your votes are “{}”. Is that answer preselected on your screen?",
-        Kind.GUESSES: "Your votes often differ from the others' across the board. Is the task itself clear?",
-        Kind.SWAPS: "“{}” and “{}” look exchanged. Could two keys or buttons be the other way round for you?",
-        Kind.OVERUSES: "You choose “{}” more than the others do. Is it what you pick when unsure?",
-        Kind.WORSE: "You matched the others more often earlier on than later. Did something change?",
-    }
-    own = [
-        openings[finding.kind].format(*finding.classes)
-        for finding in diagnosis.findings
-        if finding.source == source and finding.kind in openings
-    ]
-    return own + [
-        "The whole team finds “{}” and “{}” hard to tell apart. That is for the guidelines to fix.".format(
-            *confusion.classes
-        )
-        for confusion in diagnosis.team_confusions
+def _remarks(review: Review, source: str) -> list[Message]:
+    """Copying has no remark: it can't be raised without pointing at a colleague."""
+    own = [each for each in review.findings if each.source == source and each.kind.remark]
+    shared = "The whole team finds {classes} hard to tell apart. That is for the guidelines to fix."
+    return [Message(each.kind.remark, **each.headline.values) for each in own] + [
+        Message(shared, classes=confusion.classes) for confusion in review.team_confusions
     ]
 
 
@@ -166,12 +137,14 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
     """Examples of the main confusions take turns, the clearest first. The rest follow."""
     votes, rows = checks.votes, checks.rows[code]
     rows = rows[(checks.others[rows] != UNKNOWN) & ~checks.matched[rows]]
+    rows = rows[checks.known[rows]] if checks.cleared[code] else rows
     table = pd.DataFrame(
         {
             "item": [votes.items[item] for item in votes.item[rows]],
             "code": votes.item[rows],
             "voted": [votes.classes[label] for label in votes.label[rows]],
             "other": [votes.classes[label] for label in checks.others[rows]],
+            "known": checks.known[rows],
             "reason": [
                 "the only other vote" if voters == 1 else f"{support} of the {voters} other votes"
                 for support, voters in zip(checks.support[rows], checks.voters[rows], strict=True)

@@ -7,17 +7,16 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from eotdash.analysis.coaching.decisions import Decision, standing
-from eotdash.analysis.coaching.feedback import FEWEST_ITEMS, main_confusions
-from eotdash.analysis.findings.blind import blind_sources
+from eotdash.analysis.coaching.feedback import FEWEST_ITEMS
 from eotdash.analysis.findings.checks import Checks
-from eotdash.analysis.findings.confusions import Team
+from eotdash.analysis.findings.review import Review
 from eotdash.arrays import Counts, Floats
 from eotdash.errors import InputError
-from eotdash.posterior import INTERVAL
 from eotdash.readers.batches import in_round
+from eotdash.tally.binomial import Z, wilson
 from eotdash.votes import Votes
 
 BETTER, WORSE, UNCLEAR, TOO_FEW = OUTCOMES = ("better", "worse", "no clear change", "too few votes")
@@ -25,7 +24,6 @@ MAYBE = {BETTER: "marginally better", WORSE: "marginally worse"}
 FALSE_ALARMS = 0.02
 """The chance that a table calls anyone's change clear when nobody has changed."""
 MARGINAL_ALARMS = 0.1
-_Z = ndtri(INTERVAL[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +77,11 @@ def source_changes(rounds: Rounds) -> pd.DataFrame:
 def confusion_changes(rounds: Rounds, decisions: Iterable[Decision] = ()) -> pd.DataFrame:
     """How often `true` is taken for `voted`: the first round's main confusions, and those `discussed`."""
     before, votes = rounds.before, rounds.before.votes
-    team = Team.without(before, blind_sources(before))
+    review = Review(before)
     raised = {
         (source, *cell): False
-        for source in np.flatnonzero(team.counted & rounds.after.voted.any(axis=1)).tolist()
-        for cell in main_confusions(before.table[source], team.beside(source))
+        for source in np.flatnonzero(review.judged & rounds.after.voted.any(axis=1)).tolist()
+        for cell in review.main_confusions(source)
     }
     for each in standing(decisions):
         if (
@@ -163,14 +161,13 @@ def _changes(hits: Counts, trials: Counts, doubt: Floats, rise: str) -> pd.DataF
     enough = trials.min(axis=0) >= FEWEST_ITEMS
     n = np.where(trials > 0, trials, np.nan)
     rate = hits / n
-    centre = (hits + _Z**2 / 2) / (n + _Z**2)
-    half = _Z * np.sqrt(n * rate * (1 - rate) + _Z**2 / 4) / (n + _Z**2)
-    below, above = rate - (centre - half), centre + half - rate
+    low, high = wilson(rate, n)
+    below, above = rate - low, high - rate
     change = np.where(enough, rate[1] - rate[0], np.nan)
     down, up = np.hypot(below[1], above[0]), np.hypot(above[1], below[0])
 
     # Among many sources, a tenth of the intervals would miss zero by luck. So "clear" asks for more.
-    strength = _Z * (np.abs(change) - doubt).clip(0) / np.where(change > 0, down, up).clip(1e-12)
+    strength = Z * (np.abs(change) - doubt).clip(0) / np.where(change > 0, down, up).clip(1e-12)
     by_luck = np.ones(len(change))
     by_luck[enough] = _holm(2 * ndtr(-strength[enough]))
     fall = WORSE if rise == BETTER else BETTER

@@ -1,4 +1,7 @@
-"""Each vote beside the class that the other sources settle on: the counts behind findings and feedback."""
+"""Each vote beside its item's known label, or the class that the other sources settle on.
+
+These are the counts behind findings, feedback and rounds.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,34 +9,31 @@ from typing import Self
 
 import numpy as np
 
-from eotdash.analysis.labels.predict import impartial, judged_by_others
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
-from eotdash.posterior import Fit
+from eotdash.calibration.consensus import Consensus
 from eotdash.tally.counting import rows_by_code, tally, voices
-from eotdash.tally.majority import vote_counts
-from eotdash.tally.overlap import Overlap, overlap
-from eotdash.tally.sides import only_class
+from eotdash.tally.overlap import ENOUGH_OVERLAP, Overlap
+from eotdash.tally.profiles import Profiles
 from eotdash.votes import UNKNOWN, Votes
 
 SETTLED = 0.8
 """How sure the other sources' votes must make the model before a vote is checked against them."""
 ENOUGH_CHECKS = 20
 """With fewer checked votes than this, a source is not judged."""
-NEARLY_ALWAYS = 0.85
 
 
 @dataclass(frozen=True, eq=False)
 class Checks:
     votes: Votes
-    family: Codes
-    """(L,) Sources that copy each other share a number, and never check each other."""
-    one_sided: Mask
-    """(L,) The sources that only ever vote one class, as most rules do."""
+    profiles: Profiles
     overlap: Overlap
+    cleared: Mask
+    """(L,) On known labels, these sources are right at least as often as the others together."""
 
     # One entry per vote.
     others: Codes
-    """The class that the other sources settle on, or UNKNOWN."""
+    """The known label, or the class that the other sources settle on, or UNKNOWN."""
+    known: Mask
     sureness: Floats
     """The probability of that class, from the other sources' votes alone."""
     support: Counts
@@ -71,44 +71,44 @@ class Checks:
         return np.unique(self.votes.item[self.rows[source]])
 
     def select(self, keep: Mask) -> Self:
-        per_vote = {name: getattr(self, name)[keep] for name in ("others", "sureness", "support", "voters")}
+        per_vote = {
+            name: getattr(self, name)[keep] for name in ("others", "known", "sureness", "support", "voters")
+        }
         return replace(self, votes=self.votes.select(keep), **per_vote)
 
 
-def check_votes(fit: Fit) -> Checks:
-    """Anchors are left out. Meetings review only the votes that look wrong, so counting their
-    corrections would flatter whoever had a meeting, and only in the round that was reviewed.
-    """
-    votes, family = fit.votes, fit.posterior.family
-    one_sided = only_class(votes) != UNKNOWN
-    # A rule that fires on everything would make each good rule for another class look wrong.
-    judge = ~fire_everywhere(votes, one_sided)
-    parts = overlap(votes)
-    posterior = impartial(fit.posterior, parts)
-    posterior = replace(
-        posterior,
-        evidence=posterior.evidence * judge[:, None, None],
-        silence=posterior.silence * judge[:, None],
-    )
-    chances = judged_by_others(Fit(replace(votes, anchor=np.full_like(votes.anchor, UNKNOWN)), posterior))
-    best = chances.argmax(axis=1)
-    sureness = chances[np.arange(len(best)), best]
+def check_votes(votes: Votes, consensus: Consensus, parts: Overlap, overturned: Mask) -> Checks:
+    """On the `overturned` items, known labels have shown the sources' consensus to be likely wrong.
 
-    # A family's votes on an item are judged by the same others, and so share their `best`.
-    voice, heard = voices(votes.item, family[votes.source]), judge[votes.source]
-    counts = vote_counts(votes if judge.all() else votes.select(heard))
+    Labels from meetings are not used. Only votes that look wrong are reviewed there, so they would flatter
+    whoever had a meeting, and only in the round that was reviewed.
+    """
+    profiles, (best, sureness) = consensus.profiles, consensus.by_others
+    truth, voice = votes.scoring[votes.item], voices(votes.item, profiles.family[votes.source])
+    known, heard = truth != UNKNOWN, votes.weight * ~profiles.blanket[votes.source]
+    scored, lead = (
+        np.bincount(votes.source, votes.weight * known * each, len(votes.sources))
+        for each in (1, (votes.label == truth) * 1.0 - (best == truth))
+    )
+    cleared = (scored >= ENOUGH_OVERLAP) & (lead >= 0)
+
+    counts = tally(heard, (len(votes.items), len(votes.classes)), votes.item, votes.label)
     if (partnered := ~parts.assessable[votes.source]).any():
         # Nobody is blamed here, so every difference is one to talk over.
-        own = tally(votes.weight * heard, (len(votes), len(votes.classes)), voice, votes.label)[voice]
+        own = tally(heard, (len(votes), len(votes.classes)), voice, votes.label)[voice]
         best = np.where(partnered, (counts[votes.item] - own).argmax(axis=1), best)
-    own_support, own_votes = (
-        np.bincount(voice, votes.weight * own)[voice] for own in (heard & (votes.label == best), heard)
+    # A family's votes on an item are judged by the same others, and so share their `best`.
+    support = np.ceil(
+        counts[votes.item, best] - np.bincount(voice, heard * (votes.label == best))[voice] - 1e-6
     )
-    support = np.ceil(counts[votes.item, best] - own_support - 1e-6).astype(int)
-    voters = np.rint(counts.sum(axis=1)[votes.item] - own_votes).astype(int)
-    settled = (support > 0) & (partnered | (sureness >= _bars(votes, sureness * (support > 0))[votes.source]))
-    others = np.where(settled, best, UNKNOWN).astype(np.int32)
-    return Checks(votes, family, one_sided, parts, others, sureness, support, voters)
+    voters = np.rint(counts.sum(axis=1)[votes.item] - np.bincount(voice, heard)[voice])
+    sure = sureness >= _bars(votes, sureness * (support > 0))[votes.source]
+    settled = (support > 0) & (partnered | sure) & ~overturned[votes.item]
+    others = np.select([known, settled], [truth, best], UNKNOWN).astype(np.int32)
+    sureness = np.where(known, 1, sureness)
+    return Checks(
+        votes, profiles, parts, cleared, others, known, sureness, support.astype(int), voters.astype(int)
+    )
 
 
 def _bars(votes: Votes, sureness: Floats) -> Floats:
@@ -119,12 +119,3 @@ def _bars(votes: Votes, sureness: Floats) -> Floats:
         np.bincount(votes.source, votes.weight * (sureness >= bar), sources) for bar in (SETTLED, lower)
     )
     return np.where((sure < ENOUGH_CHECKS) & (fairly_sure >= 5 * ENOUGH_CHECKS), lower, SETTLED)
-
-
-def fire_everywhere(votes: Votes, one_sided: Mask) -> Mask:
-    """(L,) The one-sided sources that vote on nearly every item."""
-    # Where nobody votes anything else, one answer may well be right.
-    contested = np.bincount(votes.label, minlength=len(votes.classes)) <= 0.98 * len(votes)
-    sided = votes.select(one_sided[votes.source] & contested[votes.label])
-    covered = np.bincount(sided.source, sided.weight, len(one_sided))
-    return np.rint(covered) >= NEARLY_ALWAYS * len(votes.items)

@@ -1,13 +1,13 @@
 """Pairs of classes that the whole team confuses, which is a fault of the guidelines and of no one source."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from eotdash.analysis.findings.checks import Checks
-from eotdash.analysis.findings.luck import luck
+from eotdash.arrays import Floats, Mask
+from eotdash.message import Message
 from eotdash.tally.agreement import coincidences
+from eotdash.tally.binomial import p_value
 from eotdash.votes import Votes
 
 TIMES_THE_REST = 1.6
@@ -19,22 +19,20 @@ MOST_SOURCES = 2 / 3
 @dataclass(frozen=True)
 class TeamConfusion:
     classes: tuple[str, str]
-    evidence: str
+    evidence: Message
     next_step = "Add a rule and examples to the guidelines that set the two apart, or make them one class."
 
     @property
-    def sentence(self) -> str:
-        return "The team as a whole confuses “{}” and “{}”.".format(*self.classes)
+    def headline(self) -> Message:
+        return Message("The team as a whole confuses {classes}.", classes=self.classes)
 
 
-def shared_confusions(checks: Checks, faulty: Collection[int]) -> list[TeamConfusion]:
+def shared_confusions(votes: Votes, counted: Mask) -> list[TeamConfusion]:
     """From the votes alone, since such items are the very ones on which the others do not settle.
 
     It takes three classes: with two, there is no other pair to compare with.
     """
-    counted = ~checks.one_sided
-    counted[list(faulty)] = False
-    votes = checks.votes.select(counted[checks.votes.source])
+    votes = votes.select(counted[votes.source])
     pairs, items = coincidences(votes)
     classes = len(votes.classes)
     if classes < 3 or not items:
@@ -49,21 +47,27 @@ def shared_confusions(checks: Checks, faulty: Collection[int]) -> list[TeamConfu
     for first, second in sorted(np.argwhere(common).tolist(), key=lambda cell: -pairs[*cell]):
         split, chance = pairs[first, second], by_chance[first, second]
         usual = (pairs[apart].sum() - split) / max(by_chance[apart].sum() - chance, 1e-9) * chance
-        if split < TIMES_THE_REST * usual or luck(2 * split, items, 2 * usual / items) > 0.05 / apart.sum():
+        if (
+            split < TIMES_THE_REST * usual
+            or p_value(2 * split, items, 2 * usual / items) > 0.05 / apart.sum()
+        ):
             continue
         either = pairs[first, first] + pairs[second, second] + 2 * split
         own_rates = _split_rates(votes, first, second)
         affected = int((own_rates >= split / either).sum())
         if len(own_rates) >= 2 and affected >= MOST_SOURCES * len(own_rates):
-            evidence = (
-                f"Two sources that both choose one of these differ {2 * split / either:.0%} of the time. "
-                f"It shows in {affected:,} of the {len(own_rates):,} sources that could be compared."
+            evidence = Message(
+                "Two sources that both choose one of these differ {rate:.0%} of the time. "
+                "It shows in {affected} of the {compared} sources that could be compared.",
+                rate=2 * split / either,
+                affected=affected,
+                compared=len(own_rates),
             )
             found.append(TeamConfusion((votes.classes[first], votes.classes[second]), evidence))
     return found
 
 
-def _split_rates(votes: Votes, first: int, second: int) -> np.ndarray:
+def _split_rates(votes: Votes, first: int, second: int) -> Floats:
     """For each source with enough of them, how often its votes for one class meet votes for the other."""
     votes = votes.select(np.isin(votes.label, (first, second)))
     is_first = votes.label == first

@@ -1,28 +1,39 @@
-"""What is wrong with each source, and with the team, found without gold."""
+"""Every finding in some checked votes."""
 
-from collections.abc import Collection, Iterable
+import importlib
+import pkgutil
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.blind import blind_sources
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks, check_votes
-from eotdash.analysis.findings.confusions import Team, confusions
-from eotdash.analysis.findings.copying import copiers
-from eotdash.analysis.findings.drift import worsened
+from eotdash.analysis.findings import kinds
+from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks
+from eotdash.analysis.findings.finding import Finding
 from eotdash.analysis.findings.guidelines import TeamConfusion, shared_confusions
-from eotdash.analysis.findings.kinds import Finding, Kind
-from eotdash.posterior import Fit
+from eotdash.analysis.findings.kinds.blind import blind_sources
+from eotdash.analysis.findings.kinds.confusions import main_confusions
+from eotdash.arrays import Counts, Mask
+from eotdash.message import Style
 
 
 @dataclass(frozen=True, eq=False)
-class Diagnosis:
+class Review:
     checks: Checks
-    team: Team
-    findings: list[Finding]
-    """The gravest kind first, and within it the source with the most votes."""
-    team_confusions: list[TeamConfusion]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The gravest kind first, and within it the source with the most votes."""
+        votes = self.checks.votes
+        modules = pkgutil.iter_modules(kinds.__path__, f"{kinds.__name__}.")
+        found = [each for module in modules for each in importlib.import_module(module.name).find(self)]
+        cleared = {votes.sources[source] for source in np.flatnonzero(self.checks.cleared)}
+        size = dict(zip(votes.sources, self.checks.voted.sum(axis=1).tolist(), strict=True))
+        standing = (each for each in found if not (each.kind.blames and each.source in cleared))
+        return sorted(
+            standing, key=lambda each: (-each.kind.gravity, each.kind.flag, -size[each.source], each.source)
+        )
 
     @property
     def faults(self) -> list[Finding]:
@@ -31,77 +42,57 @@ class Diagnosis:
     @property
     def flags(self) -> list[str]:
         """The kinds of each source's findings, in the order of the sources. Empty where there is none."""
-        kinds: dict[str, dict[Kind, None]] = {source: {} for source in self.checks.votes.sources}
+        flags: dict[str, dict[str, None]] = {source: {} for source in self.checks.votes.sources}
         for finding in self.findings:
-            kinds[finding.source][finding.kind] = None
-        return ["; ".join(found) for found in kinds.values()]
+            flags[finding.source][finding.kind.flag] = None
+        return ["; ".join(found) for found in flags.values()]
 
+    @cached_property
+    def team_confusions(self) -> list[TeamConfusion]:
+        faulty = pd.Index(self.checks.votes.sources).isin([each.source for each in self.faults])
+        return shared_confusions(self.checks.votes, ~faulty & ~self.checks.profiles.one_sided)
 
-def diagnose(fit: Fit) -> Diagnosis:
-    return diagnose_checks(check_votes(fit))
+    @cached_property
+    def blind(self) -> dict[int, Finding]:
+        """The sources whose votes say next to nothing, and so have no subtler fault."""
+        return blind_sources(self.checks)
 
+    @cached_property
+    def judged(self) -> Mask:
+        """(L,) The others that have enough checked votes."""
+        judged = self.checks.table.sum(axis=(1, 2)) >= ENOUGH_CHECKS
+        judged[list(self.blind)] = False
+        return judged
 
-def diagnose_checks(checks: Checks) -> Diagnosis:
-    votes = checks.votes
-    blind, copying = blind_sources(checks), copiers(checks)
-    team = Team.without(checks, blind)
-    judged = checks.table.sum(axis=(1, 2)) >= ENOUGH_CHECKS
-    judged[list(blind)] = False
-    confused = {
-        source: found
-        for source in np.flatnonzero(judged & ~checks.one_sided).tolist()
-        if (
-            found := confusions(
-                votes.sources[source], votes.classes, checks.table[source], team.beside(source)
+    def team_beside(self, source: int) -> Counts:
+        """(d, d) The checked votes that set the typical figures, without this source's and its copies'."""
+        family = self.checks.profiles.family
+        return self._team - self.checks.table[self._typical & (family == family[source])].sum(axis=0)
+
+    def main_confusions(self, source: int) -> list[tuple[int, int]]:
+        """Its (true, voted) cells that cost the most items beyond the team's rate and chance."""
+        own = self.checks.table[source]
+        if own.sum() < ENOUGH_CHECKS or self.checks.profiles.one_sided[source]:
+            return []
+        return main_confusions(own, self.team_beside(source))
+
+    def table(self, style: Style) -> pd.DataFrame:
+        rows = [
+            (
+                each.source,
+                each.kind.flag,
+                each.headline.say(style),
+                each.evidence.say(style),
+                each.kind.next_step,
             )
-        )
-    }
-    findings = [
-        *blind.values(),
-        *copying.values(),
-        *(finding for found in confused.values() for finding in found),
-        *(finding for source, finding in worsened(checks).items() if judged[source]),
-        *_unjudged(checks, blind),
-    ]
-    size = dict(zip(votes.sources, map(len, checks.rows), strict=True))
-    findings.sort(key=lambda each: (list(Kind).index(each.kind), -size[each.source], each.source))
-    return Diagnosis(checks, team, findings, shared_confusions(checks, [*blind, *copying, *confused]))
+            for each in self.findings
+        ]
+        return pd.DataFrame(rows, columns=["source", "flag", "finding", "evidence", "next step"])
 
+    @cached_property
+    def _typical(self) -> Mask:
+        return ~self.checks.profiles.one_sided & ~np.isin(np.arange(len(self.checks.table)), list(self.blind))
 
-def find_faults(fit: Fit) -> list[Finding]:
-    return diagnose(fit).findings
-
-
-def flags(fit: Fit) -> list[str]:
-    return diagnose(fit).flags
-
-
-def finding_table(findings: Iterable[Finding]) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(each.source, each.kind.value, each.sentence, each.evidence, each.next_step) for each in findings],
-        columns=["source", "flag", "finding", "evidence", "next step"],
-    )
-
-
-def _unjudged(checks: Checks, blind: Collection[int]) -> Iterable[Finding]:
-    votes = checks.votes
-    checked, cast = checks.table.sum(axis=(1, 2)), checks.voted.sum(axis=1)
-    for source, name in enumerate(votes.sources):
-        if not checks.overlap.assessable[source]:
-            evidence = (
-                "Too few of its items have another source's vote." if cast[source] else "It has no votes."
-            )
-            if checks.overlap.partners(source):
-                evidence = (
-                    "Its items have one other vote at most, and when two disagree, either may be wrong."
-                )
-            yield Finding(name, Kind.ALONE, "Can't be assessed.", evidence)
-        elif checked[source] < ENOUGH_CHECKS and source not in blind:
-            evidence = (
-                f"The others settled the item for {checked[source]:,} of its votes, out of {cast[source]:,}. "
-                f"It takes {ENOUGH_CHECKS}."
-            )
-            if cast[source] < 3 * ENOUGH_CHECKS:
-                yield Finding(name, Kind.FEW_VOTES, "Too few votes to judge.", evidence)
-            else:
-                yield Finding(name, Kind.UNSETTLED, "The others are too unsure to check it.", evidence)
+    @cached_property
+    def _team(self) -> Counts:
+        return self.checks.table[self._typical].sum(axis=0)

@@ -1,22 +1,24 @@
-"""Scores against gold. A tie gets its even share, and anchored items are never scored."""
+"""Scores against known labels. A tie gets its even share, and no label is scored by what taught it."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import stdtrit
 
-from eotdash.analysis.labels.answers import Answers
-from eotdash.arrays import Floats
+from eotdash.analysis.labels.answers import SMALLEST_LEAD, Answers
+from eotdash.arrays import Codes, Floats, Mask
 from eotdash.posterior import INTERVAL
+from eotdash.tally.binomial import wilson
 from eotdash.tally.majority import Shares, default_code, majority_shares
-from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN, Votes
+
+CONTRADICTION = 0.1
+"""How far the consensus must clearly fall short of the accuracy that its agreement suggests."""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """How much more accurate one way of labelling is than another, on the same gold items."""
+    """How much more accurate one way of labelling is than another, on the same items."""
 
     items: int
     difference: float
@@ -33,27 +35,56 @@ class GoldScore:
     model: float
     majority: float
     gain: Comparison
+    cross_validated: bool
 
 
-def gold_score(answers: Answers) -> GoldScore | None:
-    """The model's accuracy and majority vote's. None without gold."""
-    votes = answers.votes
-    model = credit(answers.shares, votes)
-    if not len(model):
+@dataclass(frozen=True)
+class Rate:
+    """A share of so many items, with Wilson's interval."""
+
+    value: float
+    low: float
+    high: float
+    items: int
+
+    @classmethod
+    def of(cls, credits: Floats) -> "Rate":
+        low, high = wilson(credits.mean(), len(credits))
+        return cls(float(credits.mean()), float(low), float(high), len(credits))
+
+    def reach(self, more: int = 0) -> float:
+        """Half the interval's width, after so many more items at the same rate."""
+        low, high = wilson(self.value, self.items + more)
+        return float(high - low) / 2
+
+
+def gold_score(answers: Answers, truth: Codes, cross_validated: bool) -> GoldScore:
+    model = credit(answers.shares, truth)
+    majority = credit(majority_shares(answers.counts, default_code(answers.votes)), truth)
+    return GoldScore(
+        float(model.mean()), float(majority.mean()), paired_comparison(model - majority), cross_validated
+    )
+
+
+def contradiction(votes: Votes, consensus: Floats, voted: Mask) -> Rate | None:
+    """How often the consensus is right on known labels, if that is clearly less than it gives out to be."""
+    truth = np.where(voted, votes.scoring, UNKNOWN)
+    if (truth == UNKNOWN).all():
         return None
-    majority = credit(majority_shares(answers.counts, default_code(votes)), votes)
-    return GoldScore(float(model.mean()), float(majority.mean()), paired_comparison(model - majority))
+    best = consensus.max(axis=1, keepdims=True)
+    leads = best - consensus < SMALLEST_LEAD
+    right = Rate.of(credit(leads / leads.sum(axis=1, keepdims=True), truth))
+    return right if right.high < best[truth != UNKNOWN].mean() - CONTRADICTION else None
 
 
-def credit(shares: Shares, votes: Votes) -> Floats:
-    """For each scored item, the share of the answer that went to its gold class."""
-    gold = votes.scoring_gold
-    scored = np.flatnonzero(gold != UNKNOWN)
-    return shares[scored, gold[scored]]
+def credit(shares: Shares, truth: Codes) -> Floats:
+    """For each item with a true class, the share of the answer that went to it."""
+    scored = np.flatnonzero(truth != UNKNOWN)
+    return shares[scored, truth[scored]]
 
 
 def paired_comparison(gains: Floats) -> Comparison:
-    """From each gold item's gain in credit. Only items on which the two differ widen the interval."""
+    """From each item's gain in credit. Only items on which the two differ widen the interval."""
     # One imagined win and one loss keep a handful of items from looking certain.
     padded = np.append(gains, [1, -1])
     reach = stdtrit(len(padded) - 1, INTERVAL[1]) * padded.std(ddof=1) / np.sqrt(len(padded))
@@ -61,22 +92,20 @@ def paired_comparison(gains: Floats) -> Comparison:
     return Comparison(len(gains), float(gains.mean()), float(low), float(high))
 
 
-def gold_table(votes: Votes) -> pd.DataFrame:
-    """One row per source.
+def gold_columns(votes: Votes, side: Codes) -> dict[str, np.ndarray]:
+    """Plain counts on the known labels, for each source.
 
     `gold_accuracy` is its precision: of its `gold_votes`, the share that is right. `gold_recall` is the
-    share of its class's gold items that a one-sided source finds. Others have none: they may never have
+    share of its class's known items that a one-sided source finds. Others have none: they may never have
     seen an item.
     """
-    gold, sources, side = votes.scoring_gold, len(votes.sources), only_class(votes)
-    truth = gold[votes.item]
+    known, sources = votes.scoring, len(votes.sources)
+    truth = known[votes.item]
     scored = np.rint(np.bincount(votes.source, votes.weight * (truth != UNKNOWN), sources)).astype(int)
     correct = np.bincount(votes.source, votes.weight * (truth == votes.label), sources)
-    to_find = np.bincount(gold[gold != UNKNOWN], minlength=len(votes.classes))[side] * (side != UNKNOWN)
-    return pd.DataFrame(
-        {
-            "gold_votes": scored,
-            "gold_accuracy": correct / np.where(scored, scored, np.nan),
-            "gold_recall": correct / np.where(to_find, to_find, np.nan),
-        }
-    )
+    to_find = np.bincount(known[known != UNKNOWN], minlength=len(votes.classes))[side] * (side != UNKNOWN)
+    return {
+        "gold_votes": scored,
+        "gold_accuracy": correct / np.where(scored, scored, np.nan),
+        "gold_recall": correct / np.where(to_find, to_find, np.nan),
+    }

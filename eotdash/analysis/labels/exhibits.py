@@ -1,13 +1,17 @@
 """What may be shown of an item. Its addresses come from a user's file, so none is opened here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from eotdash.votes import Votes
 
 _EMBEDDED = re.compile(r"data:image/(png|jpe?g|gif|webp|bmp|avif);base64,[A-Za-z0-9+/=\s]+", re.I)
+_IMAGE_FILE = re.compile(r"\S+\.(png|jpe?g|gif|webp|bmp|avif)(\?\S*)?", re.I)
+_ABOUT_THE_VOTES = re.compile(
+    r"note|comment|remark|reason|rationale|explanation|annotator|rater|worker", re.I
+)
 _REMOTE = re.compile(r"https?://[\w.:@%-]+([/?#]\S*)?", re.I)
 
 
@@ -23,13 +27,50 @@ class Exhibit:
     image_name: str = ""
     """The file name of an image that can't be shown, such as one on a disk."""
     link: str = ""
+    title: str = ""
 
 
 def exhibit(votes: Votes, item: int) -> Exhibit:
     row = votes.item_info.iloc[item]
-    text, image, link = (
-        "" if pd.isna(row.get(name)) else str(row[name]).strip() for name in ("text", "image", "link")
+    return _exhibit(*(_cell(row, name) for name in ("text", "image", "link")))
+
+
+def exhibits(votes: Votes, item: int) -> list[Exhibit]:
+    """Each text field and image of the item. Its link is left out, since a task's page shows the votes."""
+    cells = {name: _cell(votes.item_info.iloc[item], name) for name in shown_columns(votes)}
+    pictured = (
+        name
+        for name, cell in cells.items()
+        if name == "image" or _EMBEDDED.match(cell) or _IMAGE_FILE.fullmatch(cell)
     )
+    images = set(pictured)
+    found = {
+        name: _exhibit("", cell) if name in images else _exhibit(cell) for name, cell in cells.items() if cell
+    }
+    return [replace(each, title=name) for name, each in found.items()]
+
+
+def shown_columns(votes: Votes) -> list[str]:
+    """The columns that are the item itself.
+
+    Classes, scores and remarks on the votes would give those away.
+    """
+    classes, shown = {name.casefold() for name in votes.classes}, []
+    for name, column in votes.item_info.head(500).items():
+        values = column[column.fillna("") != ""]
+        telling = values.str.casefold().isin(classes) | pd.to_numeric(values, errors="coerce").notna()
+        if name in ("text", "image") or not (
+            name == "link" or _ABOUT_THE_VOTES.search(name) or telling.mean() > 0.9
+        ):
+            shown.append(name)
+    return shown
+
+
+def _cell(row: pd.Series, name: str) -> str:
+    return "" if pd.isna(row.get(name)) else str(row[name]).strip()
+
+
+def _exhibit(text: str, image: str = "", link: str = "") -> Exhibit:
     link = link if _REMOTE.fullmatch(link) else ""
     if _EMBEDDED.fullmatch(image):
         return Exhibit(text, embedded_image="data:" + "".join(image[5:].split()), link=link)

@@ -1,15 +1,12 @@
 """The items as a person looks through them: lists worth a look, and a page of rows."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.gold.scoring import GoldScore, gold_score
-from eotdash.analysis.labels.answers import NO_VOTES, TIE, Answers, class_names, fitted_answers
+from eotdash.analysis.labels.answers import NO_VOTES, TIE, Answers, class_names
 from eotdash.arrays import Floats, Rows
-from eotdash.posterior import Fit
 from eotdash.votes import UNKNOWN
 
 ALL, DIFFERENT, TIES, UNVOTED, UNSUPPORTED, TOLD, WRONG = (
@@ -18,7 +15,7 @@ ALL, DIFFERENT, TIES, UNVOTED, UNSUPPORTED, TOLD, WRONG = (
     "Ties",
     "No votes",
     "Label got no vote",
-    "Corrected or anchored",
+    "Given by you",
     "Wrong on gold",
 )
 SURE = 0.9
@@ -35,12 +32,10 @@ class LabelOverview:
     majority_ties: int
     certainty: pd.DataFrame
     """`low`, `high` and `items`: how many items with a vote have a label that probable."""
-    gold: GoldScore | None
 
 
-def label_overview(fit: Fit, corrected: Collection[tuple[str, str]] = ()) -> LabelOverview:
-    answers = fitted_answers(fit, dict(corrected))
-    label, gold, probability = answers.label, fit.votes.scoring_gold, answers.soft.max(axis=1)
+def label_overview(answers: Answers) -> LabelOverview:
+    label, gold, probability = answers.label, answers.votes.gold, answers.soft.max(axis=1)
     unvoted, voted = answers.status == NO_VOTES, answers.counts.any(axis=1)
     by_model = (label != UNKNOWN) & ~unvoted & ~answers.told
     members = {
@@ -60,9 +55,7 @@ def label_overview(fit: Fit, corrected: Collection[tuple[str, str]] = ()) -> Lab
         lists={name: order[member[order]] for name, member in members.items()},
         sure=int((~unvoted & (probability >= SURE)).sum()),
         majority_ties=int((voted & (answers.majority == UNKNOWN)).sum()),
-        certainty=certainty[certainty["high"] > 1 / len(fit.votes.classes)].round(3),
-        # Corrections made since the fit earn it nothing.
-        gold=gold_score(fitted_answers(fit) if corrected else answers),
+        certainty=certainty[certainty["high"] > 1 / len(answers.votes.classes)].round(3),
     )
 
 
@@ -89,7 +82,7 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
     table["probability"] = np.where(status == NO_VOTES, np.nan, answers.soft[rows].max(axis=1))
     table["majority"] = class_names(answers.majority[rows], votes.classes).to_series(index=table.index)
     table["majority"] = table["majority"].fillna(pd.Series(np.where(voted, "(tie)", "(no votes)")))
-    table["votes"] = [_in_words(counts, votes.classes) for counts in answers.counts[rows]]
+    table["votes"] = [votes_in_words(counts, votes.classes) for counts in answers.counts[rows]]
     if (votes.gold != UNKNOWN).any():
         table["gold"] = class_names(votes.gold[rows], votes.classes)
     if "link" in info:
@@ -97,6 +90,6 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
     return table
 
 
-def _in_words(counts: Floats, classes: tuple[str, ...]) -> str:
+def votes_in_words(counts: Floats, classes: tuple[str, ...]) -> str:
     order = np.argsort(-counts, kind="stable")
     return ", ".join(f"{round(counts[code], 2):g} for “{classes[code]}”" for code in order if counts[code])

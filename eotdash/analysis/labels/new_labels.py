@@ -5,54 +5,69 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.answers import answers
-from eotdash.analysis.labels.predict import impartial, predict
 from eotdash.arrays import Floats
-from eotdash.posterior import Fit
+from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.readers.source_names import named_like
-from eotdash.tally.overlap import overlap
+from eotdash.tally.copies import shared_weights
+from eotdash.tally.patterns import merge_patterns
 from eotdash.votes import UNKNOWN, Votes, encode
-from eotdash.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
+    """Labels for new votes.
+
+    Attributes:
+        labels: The columns of labels.csv.
+        soft_labels: (items, the fit's classes), with the items in the order of the new votes.
+        strangers: The sources that the fit has never seen. Their votes count for nothing.
+    """
+
     labels: pd.DataFrame
-    """The columns of labels.csv."""
     soft_labels: Floats
-    """(items, the fit's classes), with the items in the order of the new votes."""
-    warnings: tuple[str, ...]
+    strangers: tuple[str, ...]
+
+    @property
+    def cautions(self) -> tuple[Message, ...]:
+        left_out = (
+            "The fit has never seen {sources}, so their votes were left out. Fit again to include them."
+        )
+        return (Message(left_out, sources=self.strangers),) if self.strangers else ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(map(str, self.cautions))
 
 
-def label_new_votes(fit: Fit, votes: Votes) -> Prediction:
-    """Votes from sources that the fit doesn't know count for nothing, in the majority either."""
-    parts = overlap(fit.votes)
-    posterior, votes = (
-        impartial(fit.posterior, parts),
-        named_like(votes, (*fit.votes.sources, *fit.posterior.settings.exclude)),
+def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
+    """Sources and classes are matched by name."""
+    fitted, excluded, profiles = diagnosis.votes, diagnosis.settings.exclude, diagnosis.profiles
+    votes = named_like(votes, (*fitted.sources, *excluded))
+    unknown = sorted(set(votes.sources) - set(fitted.sources))
+    kept = votes.without_sources(unknown)
+    if len(votes) and not len(kept):
+        raise InputError("None of these votes comes from a source that the fit has seen.")
+    position = np.append(pd.Index(fitted.classes).get_indexer(pd.Index(votes.classes)), UNKNOWN).astype(
+        np.int32
     )
-    soft_labels = predict(posterior, votes)
-    unknown = sorted(set(votes.sources) - set(posterior.sources))
-    known = votes.without_sources(unknown)
-    position = pd.Index(posterior.classes).get_indexer(pd.Index(votes.classes)).astype(np.int32)
-    recoded = np.append(position, np.int32(UNKNOWN))
-    default = votes.default_class if votes.default_class in posterior.classes else fit.votes.default_class
+    if (unseen := kept.label[position[kept.label] == UNKNOWN]).size:
+        advice = "The fit has never seen the class {name}. Fit again with these votes included."
+        raise InputError(Message(advice, name=votes.classes[unseen[0]]))
     aligned = replace(
-        known,
-        classes=posterior.classes,
-        label=position[known.label],
-        gold=recoded[votes.gold],
-        anchor=recoded[votes.anchor],
-        default_class=default,
+        kept,
+        sources=fitted.sources,
+        classes=fitted.classes,
+        source=encode(kept.sources, fitted.sources, "source")[kept.source],
+        label=position[kept.label],
+        gold=position[votes.gold],
+        anchor=position[votes.anchor],
+        default_class=votes.default_class if votes.default_class in fitted.classes else fitted.default_class,
     )
+    patterns = merge_patterns(aligned, shared_weights(aligned, profiles.family), profiles.patterns.order)
     found = answers(
-        aligned, soft_labels, parts.assessable[encode(aligned.sources, posterior.sources, "source")]
+        aligned, diagnosis.taught.predict(patterns), aligned.anchor, diagnosis.overlap_by_anchors.assessable
     )
-    strangers = [name for name in unknown if name not in posterior.settings.exclude]
-    return Prediction(found.table(), found.soft, (_ignored(strangers),) if strangers else ())
-
-
-def _ignored(sources: list[str]) -> str:
-    return (
-        f"The fit has never seen {listed(sources)}, so their votes were left out. Fit again to include them."
-    )
+    return Prediction(found.table(), found.soft, tuple(name for name in unknown if name not in excluded))

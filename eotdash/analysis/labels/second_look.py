@@ -1,33 +1,30 @@
 """The items most worth another vote or an expert's look."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.posterior import Fit
+from eotdash.analysis.labels.answers import Answers
+from eotdash.arrays import Rows
 
-# Sources share mistakes, so the model is often too sure. Plain dissent still shows among such items.
-DISSENT_WEIGHT = 0.3
 FEW_VOTES = 3
 
 
-def second_look(fit: Fit, corrected: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """Items whose label is likeliest to be wrong first. Anchored and corrected items are left out."""
-    found = fitted_answers(fit, corrected)
-    total = found.counts.sum(axis=1)
-    backing = (found.counts * found.shares).sum(axis=1)
-    dissent = (total - backing + 0.5) / (total + 1)
-    doubt = (1 - DISSENT_WEIGHT) * (1 - found.soft.max(axis=1)) + DISSENT_WEIGHT * dissent
-    rows = np.flatnonzero(~found.told)
-    rows = rows[np.lexsort((np.array(fit.votes.items)[rows], -doubt[rows].round(6)))]
+def most_doubtful(answers: Answers) -> Rows:
+    """The items whose label is likeliest to be wrong first, without those that the user has labelled."""
+    rows = np.flatnonzero(~answers.told)
+    names = pd.Index(answers.votes.items, dtype="str")[rows]
+    by_name = rows[names.argsort()]
+    return by_name[np.argsort(answers.soft.max(axis=1)[by_name].round(5), kind="stable")]
 
-    table = found.table(rows)[["item", "label", "majority"]].assign(
-        probability=found.soft.max(axis=1)[rows],
-        votes=total[rows].round().astype(int),
-        next_step=np.where(total[rows] <= FEW_VOTES, "another vote", "an expert's look"),
+
+def second_look(answers: Answers) -> pd.DataFrame:
+    rows = most_doubtful(answers)
+    total = answers.counts.sum(axis=1)[rows].round().astype(int)
+    table = answers.table(rows)[["item", "label", "majority"]].assign(
+        probability=answers.soft.max(axis=1)[rows],
+        votes=total,
+        next_step=np.where(total <= FEW_VOTES, "another vote", "an expert's look"),
     )
-    if "text" in fit.votes.item_info:
-        table["text"] = fit.votes.item_info["text"].to_numpy()[rows]
+    if "text" in answers.votes.item_info:
+        table["text"] = answers.votes.item_info["text"].to_numpy()[rows]
     return table

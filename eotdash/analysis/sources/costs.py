@@ -1,79 +1,117 @@
-"""What each source confuses with what."""
+"""What each source confuses with what: its vote shares, and the costs behind them."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from eotdash.analysis.labels.answers import Answers
-from eotdash.arrays import Floats, Rows
-from eotdash.costs import costs_for
-from eotdash.posterior import Fit
-from eotdash.tally.overlap import overlap
-from eotdash.votes import UNKNOWN
+from eotdash.analysis.sources.quality import PRIOR_VOTES
+from eotdash.arrays import Counts, Floats, Mask, Rows
+from eotdash.calibration.calibrated import Calibrated
+from eotdash.costs import costs_for, odds_for
+from eotdash.tally.binomial import wilson
+from eotdash.tally.counting import tally
+
+_DRAWS, _CELL_DRAWS = 40, 30_000_000
 
 
-def vote_columns(fit: Fit) -> tuple[str, ...]:
-    """The classes, and a name that no class has for the paper's abstain column, if the fit has one."""
-    classes = fit.posterior.classes
-    if fit.posterior.cost.shape[-1] == len(classes):
-        return classes
-    name = "(no vote)"
-    while name in classes:
-        name = f"({name})"
-    return (*classes, name)
+@dataclass(frozen=True, eq=False)
+class Confusions:
+    """Each array is (3, L, d, K): the estimate, then the ends of its interval."""
 
+    truth: Calibrated
+    assessable: Mask
+    recounted: Mask
+    """(L,) The sources whose fitted costs mislead, and are replaced by those that give their shares."""
 
-def cost_table(fit: Fit) -> pd.DataFrame:
-    """`source`, `true`, `voted`, and `cost` with its interval."""
-    names = [fit.posterior.sources, fit.posterior.classes, vote_columns(fit)]
-    cells = pd.MultiIndex.from_product(names, names=["source", "true", "voted"]).to_frame(index=False)
-    known = overlap(fit.votes).assessable[:, None, None]
-    return cells.assign(**_columns("cost", np.where(known, costs(fit), np.nan)))
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The classes, and a name that no class has for the paper's abstain column, if the fit has one."""
+        posterior, name = self.truth.layer.consensus.posterior, "(no vote)"
+        while name in posterior.classes:
+            name = f"({name})"
+        return (*posterior.classes, name)[: posterior.cost.shape[-1]]
 
+    @cached_property
+    def counts(self) -> Floats:
+        """(L, d, d) The expected number of each source's votes, by true class and vote."""
+        votes, chances = self.truth.layer.consensus.profiles.votes, self.truth.probabilities
+        shape = len(votes.sources), len(votes.classes)
+        rows = [
+            tally(votes.weight * column[votes.item], shape, votes.source, votes.label) for column in chances.T
+        ]
+        return np.stack(rows, axis=1)
 
-def costs(fit: Fit) -> Floats:
-    """(3, L, d, K) The fit reads a one-sided source only by when it speaks, and leaves its other costs at
-    the prior. Those shown are of the votes that it casts: its class is the cheaper, the more it is given.
-    """
-    posterior, cost = fit.posterior, fit.posterior.cost.copy()
-    sided = np.flatnonzero(posterior.side != UNKNOWN)
-    cast = posterior.response[:, sided] * posterior.soft_labels.sum(axis=0)[:, None] + 0.5
-    ends = costs_for(cast / cast.sum(axis=-1, keepdims=True), posterior.temperature)
-    cost[:, sided] = ends[0], ends.min(axis=0), ends.max(axis=0)
-    return cost
+    @cached_property
+    def shares(self) -> Floats:
+        """P(vote | true class). Given that it votes, unless it is one-sided or abstaining has a column."""
+        votes, labels = self.truth.layer.consensus.profiles.votes, self.truth.labels
+        mean, trials = self._shares(self.counts, self.truth.probabilities.sum(axis=0))
+        draws, variance = int(np.clip(_CELL_DRAWS // mean.size, 8, _DRAWS)), mean * (1 - mean) / (trials + 1)
+        for drawn in labels.T[:: labels.shape[1] // draws][:draws]:
+            counts = tally(votes.weight, self.counts.shape, votes.source, drawn[votes.item], votes.label)
+            variance += (
+                self._shares(counts, np.bincount(drawn, minlength=len(votes.classes)))[0] - mean
+            ) ** 2 / draws
+        worth = np.where(variance > 0, mean * (1 - mean) / np.maximum(variance, 1e-30), trials)
+        return np.stack([mean, *wilson(mean, worth)]).astype(np.float32)
 
+    @cached_property
+    def costs(self) -> Floats:
+        consensus = self.truth.layer.consensus
+        cost = consensus.posterior.cost.copy()
+        sided = consensus.profiles.one_sided & (len(self.columns) == len(consensus.balance))
+        for sources, of_cast in ((self.recounted & ~sided, False), (self.recounted & sided, True)):
+            if sources.any():
+                odds = self._odds_of_cast(sources) if of_cast else self.shares[:, sources]
+                ends = costs_for(odds, consensus.posterior.temperature)
+                cost[:, sources] = ends[0], ends.min(axis=0), ends.max(axis=0)
+        return cost
 
-def source_cells(fit: Fit, source: str) -> pd.DataFrame:
-    """One source's costs, with `share`: how often it votes `voted` when the truth is `true`.
+    def table(self, sources: Rows | slice = slice(None)) -> pd.DataFrame:
+        """`source`, `true`, `voted`, and `cost` and `share` with their intervals."""
+        posterior, known = self.truth.layer.consensus.posterior, self.assessable[sources, None, None]
+        names = [pd.Index(posterior.sources)[sources], posterior.classes, self.columns]
+        table = pd.MultiIndex.from_product(names, names=["source", "true", "voted"]).to_frame(index=False)
+        for name, estimate in (("cost", self.costs), ("share", self.shares)):
+            for end, cells in zip(("", "_low", "_high"), estimate, strict=True):
+                table[name + end] = np.where(known, cells[sources], np.nan).ravel()
+        return table
 
-    `row` and `column` are the codes of those two.
-    """
-    posterior, code, columns = fit.posterior, fit.posterior.sources.index(source), vote_columns(fit)
-    row, column = np.divmod(np.arange(len(posterior.classes) * len(columns)), len(columns))
-    names = pd.Index(columns, dtype="str")
-    return pd.DataFrame(
-        {"true": names[row], "voted": names[column], "row": row, "column": column}
-        | _columns("cost", costs(fit)[:, code])
-        | _columns("share", posterior.response[:, code])
-    )
+    def cells(self, source: int) -> pd.DataFrame:
+        """One source's `table`, with `row`, `column`, how `cheap` each cell is, and the `team`'s share."""
+        consensus, others = self.truth.layer.consensus, self.assessable.copy()
+        others &= ~consensus.profiles.one_sided & (
+            consensus.profiles.family != consensus.profiles.family[source]
+        )
+        seen = self.counts[others].sum(axis=-1, keepdims=True) + 1e-9
+        team = (
+            (self.shares[0, others] * seen).sum(axis=0) / seen.sum(axis=0)
+            if others.any()
+            else self.shares[0, source]
+        )
+        row, column = np.indices(team.shape).reshape(2, -1)
+        cheap = odds_for(self.costs[0, source], consensus.posterior.temperature).ravel()
+        return self.table(np.array([source])).assign(row=row, column=column, cheap=cheap, team=team.ravel())
 
+    def _odds_of_cast(self, sources: Mask) -> Floats:
+        """For one-sided sources, whose class is then the cheaper, the more often it is given."""
+        counts = self.counts[sources] + 0.5
+        seen = counts.sum(axis=-1, keepdims=True)
+        return np.stack([counts / seen, *wilson(counts / seen, seen)])
 
-def _columns(name: str, estimate: Floats) -> dict[str, Floats]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate.reshape(3, -1), strict=True))
-
-
-def main_confusion(fit: Fit, answers: Answers, source: str) -> tuple[int, int] | None:
-    """The codes (true, voted) of the mistake that the source makes on the most items, if it makes any."""
-    votes, code = fit.votes, fit.votes.sources.index(source)
-    own = votes.source == code
-    tally = np.zeros((len(votes.classes),) * 2)
-    np.add.at(tally.T, votes.label[own], votes.weight[own, None] * answers.shares[votes.item[own]])
-    np.fill_diagonal(tally, 0)
-    if not tally.any():
-        return None
-    # Between equally common mistakes the larger share decides, not the order of the classes.
-    shares = fit.posterior.response[0, code, :, : len(tally)]
-    true, voted = np.unravel_index(np.where(tally == tally.max(), shares, -1).argmax(), tally.shape)
-    return int(true), int(voted)
+    def _shares(self, counts: Floats, items: Floats | Counts) -> tuple[Floats, Floats]:
+        """The shares, and the number of trials behind each row."""
+        consensus, seen = self.truth.layer.consensus, counts.sum(axis=-1, keepdims=True)
+        one_sided, items = consensus.profiles.one_sided[:, None, None], np.maximum(items, 1e-9)[:, None]
+        prior = PRIOR_VOTES * ~one_sided
+        cast = (counts + prior * consensus.response) / np.maximum(seen + prior, 1e-9)
+        speaks = np.minimum(seen / items, 1)
+        if len(self.columns) > counts.shape[-1]:
+            return np.concatenate([speaks * cast, 1 - speaks], axis=-1), items * np.ones_like(seen)
+        return np.where(one_sided, speaks * cast, cast), np.where(one_sided, items, seen + prior)
 
 
 def cell_items(answers: Answers, source: str, true: int, voted: int) -> Rows:

@@ -1,23 +1,18 @@
-"""Who is good, who is bad, and how sure we are."""
+"""Who is better than whom, and how sure that is. Two sources are compared within each draw."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.gold.scoring import gold_table
-from eotdash.arrays import Floats, Mask
-from eotdash.posterior import INTERVAL, Fit
-from eotdash.tally.agreement import consistency
-from eotdash.tally.overlap import overlap
-from eotdash.votes import Votes
+from eotdash.analysis.sources.quality import Estimate
+from eotdash.arrays import Floats, Mask, Rows
+from eotdash.posterior import INTERVAL
 
-STRONGER, TYPICAL, WEAKER, UNASSESSED = (
-    "Clearly stronger",
-    "Unclear",
-    "Clearly weaker",
-    "Can't be assessed",
-)
+STRONGER, TYPICAL, WEAKER, UNASSESSED = "Clearly stronger", "Unclear", "Clearly weaker", "Can't be assessed"
+CLEARLY = INTERVAL[1]
+"""The share of the draws in which a difference must hold."""
 
 
 @dataclass(frozen=True)
@@ -29,82 +24,54 @@ class Contrast:
     worse: tuple[str, ...]
 
 
-def source_table(fit: Fit) -> pd.DataFrame:
-    """One row per source, in the votes' order. A source that can't be assessed has no estimates."""
-    votes, posterior = fit.votes, fit.posterior
-    estimates = pd.DataFrame(
-        _with_interval("health", posterior.health_draws)
-        | {"health_paper": np.median(posterior.health_paper_draws, axis=0)}
-        | _with_interval("accuracy", posterior.accuracy_draws),
-        dtype=float,
-    )
-    estimates.loc[~assessable(votes)] = np.nan
-    estimates.insert(0, "source", pd.Index(votes.sources, dtype="str"))
-    estimates.insert(1, "votes", np.bincount(votes.source, minlength=len(votes.sources)))
-    if (votes.weight < 1).any():
-        estimates["consistency"] = consistency(votes)
-    return estimates
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    sources: tuple[str, ...]
+    figure: Estimate
+    assessable: Mask
+
+    @cached_property
+    def order(self) -> Rows:
+        """The sources that can be assessed, best first."""
+        ranked = np.flatnonzero(self.assessable)
+        return ranked[
+            np.lexsort(
+                (np.array(self.sources, object)[ranked].argsort().argsort(), -self.figure.value[ranked])
+            )
+        ]
+
+    @property
+    def worst_first(self) -> tuple[str, ...]:
+        return tuple(self.sources[source] for source in self.order[::-1])
+
+    def columns(self) -> dict[str, pd.api.extensions.ExtensionArray]:
+        """`rank` with its interval, and the `standing` against the middle of the ranking."""
+        draws, ranks = self.figure.draws[self.order], np.full((3, len(self.sources)), np.nan)
+        standing = np.full(len(self.sources), UNASSESSED, object)
+        if len(draws):
+            drawn, place = (-draws).argsort(axis=0).argsort(axis=0) + 1, np.arange(1, len(draws) + 1)
+            low, high = np.quantile(drawn, INTERVAL, axis=1, method="nearest")
+            ranks[:, self.order] = place, np.minimum(low, place), np.maximum(high, place)
+            # Several sources make a steadier middle than one, which may have few votes.
+            centre, reach = (len(draws) - 1) // 2, len(draws) // 10
+            better, worse = _clearly(draws - np.median(draws[centre - reach : centre + reach + 1], axis=0))
+            standing[self.order] = np.select([better, worse], [STRONGER, WEAKER], TYPICAL)
+        named = zip(("rank", "rank_low", "rank_high"), ranks, strict=True)
+        return {name: pd.array(each, "Int64") for name, each in named} | {
+            "standing": pd.array(standing, "str")
+        }
+
+    def contrast(self, source: str) -> Contrast:
+        code = self.sources.index(source)
+        others = self.order[self.order != code]
+        better, worse = _clearly(self.figure.draws[others] - self.figure.draws[code])
+        return Contrast(
+            *(
+                tuple(self.sources[each] for each in others[group])
+                for group in (better, ~better & ~worse, worse)
+            )
+        )
 
 
-def _with_interval(name: str, draws: Floats) -> dict[str, Floats]:
-    middle, low, high = np.quantile(draws, (0.5, *INTERVAL), axis=0)
-    return {name: middle, f"{name}_low": low, f"{name}_high": high}
-
-
-def assessable(votes: Votes) -> Mask:
-    return overlap(votes).assessable
-
-
-def can_rank(votes: Votes) -> bool:
-    return bool(assessable(votes).any())
-
-
-def ranking(fit: Fit) -> pd.DataFrame:
-    """`source_table` best first, with ranks, standing and the scores on gold.
-
-    The index is the source's code. `rank_low` to `rank_high` is the interval of its rank, and `standing`
-    compares it with the middle of the ranking.
-    """
-    votes, table = fit.votes, source_table(fit)
-    known = table["health"].notna().to_numpy()
-    table = table.join(_ranks(fit, known)).join(gold_table(votes))
-    table["standing"] = table["standing"].fillna(UNASSESSED)
-    table["rank"] = table["health"].rank(method="min", ascending=False).astype("Int64")
-    return _best_first(table)
-
-
-def worst_first(fit: Fit) -> tuple[str, ...]:
-    """The ranking backwards, without the sources that can't be assessed."""
-    votes, health = fit.votes, np.quantile(fit.posterior.health_draws, 0.5, axis=0)
-    cast = np.bincount(votes.source, minlength=len(votes.sources))
-    table = pd.DataFrame({"source": votes.sources, "votes": cast, "health": health})
-    return tuple(_best_first(table[assessable(votes)])["source"])[::-1]
-
-
-def _best_first(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sort_values(["health", "votes", "source"], ascending=[False, False, True])
-
-
-def _ranks(fit: Fit, known: Mask) -> pd.DataFrame:
-    draws = pd.DataFrame(fit.posterior.health_draws).loc[:, known]
-    ranks = pd.DataFrame({"rank_low": 1, "rank_high": known.sum(), "standing": TYPICAL}, index=draws.columns)
-    if known.any():
-        best, worst = (draws.rank(axis=1, method=tied, ascending=False) for tied in ("min", "max"))
-        ranks["rank_low"] = best.quantile(INTERVAL[0], interpolation="lower")
-        ranks["rank_high"] = worst.quantile(INTERVAL[1], interpolation="higher")
-        order = draws.median().sort_values().index
-        # Several sources make a steadier middle than one, which may have few votes.
-        centre, reach = len(order) // 2, len(order) // 10
-        lead = draws.sub(draws[order[centre - reach : centre + reach + 1]].median(axis=1), axis=0)
-        ranks.loc[(lead > 0).mean() >= INTERVAL[1], "standing"] = STRONGER
-        ranks.loc[(lead < 0).mean() >= INTERVAL[1], "standing"] = WEAKER
-    return ranks.astype({"rank_low": "Int64", "rank_high": "Int64"})
-
-
-def contrast(fit: Fit, ranked: pd.DataFrame, source: str) -> Contrast:
-    """One source is clearly better than another when it is so in 95% of the posterior."""
-    others = ranked[ranked["health"].notna() & (ranked["source"] != source)]
-    draws = fit.posterior.health_draws
-    lead = draws[:, others.index] - draws[:, [fit.votes.sources.index(source)]]
-    better, worse = (lead > 0).mean(axis=0) >= INTERVAL[1], (lead < 0).mean(axis=0) >= INTERVAL[1]
-    return Contrast(*(tuple(others["source"][group]) for group in (better, ~better & ~worse, worse)))
+def _clearly(lead: Floats) -> tuple[Mask, Mask]:
+    return (lead > 0).mean(axis=1) >= CLEARLY, (lead < 0).mean(axis=1) >= CLEARLY

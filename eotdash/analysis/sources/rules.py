@@ -4,14 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from eotdash.analysis.gold.scoring import credit, gold_table
-from eotdash.analysis.labels.answers import Answers
-from eotdash.analysis.labels.items import SURE
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.pruning import WORTH_SUGGESTING
-from eotdash.analysis.sources.what_if import Pruner
-from eotdash.posterior import Fit
 from eotdash.tally.coverage import coverage_table
-from eotdash.tally.sides import only_class
 from eotdash.votes import UNKNOWN
 
 MOST_RULES = 200
@@ -19,24 +14,17 @@ MOST_RULES = 200
 ENOUGH_GOLD = 5
 """With fewer votes on gold, an accuracy of 0% or 100% would only mislead."""
 DROP, REWRITE, KEEP, UNSURE = "Drop or rewrite", "Rewrite", "Keep", "Can't say"
-_BY_CHANCE = 0.01
 
 
-def mostly_rules(fit: Fit) -> bool:
-    return bool((only_class(fit.votes)[fit.votes.source] != UNKNOWN).mean() > 0.5)
-
-
-def rule_table(pruner: Pruner) -> pd.DataFrame:
+def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     """One row per source, those to drop or rewrite first, then by wrong votes on gold and by conflicts.
 
     `alone` counts the items that would be left with no vote, and `gain` is what majority vote would gain on
     gold without this source. `advice` rests on gold alone.
     """
-    votes, kept = pruner.votes, pruner.outcome([])
-    table = gold_table(votes).assign(
-        source=votes.sources,
-        side=["" if side == UNKNOWN else votes.classes[side] for side in only_class(votes)],
-        votes=np.bincount(votes.source, minlength=len(votes.sources)),
+    votes, pruner, kept = diagnosis.votes, diagnosis.pruner, diagnosis.pruner.outcome([])
+    table = diagnosis.sources[["source", "votes", "gold_votes", "gold_accuracy", "gold_recall"]].assign(
+        side=["" if side == UNKNOWN else votes.classes[side] for side in diagnosis.profiles.side],
         conflict=coverage_table(votes)["conflict"],
     )
     table = table[table["votes"] > 0].nlargest(MOST_RULES, "votes")
@@ -54,12 +42,3 @@ def rule_table(pruner: Pruner) -> pd.DataFrame:
     )
     table = table.sort_values(["wrong", "conflict", "source"], ascending=[False, False, True])
     return table.sort_values("advice", key=lambda advice: ~advice.isin([DROP, REWRITE]), kind="stable")
-
-
-def overconfidence(answers: Answers) -> tuple[float, int] | None:
-    """(right, scored) of the gold items that the model is sure of, if clearly too few are right."""
-    votes = answers.votes
-    # An item with no vote has the user's default class, and no claim of the model's.
-    sure = ((answers.soft.max(axis=1) >= SURE) & answers.counts.any(axis=1))[votes.scoring_gold != UNKNOWN]
-    right, scored = float(credit(answers.shares, votes)[sure].sum()), int(sure.sum())
-    return (right, scored) if bdtr(round(right), scored, SURE) < _BY_CHANCE else None

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.gold.scoring import Comparison, paired_comparison
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.analysis.sources.ranking import worst_first
+from eotdash.analysis.labels.answers import Answers
 from eotdash.arrays import Floats, Rows
-from eotdash.posterior import Fit
+from eotdash.calibration.calibrated import Calibrated
 from eotdash.tally.counting import rows_by_code, tally
 from eotdash.tally.majority import default_code, majority_shares
 from eotdash.votes import UNKNOWN
@@ -26,36 +25,34 @@ class Outcome:
     ties: int
     no_votes: int
     accuracy: float
-    """On gold where there is some. Otherwise estimated, on the items that had a vote."""
+    """On the items that had a vote: by the known label where there is one, and else by its probabilities."""
     gain: Comparison | None
-    """Against majority vote with every source, where there is gold."""
+    """Against majority vote with every source, on the known labels alone."""
 
 
 class Pruner:
     """Made once per fit. A question then costs only as much as the dropped sources' votes."""
 
-    def __init__(self, fit: Fit) -> None:
-        self.votes = votes = fit.votes
-        self.order = worst_first(fit)
-        self.answers = answers = fitted_answers(fit)
+    def __init__(self, answers: Answers, truth: Calibrated, worst_first: tuple[str, ...]) -> None:
+        self.votes = votes = answers.votes
+        self.order, self.answers, self._drawn = worst_first, answers, truth.labels
         self._default = default_code(votes)
         self._voted = answers.counts.sum(axis=1) > 0
         self._shares = majority_shares(answers.counts, self._default)
         self._rows = dict(zip(votes.sources, rows_by_code(votes.source, len(votes.sources)), strict=True))
 
         # An answer's accuracy is the sum of its shares, weighted by `_truth`.
-        self._gold = votes.scoring_gold
+        self._gold = np.where(self._voted, votes.scoring, UNKNOWN)
         self.gold_items = int((self._gold != UNKNOWN).sum())
-        if self.gold_items:
-            self._truth = (self._gold == np.arange(len(votes.classes))[:, None]).T / self.gold_items
-        else:
-            judged = self._voted & ~answers.told
-            self._truth = answers.soft * judged[:, None] / max(judged.sum(), 1)
-        self.model_accuracy = float((answers.shares * self._truth).sum())
+        self._truth = np.asfortranarray(truth.probabilities * self._voted[:, None] / self._voted.sum(), float)
+        unaided = ~answers.told
+        self.model_accuracy = float(
+            (answers.shares * self._truth)[unaided].sum() / max(self._truth[unaided].sum(), 1e-9)
+        )
 
         self._start = self._scores(np.arange(len(votes.items)), answers.counts)
         latest, steps = self._start.copy(), [self._start.sum(axis=1)]
-        for items, _, after in self.one_by_one(self.order[: len(votes.sources) - 1]):
+        for items, _, after in self._one_by_one(self.order[: len(votes.sources) - 1]):
             scores = self._scores(items, after)
             steps.append((scores - latest.take(items, axis=1)).sum(axis=1))
             latest[:, items] = scores
@@ -84,7 +81,21 @@ class Pruner:
         votes, changed, ties, no_votes, accuracy = totals
         return Outcome(round(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
 
-    def one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Floats, Floats]]:
+    def gains(self, most: int) -> Floats:
+        """(most, S) The gain in accuracy in each draw of the labels, as each of the worst goes in turn."""
+        steps = np.zeros((most, self._drawn.shape[1]))
+        for step, (items, before, after) in enumerate(self._one_by_one(self.order[:most])):
+            # An item that loses its last vote counts as wrong.
+            new, old = (
+                majority_shares(counts) * counts.any(axis=1, keepdims=True) for counts in (after, before)
+            )
+            moved = (new != old).any(axis=1)
+            steps[step] = np.take_along_axis((new - old)[moved], self._drawn[items[moved]], axis=1).sum(
+                axis=0
+            )
+        return steps.cumsum(axis=0) / self._voted.sum()
+
+    def _one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Floats, Floats]]:
         """Drops these in turn. For each: the items that it voted on, and their counts before and after."""
         counts = self.answers.counts.copy(order="F")
         for source in sources:

@@ -4,29 +4,28 @@ import time
 
 import streamlit as st
 
-from eotdash.analysis.coaching.feedback import Feedback, Point, batches_of, diagnose_batch, feedback
+from eotdash.analysis.coaching.feedback import Feedback, Point, batches_of, feedback
 from eotdash.analysis.coaching.meetings import private_batch
-from eotdash.analysis.findings.review import Diagnosis, diagnose
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.findings.review import Review
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import report_name
 from eotdash.ui.shell import meeting
-from eotdash.ui.shell.session import changes_since_fit, per_fit
-from eotdash.ui.widgets.text import literal
-from eotdash.workspace.project import Project
+from eotdash.ui.shell.session import ShownFit
+from eotdash.ui.widgets.text import markdown
 
 _SECONDS_FOR_A_NOTE = 0.7
 """A download is made on another thread, and would overtake a note that was typed just before the click."""
 
 
-def choose_source(fit: Fit) -> None:
+def choose_source(diagnosis: Diagnosis) -> None:
     st.markdown("#### Go through one person's votes with them.")
     st.markdown(
         "Choose them **before you share the screen**, since the list names everyone. "
         "The meeting names no colleague, and hides the menu until you end it."
     )
-    flagged = dict(zip(fit.votes.sources, per_fit(diagnose).flags, strict=True))
-    faulty = {finding.source for finding in per_fit(diagnose).faults}
+    flagged = dict(zip(diagnosis.votes.sources, diagnosis.review.flags, strict=True))
+    faulty = {finding.source for finding in diagnosis.review.faults}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = st.selectbox(
             "Who is the meeting with?",
@@ -41,9 +40,11 @@ def choose_source(fit: Fit) -> None:
         )
 
 
-def meeting_bar(project: Project, source: str) -> Feedback:
+def meeting_bar(shown: ShownFit, source: str) -> Feedback:
     """Draws the choice of batch and the report, and returns the feedback for that batch."""
-    batches, votes = per_fit(_batches, source), per_fit(diagnose).checks.votes
+    # Without the meetings' own labels, or each decision would reshuffle the items still to go through.
+    project, diagnosis = shown.project, shown.project.diagnosis(shown.saved, meetings=False)
+    batches, votes = batches_of(diagnosis.votes, source), diagnosis.votes
     with st.container(horizontal=True, vertical_alignment="center"):
         batch = None
         if len(batches) > 1:
@@ -58,11 +59,13 @@ def meeting_bar(project: Project, source: str) -> Feedback:
                 key=f"meeting batch {project.id} {source}",
                 persist_state="session",
             )
-        diagnosis = _diagnosis(batch)
+        review = diagnosis.once(_review, batch)
 
         def report() -> str:
             time.sleep(_SECONDS_FOR_A_NOTE)
-            return annotator_report(diagnosis, source, project.decisions(), changes_since_fit(project), batch)
+            return annotator_report(
+                review, source, project.decisions(), project.changes_since(shown.saved), batch
+            )
 
         st.download_button(
             "Download this report",
@@ -72,7 +75,7 @@ def meeting_bar(project: Project, source: str) -> Feedback:
             on_click="ignore",
             icon=":material/download:",
         )
-    return per_fit(_feedback, source, batch)
+    return feedback(review, source)
 
 
 def show_points(found: Feedback) -> None:
@@ -80,31 +83,24 @@ def show_points(found: Feedback) -> None:
         st.subheader("What is going well", anchor=False)
         _show_cards(found.strengths)
     st.subheader("Overall", anchor=False)
-    st.markdown(found.summary)
+    st.markdown(markdown(found.summary))
     if found.confusions or found.remarks:
         st.subheader("What to work on", anchor=False)
         _show_cards(found.confusions)
         for remark in found.remarks:
-            st.markdown(literal(remark))
+            st.markdown(markdown(remark))
 
 
 def _show_cards(points: list[Point]) -> None:
     for column, point in zip(st.columns(max(len(points), 2)), points, strict=False):
         with column.container(border=True, height="stretch", gap="xsmall"):
-            st.markdown(f"**{literal(point.title)}**")
-            st.markdown(literal(point.sentence))
+            st.markdown(f"**{markdown(point.title)}**")
+            st.markdown(markdown(point.sentence))
             st.progress(point.rate, f"You: {point.rate:.0%}")
             if point.typical is not None:
                 st.progress(point.typical, f"Typical for the team: {point.typical:.0%}")
 
 
-def _batches(fit: Fit, source: str) -> list[str]:
-    return batches_of(fit.votes, source)
-
-
-def _diagnosis(batch: str | None) -> Diagnosis:
-    return per_fit(diagnose) if batch is None else per_fit(diagnose_batch, batch)
-
-
-def _feedback(fit: Fit, source: str, batch: str | None) -> Feedback:
-    return feedback(_diagnosis(batch), source)
+def _review(diagnosis: Diagnosis, batch: str | None) -> Review:
+    votes, whole = diagnosis.votes, diagnosis.review
+    return whole if batch is None else Review(whole.checks.select(votes.batch == votes.batches.index(batch)))

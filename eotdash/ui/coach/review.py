@@ -2,25 +2,20 @@
 
 from dataclasses import dataclass, replace
 from typing import Any, get_args
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from eotdash.analysis.coaching.decisions import Decision, Verdict
 from eotdash.analysis.coaching.feedback import Feedback
 from eotdash.analysis.coaching.meetings import VERDICTS, decisions_of, private_id
-from eotdash.analysis.labels.exhibits import Exhibit, exhibit
+from eotdash.analysis.labels.exhibits import exhibit
+from eotdash.ui.widgets.exhibit import show_exhibit, slow_to_wake
 from eotdash.ui.widgets.text import code
 from eotdash.votes import Votes
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
 ICONS = {"wrong": ":material/close:", "right": ":material/check:", "unclear": ":material/help:"}
-# A verdict brings up the next item, whose buttons would take the second half of a double click.
-_SLOW_TO_WAKE = """<style>
-@keyframes waking { from, to { pointer-events: none; } }
-.st-key-verdicts button { animation: waking 0.6s; }
-</style>"""
 
 
 @dataclass(frozen=True)
@@ -79,7 +74,7 @@ def show_review(project: Project, votes: Votes, found: Feedback) -> None:
     st.subheader("Items to look at together", anchor=False)
     review = Review(project, found.source, found.mistakes["item"].tolist())
     if review.items:
-        st.caption("The others voted differently on these. They can be wrong too.")
+        st.caption("Your vote looks wrong on these. The others can be wrong too.")
         with st.container(border=True):
             _show_item(review, votes, next(found.mistakes.iloc[[review.place()]].itertuples()))
     else:
@@ -98,11 +93,11 @@ def _show_item(review: Review, votes: Votes, mistake: Any) -> None:
             st.button(label, on_click=review.go_to, args=(target,), disabled=len(review.items) == 1)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _show_exhibit(exhibit(votes, mistake.code), review.key("image", item))
-        st.markdown(
-            f"You chose **{code(mistake.voted)}**  \n"
-            f"The others chose **{code(mistake.other)}**  \n:gray[{mistake.reason}]"
-        )
+        show_exhibit([exhibit(votes, mistake.code)], review.key("image"))
+        other = f"The others chose **{code(mistake.other)}**  \n:gray[{mistake.reason}]"
+        if mistake.known:
+            other = f"The known label is **{code(mistake.other)}**"
+        st.markdown(f"You chose **{code(mistake.voted)}**  \n{other}")
     with right:
         _show_choices(review, votes, mistake)
     _show_verdicts(review, mistake)
@@ -132,8 +127,7 @@ def _show_choices(review: Review, votes: Votes, mistake: Any) -> None:
 
 def _show_verdicts(review: Review, mistake: Any) -> None:
     item, decision = mistake.item, review.made.get(mistake.item)
-    st.html(_SLOW_TO_WAKE)
-    with st.container(horizontal=True, key="verdicts"):
+    with slow_to_wake():
         for verdict in get_args(Verdict):
             st.button(
                 VERDICTS[verdict],
@@ -144,24 +138,6 @@ def _show_verdicts(review: Review, mistake: Any) -> None:
                 args=(item, mistake.voted, verdict),
                 width="stretch",
             )
-
-
-def _show_exhibit(shown: Exhibit, key: str) -> None:
-    if shown.text:
-        with st.container(border=True, height=260 if len(shown.text) > 700 else "content"):
-            st.text(shown.text)
-    if shown.embedded_image:
-        st.image(shown.embedded_image, alt="The item")
-    if shown.remote_image and st.toggle(
-        f"Load the image from {code(urlsplit(shown.remote_image).netloc)}", key=key
-    ):
-        st.image(shown.remote_image, alt="The item")
-    if shown.image_name:
-        st.caption(f"Image: {code(shown.image_name)}")
-    if shown.link:
-        st.link_button("Open the task", shown.link, icon=":material/open_in_new:", type="tertiary")
-    if shown == Exhibit():
-        st.caption("The file has no text or image for this item.")
 
 
 def _show_decisions(review: Review, votes: Votes) -> None:

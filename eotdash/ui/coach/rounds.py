@@ -7,14 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from eotdash.analysis.coaching import rounds
-from eotdash.analysis.coaching.decisions import Decision, corrected_labels
-from eotdash.analysis.findings.review import diagnose
+from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.charts.rounds import change_chart
-from eotdash.posterior import Fit
 from eotdash.readers.batches import round_names, without_round
 from eotdash.ui.results.agreement import MATCH_RATE
-from eotdash.ui.shell.session import per_fit, start_fit
+from eotdash.ui.shell.session import ShownFit, start_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
 from eotdash.ui.widgets.text import code_list
@@ -28,12 +27,12 @@ MOST_LISTED = 500
 PERCENT = "%.0f%%"  # Streamlit's own "percent" cuts digits off without rounding.
 
 
-def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
+def show_comparison(fit: Diagnosis, decisions: list[Decision]) -> None:
     headline = st.container(gap="xsmall")
     split = _choose_split(fit)
     if split is None:
         return
-    changes = per_fit(_source_changes, split)
+    changes = fit.once(_source_changes, split)
     headline.markdown(f"#### {rounds.headline(changes)}")
     compared = changes[changes["outcome"] != rounds.TOO_FEW]
     if not len(compared):
@@ -42,7 +41,7 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
         if names := list(changes.loc[changes["outcome"] == outcome, "source"]):
             luck = " That may be luck." if outcome in rounds.MAYBE.values() else ""
             headline.markdown(f"**{outcome.capitalize()}:** {code_list(names)}.{luck}")
-    confusions = rounds.confusion_changes(per_fit(_rounds, split), decisions)
+    confusions = rounds.confusion_changes(fit.once(_rounds, split), decisions)
     # One mended confusion is often too small a part of a source's votes to show in its match rate.
     if mended := list(confusions.loc[confusions["outcome"] == rounds.BETTER, "source"].unique()):
         headline.markdown(f"**A confusion clearly shrank:** {code_list(mended)}.")
@@ -75,8 +74,8 @@ def show_comparison(fit: Fit, decisions: list[Decision]) -> None:
         _show_table(confusions, columns)
 
 
-def _choose_split(fit: Fit) -> Split | None:
-    batches, span = round_names(fit.votes.batches), per_fit(_date_span)
+def _choose_split(fit: Diagnosis) -> Split | None:
+    batches, span = round_names(fit.votes.batches), fit.once(_date_span)
     ways = [
         way
         for way, possible in (("Two batches", len(batches) > 1), ("Before and after a date", span))
@@ -129,13 +128,12 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
     st.dataframe(table, height=height, hide_index=True, column_config=config, placeholder="")
 
 
-def show_second_look(decisions: list[Decision]) -> None:
+def show_second_look(shown: ShownFit) -> None:
     st.subheader("Worth another look")
-    table = per_fit(second_look)
-    table = table[~table["item"].isin(corrected_labels(decisions))]
+    table = second_look(shown.diagnosis.answers)
     st.markdown(
         "These labels are the likeliest to be wrong, so start the next round at the top. "
-        "Items that a meeting has settled are left out."
+        "Items that you have labelled are left out."
         + (f" The download goes on past these {MOST_LISTED}." if len(table) > MOST_LISTED else "")
     )
     config: dict[str, Any] = {
@@ -151,7 +149,7 @@ def show_second_look(decisions: list[Decision]) -> None:
     for name in ("label", "majority"):
         listed[name] = listed[name].mask((listed[name].fillna("") == "") & (listed["votes"] > 0), "(tie)")
     st.dataframe(listed, hide_index=True, column_config=config, placeholder="")
-    csv_button("Download the items", lambda: table, "second-look.csv")
+    csv_button("Download the items", lambda: second_look(shown.diagnosis.answers), "second-look.csv")
 
 
 def offer_removal(project: Project) -> None:
@@ -172,12 +170,12 @@ def _remove(project: Project) -> None:
         st.rerun()
 
 
-def _date_span(fit: Fit) -> tuple[date, date, date] | None:
+def _date_span(fit: Diagnosis) -> tuple[date, date, date] | None:
     return rounds.date_span(fit.votes)
 
 
-def _rounds(fit: Fit, split: Split) -> rounds.Rounds:
-    checks = per_fit(diagnose).checks
+def _rounds(fit: Diagnosis, split: Split) -> rounds.Rounds:
+    checks = fit.review.checks
     return (
         rounds.Rounds.around(checks, split)
         if isinstance(split, date)
@@ -185,5 +183,5 @@ def _rounds(fit: Fit, split: Split) -> rounds.Rounds:
     )
 
 
-def _source_changes(fit: Fit, split: Split) -> pd.DataFrame:
-    return rounds.source_changes(per_fit(_rounds, split))
+def _source_changes(fit: Diagnosis, split: Split) -> pd.DataFrame:
+    return rounds.source_changes(fit.once(_rounds, split))

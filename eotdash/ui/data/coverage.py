@@ -1,16 +1,17 @@
 """What the votes show before any fit: how many there are, and where the sources meet."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.sources.ranking import can_rank
 from eotdash.readers.classes import with_default_class
 from eotdash.tally.agreement import agreement
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.majority import majority_labels, vote_counts
+from eotdash.tally.overlap import overlap
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.tables import short_names
 from eotdash.ui.widgets.text import code
@@ -36,6 +37,7 @@ class Overview:
     voted_classes: tuple[str, ...]
 
 
+@lru_cache(maxsize=4)
 def overview(votes: Votes) -> Overview:
     counts = vote_counts(votes)
     voted = counts.any(axis=1)
@@ -43,9 +45,9 @@ def overview(votes: Votes) -> Overview:
         table=coverage_table(votes),
         without_vote=int((~voted).sum()),
         ties=int((voted & (majority_labels(counts) == UNKNOWN)).sum()),
-        gold=int((votes.scoring_gold != UNKNOWN).sum()),
+        gold=int((votes.known != UNKNOWN).sum()),
         agreement=agreement(votes).raw,
-        can_rank=can_rank(votes),
+        can_rank=bool(overlap(votes, votes.known).assessable.any()),
         voted_classes=tuple(votes.classes[code] for code in np.flatnonzero(counts.any(axis=0))),
     )
 
@@ -69,7 +71,7 @@ def warn_of_few_sources(facts: Overview) -> None:
 
 
 def show_project(project: Project) -> None:
-    votes, facts = project.votes(), session.per_votes(overview)
+    votes, facts = project.votes(), overview(project.votes())
     st.markdown(f"{code(project.name)} has {in_words(votes)}.")
     warn_of_few_sources(facts)
     if len(facts.voted_classes) == 1:
@@ -117,7 +119,7 @@ def show_coverage(facts: Overview) -> None:
         )
         st.metric("Ties", f"{facts.ties:,}", help="Items on which majority vote has no winner.")
         st.metric("Items with no vote", f"{facts.without_vote:,}")
-        st.metric("Items with gold", f"{facts.gold:,}", help="Gold only scores. The fit never sees it.")
+        st.metric("Known labels", f"{facts.gold:,}", help="The gold and the anchors that came in files.")
     shares = {
         name: st.column_config.ProgressColumn(
             name.capitalize(), help=meaning, format="percent", min_value=0, max_value=1, step=0.001

@@ -1,5 +1,7 @@
 """T, ψ and λ on the Fit page: a sentence, a slider and a live picture each. This loads JAX."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,7 +11,7 @@ from eotdash.learn import effects
 from eotdash.settings import auto_temperature
 from eotdash.transport import ranges
 from eotdash.transport.density import Knobs
-from eotdash.transport.ranges import is_linear
+from eotdash.transport.ranges import is_tight
 from eotdash.ui.fit.settings import bound
 from eotdash.workspace.project import Project
 
@@ -18,14 +20,12 @@ STOPS = 41
 
 def show_knobs(project: Project, columns: int) -> None:
     settings = project.settings()
-    knobs = Knobs(*map(float, (settings.temperature_for(columns), settings.psi, settings.lam)))
+    knobs = Knobs(*map(float, (settings.temperature_for(columns), settings.psi, settings.lam_for(columns))))
     for show, column in zip((_temperature, _psi, _lam), st.columns(3, gap="medium"), strict=True):
         with column:
             show(project, columns, knobs)
-    if not is_linear(columns, *knobs):
-        st.caption(
-            "At these values every response has to be sampled, which makes a fit several times slower."
-        )
+    if settings.psi or not is_tight(settings.temperature_for(columns), settings.lam_for(columns)):
+        st.caption("At these values a fit is several times slower than at the defaults.")
 
 
 def _temperature(project: Project, columns: int, knobs: Knobs) -> None:
@@ -66,13 +66,13 @@ def _psi(project: Project, columns: int, knobs: Knobs) -> None:
 
 
 def _lam(project: Project, columns: int, knobs: Knobs) -> None:
-    chosen = project.settings().lam
-    stops = _stops(np.geomspace(*ranges.lam_range(columns), STOPS), chosen)
+    chosen, auto = project.settings().lam_for(columns), replace(project.settings(), lam=None).lam_for(columns)
+    stops = _stops(np.geomspace(*ranges.lam_range(columns), STOPS), auto, chosen)
     st.select_slider(
         "**λ**: blur",
         stops,
-        format_func="{:g}".format,
-        **bound(project, "lam", chosen),
+        format_func=lambda value: f"auto ({value:.3g})" if value == auto else f"{value:g}",
+        **bound(project, "lam", chosen, lambda value: None if value == auto else value),
     )
     lean = pd.Series(np.asarray(effects.lean_by_lam(columns, np.array(stops), knobs)), stops)
     st.altair_chart(effect_chart(lean, chosen, "λ", "Votes for A", log=True))

@@ -17,7 +17,7 @@ PRESETS = {
 }
 METHOD_NAMES = {"quick": "Quick", "nuts": "NUTS"}
 METHODS = {
-    "quick": "A variational approximation. Usually seconds.",
+    "quick": "An approximation. Usually a second or two.",
     "nuts": "Samples the posterior itself. Often minutes.",
 }
 

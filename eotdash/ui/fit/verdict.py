@@ -5,7 +5,7 @@ import streamlit as st
 from eotdash.analysis.verdict import diagnostics_table, judge
 from eotdash.model.size import estimate_bytes
 from eotdash.ui.shell import session
-from eotdash.ui.widgets.text import literal
+from eotdash.ui.widgets.text import markdown
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
@@ -15,15 +15,20 @@ def show_verdict() -> None:
     if shown is None:
         st.markdown("A fit works out each item's label and each source's quality.")
         return
-    verdict = session.per_fit(judge)
-    text = "\n".join([f"**{verdict.headline}**\n", *(f"- {literal(line)}" for line in verdict.cautions)])
+    verdict = shown.diagnosis.once(judge)
+    text = "\n".join(
+        [
+            f"**{verdict.headline}**\n",
+            *(f"- {markdown(line)}" for line in (*verdict.alerts, *verdict.cautions)),
+        ]
+    )
     if verdict.sound:
         st.success(text, icon=":material/check_circle:")
     else:
         st.warning(text, icon=":material/warning:")
-    session.name_the_left_out(shown.project, shown.fit.posterior.settings.exclude)
+    session.name_the_left_out(shown.project, shown.saved.request.settings.exclude)
     with st.expander(f"Diagnostics of fit {shown.saved.number}"):
-        st.table(diagnostics_table(shown.fit.posterior), hide_index=True, border="horizontal")
+        st.table(diagnostics_table(shown.diagnosis.posterior), hide_index=True, border="horizontal")
 
 
 def show_fit_button(project: Project) -> None:

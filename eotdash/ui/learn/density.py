@@ -107,7 +107,7 @@ def _fitted_costs(lesson: Lesson, posterior: Posterior, source: str) -> tuple[Sl
         left = [name for at, name in enumerate(names if len(picked) == 2 else classes) if at not in picked]
         with column:
             picked.append(names.index(lesson.menu(role, role.split()[0].lower(), left, 0)))
-    knobs = Knobs(posterior.temperature, posterior.settings.psi, posterior.settings.lam)
+    knobs = Knobs(posterior.temperature, posterior.settings.psi, posterior.settings.lam_for(cost.shape[1]))
     fitted = lesson.toggle("Use the fit's T, ψ and λ", "fitted_knobs")
     if len(names) > 3:
         st.caption("The triangle holds the ν that use only these three votes. Step ④ counts every ν.")
@@ -117,7 +117,7 @@ def _fitted_costs(lesson: Lesson, posterior: Posterior, source: str) -> tuple[Sl
 def _shown_posterior() -> Posterior | None:
     project = session.current_project()
     saved = project.shown_fit() if project else None
-    return project.load_fit(saved).posterior if project and saved else None
+    return project.diagnosis(saved).posterior if project and saved else None
 
 
 def _show_path(part: Slice, names: Sequence[str], nu: Floats) -> None:

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.gold.scoring import gold_table
-from eotdash.analysis.sources.ranking import source_table
+from eotdash.analysis.gold.scoring import gold_columns
 from eotdash.learn.charts import simulation as charts
 from eotdash.learn.experiment import Experiment
 from eotdash.learn.simulate import ROLES, Team, paper_team, simulate
 from eotdash.learn.table1 import MAJORITY, MODEL, as_text, majority_accuracy
-from eotdash.settings import DEFAULT_LAM
+from eotdash.settings import INDEPENDENT_LAM
 from eotdash.ui.learn.lesson import Lesson, log_steps, show
 from eotdash.ui.results.health import show_cautions
 from eotdash.ui.shell import session
@@ -31,7 +31,7 @@ def build_team(lesson: Lesson) -> Team:
         )
         psi = lesson.slider("**ψ**: tolerance", "psi", 0.0, 0.8, 0.01)
         lam = lesson.steps(
-            "**λ**: blur", "lam", log_steps(0.05, DEFAULT_LAM), help="Acts on ambiguous items."
+            "**λ**: blur", "lam", log_steps(0.05, INDEPENDENT_LAM), help="Acts on ambiguous items."
         )
     return Team(
         **sizes,
@@ -54,7 +54,7 @@ def show_team(team: Team, seed: int) -> None:
         f"Majority vote has an accuracy of **{majority:.3f}** on these simulated items{where}. "
         "Press Run to see whether the model does better."
     )
-    accuracy = gold_table(votes)["gold_accuracy"].set_axis(pd.Index(votes.sources))
+    accuracy = pd.Series(gold_columns(votes, np.full(len(votes.sources), -1))["gold_accuracy"], votes.sources)
     show(charts.team(accuracy, drawn.roles, majority), "Accuracy of the simulated sources")
 
 
@@ -84,7 +84,7 @@ def _show_costs(found: Experiment, soft: bool) -> None:
     classes = len(posterior.classes)
     left, right = st.columns(2)
     with left:
-        show(charts.ranking(source_table(found.fit).assign(role=truth.roles)), "Inferred ranking")
+        show(charts.ranking(found.fit.sources.assign(role=truth.roles)), "Inferred ranking")
     with right:
         inferred = posterior.cost[..., :classes]
         show(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from eotdash.settings import DEFAULT_LAM
+from eotdash.settings import INDEPENDENT_LAM
 from eotdash.ui.learn.lesson import Preset
 
 DEFAULTS: dict[str, Any] = {
@@ -16,7 +16,7 @@ DEFAULTS: dict[str, Any] = {
     "soft": False,
     "T": 0.25,
     "psi": 0.0,
-    "lam": DEFAULT_LAM,
+    "lam": INDEPENDENT_LAM,
     "preset": "paper",
     "method": "quick",
     "seed": 0,

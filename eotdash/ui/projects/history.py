@@ -20,7 +20,7 @@ def show_history(project: Project) -> None:
     rows = [
         {"Fit": saved.number, "On show": saved == shown, "Finished": when(saved.finished)}
         | {name.capitalize() if name.isascii() else name: text for name, text in describe(settings).items()}
-        | {"Left out": ", ".join(settings.exclude), "Corrected labels": len(saved.request.corrections)}
+        | {"Left out": ", ".join(settings.exclude)}
         for saved in fits
         for settings in [saved.request.settings]
     ]
@@ -41,7 +41,7 @@ def show_history(project: Project) -> None:
     if before == after:
         st.caption("Choose two different fits to compare.")
     else:
-        _show_comparison(compare_fits(project.load_fit(before), project.load_fit(after)), before, after)
+        _show_comparison(compare_fits(project.diagnosis(before), project.diagnosis(after)), before, after)
 
 
 @st.dialog("Delete this fit?")

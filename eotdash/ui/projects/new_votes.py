@@ -2,21 +2,22 @@
 
 import streamlit as st
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.new_labels import label_new_votes
 from eotdash.errors import InputError
-from eotdash.posterior import Fit
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import Reading
 from eotdash.ui.data import corrections
 from eotdash.ui.data.account import in_words
 from eotdash.ui.data.upload import Upload
 from eotdash.ui.widgets.downloads import csv_button
+from eotdash.ui.widgets.text import markdown
 from eotdash.wording import count
 
 ROWS_SHOWN = 1000
 
 
-def show_new_votes(fit: Fit) -> None:
+def show_new_votes(fit: Diagnosis) -> None:
     st.markdown("Votes from the same sources on new items get labels at once. The project stays as it is.")
     files = st.file_uploader("Files of new votes", accept_multiple_files=True)
     if not files:
@@ -45,12 +46,14 @@ def show_new_votes(fit: Fit) -> None:
     corrections.show_corrections(upload, reading)
 
 
-def _show_labels(fit: Fit, reading: Reading) -> None:
+def _show_labels(fit: Diagnosis, reading: Reading) -> None:
     prediction = label_new_votes(fit, reading.votes)
     labels = prediction.labels
     decided = int((labels["status"] == "decided").sum())
     st.markdown(f"**The votes decide {decided:,} of {count(len(labels), 'item')}.**")
-    for warning in (*prediction.warnings, *reading.doubts):
+    for caution in prediction.cautions:
+        st.warning(markdown(caution), icon=":material/warning:")
+    for warning in reading.doubts:
         st.warning(in_words(warning), icon=":material/warning:")
     if notes := [note for note in reading.notes if note not in reading.doubts]:
         st.caption(in_words(" ".join(notes)))

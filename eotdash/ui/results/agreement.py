@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.findings.review import Diagnosis, diagnose, diagnose_checks
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.findings.review import Review
 from eotdash.analysis.groups import slices
 from eotdash.charts.agreement import FEW_ITEMS, pairwise_chart, slice_chart
-from eotdash.posterior import Fit
 from eotdash.tally.agreement import Agreement, agreement, busiest, pairwise_agreement
-from eotdash.ui.results.findings import show_diagnosis
-from eotdash.ui.shell.session import per_fit
+from eotdash.ui.results.findings import show_review
 from eotdash.ui.widgets.text import code
 
 MOST_SOURCES = 20
@@ -21,12 +20,12 @@ MATCH_RATE = (
 ALPHA = "1 is full agreement, and 0 is what chance would give. It is undefined when only one class is voted."
 
 
-def show_agreement(fit: Fit) -> None:
-    _show_figures(per_fit(_agreement))
-    sources = per_fit(_busiest)
+def show_agreement(fit: Diagnosis) -> None:
+    _show_figures(fit.once(_agreement))
+    sources = fit.once(_busiest)
     if len(fit.votes.sources) > MOST_SOURCES:
         st.markdown(f"The charts have the {MOST_SOURCES} sources with the most votes.")
-    pairs = per_fit(_pairs, sources)
+    pairs = fit.once(_pairs, sources)
     if len(pairs):
         st.caption(f"How often two sources give the same class to the items that they share. {GREY}")
         st.altair_chart(pairwise_chart(pairs, sources), alt="Agreement of each pair of sources")
@@ -36,7 +35,7 @@ def show_agreement(fit: Fit) -> None:
             "Slice the results by", columns, None, placeholder="Choose an item column", width=360
         )
         if column is not None:
-            _show_slices(column, sources)
+            _show_slices(fit, column, sources)
 
 
 def _show_figures(found: Agreement) -> None:
@@ -55,8 +54,8 @@ def _show_figures(found: Agreement) -> None:
         st.metric("Items with two or more sources", f"{found.items:,}")
 
 
-def _show_slices(column: str, sources: tuple[str, ...]) -> None:
-    table, by_source = per_fit(_slice_tables, column)
+def _show_slices(fit: Diagnosis, column: str, sources: tuple[str, ...]) -> None:
+    table, by_source = fit.once(_slice_tables, column)
     alpha = table["alpha"].map("{:z.2f}".format, na_action="ignore").fillna("undefined")
     st.dataframe(
         table.assign(alpha=alpha, agreement=100 * table["agreement"]),
@@ -80,25 +79,25 @@ def _show_slices(column: str, sources: tuple[str, ...]) -> None:
     )
     if value is not None:
         st.subheader(f"Where {code(column)} is {code(value)}")
-        show_diagnosis(per_fit(_slice_diagnosis, column, value), "slice")
+        show_review(fit.once(_slice_diagnosis, column, value), "slice")
 
 
-def _agreement(fit: Fit) -> Agreement:
+def _agreement(fit: Diagnosis) -> Agreement:
     return agreement(fit.votes)
 
 
-def _busiest(fit: Fit) -> tuple[str, ...]:
+def _busiest(fit: Diagnosis) -> tuple[str, ...]:
     return busiest(fit.votes, MOST_SOURCES)
 
 
-def _pairs(fit: Fit, sources: tuple[str, ...]) -> pd.DataFrame:
+def _pairs(fit: Diagnosis, sources: tuple[str, ...]) -> pd.DataFrame:
     return pairwise_agreement(fit.votes.without_sources({*fit.votes.sources} - {*sources}))
 
 
-def _slice_tables(fit: Fit, column: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    checks = per_fit(diagnose).checks
+def _slice_tables(fit: Diagnosis, column: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    checks = fit.review.checks
     return slices.slice_table(checks, column), slices.sources_by_slice(checks, column)
 
 
-def _slice_diagnosis(fit: Fit, column: str, value: str) -> Diagnosis:
-    return diagnose_checks(slices.slice_checks(per_fit(diagnose).checks, column, value))
+def _slice_diagnosis(fit: Diagnosis, column: str, value: str) -> Review:
+    return Review(slices.slice_checks(fit.review.checks, column, value))

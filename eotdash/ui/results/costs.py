@@ -3,34 +3,33 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.analysis.sources.costs import cell_items, main_confusion, source_cells, vote_columns
-from eotdash.analysis.sources.ranking import ranking
-from eotdash.charts.costs import CELL, Measure, colour_range, heatmap, speaking_bars
-from eotdash.posterior import Fit
-from eotdash.ui.results.health import show_unassessed
-from eotdash.ui.shell.session import per_fit
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.sources.costs import cell_items
+from eotdash.charts.costs import CELL, UNSURE, View, heatmap, speaking_bars
+from eotdash.ui.results.health import show_cautions
 from eotdash.ui.widgets.tables import show_items
 from eotdash.ui.widgets.text import code
-from eotdash.votes import UNKNOWN
-from eotdash.wording import count
+from eotdash.wording import count, shortened
 
 MOST_SOURCES = 12
-_VIEWS: dict[str, Measure] = {"Share of votes": "share", "Cost": "cost"}
+_VIEWS: dict[View, str] = {"share": "Votes", "cost": "Costs", "lead": "Against the team"}
 _HOW_TO_READ = {
-    "share": "Each row is a true class, and shows how the source's votes on it split. "
-    "A good source is dark on the diagonal alone.",
-    "cost": "A cost is how reluctant the source is to cast that vote for that true class. "
-    "A good source has low costs on the diagonal and high ones elsewhere. Each row sums to 1.",
+    "share": "Each row is a true class, and shows how the source's votes on it split: "
+    "blue is right, orange wrong.",
+    "cost": "A cost is how reluctant the source is to cast that vote for that true class, and each row sums "
+    "to 1. "
+    "The cheaper a cell against its row, the stronger its colour: blue if right, orange if wrong.",
+    "lead": "Its share of votes less the rest of the team's, in points: "
+    "blue is better than the team, orange worse.",
 }
 _HOW_TO_READ_A_RULE = (
-    "A source that only ever votes one class gets bars: how often it votes, for each true class. "
-    "A good one has a long bar for its own class alone."
+    "A source that only ever votes one class gets bars: how often it votes, for each true class."
 )
 # Streamlit doesn't tell a page its width. These are the pixels left for cells on a laptop.
-_PAGE_WIDTH, _AXIS_WIDTH = 940, 120
+_PAGE_WIDTH, _AXIS_WIDTH = 940, 100
 
 
 class Cell(NamedTuple):
@@ -39,77 +38,86 @@ class Cell(NamedTuple):
     column: int
 
 
-def choose_sources(fit: Fit) -> list[str]:
-    ranked = per_fit(ranking)
-    known = ranked.dropna(subset="rank")["source"]
-    if alone := list(ranked["source"][len(known) :]):
-        show_unassessed(alone)
-    if not len(known):
+def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
+    worst_first = diagnosis.ranking.worst_first
+    if not diagnosis.overlap.assessable.all():
+        show_cautions(diagnosis)
+    if not worst_first:
         st.stop()
-    ends = list(dict.fromkeys([*known[-1:], *known[:1]]))
-    return st.multiselect(
+    weakest = worst_first[: 2 if len(diagnosis.votes.classes) <= 6 else 1]
+    picker, views = st.columns([3, 2], vertical_alignment="bottom")
+    sources = picker.multiselect(
         "Sources, worst first",
-        list(known[::-1]),
-        ends,
-        key=_key(fit, "sources"),
+        worst_first,
+        list(dict.fromkeys([*weakest, worst_first[-1]])),
+        key=_key(diagnosis, "sources"),
         max_selections=MOST_SOURCES,
-        select_all=len(ranked) <= MOST_SOURCES,
+        select_all=len(worst_first) <= MOST_SOURCES,
         persist_state="session",
     )
-
-
-def show_verdict(fit: Fit, source: str) -> Cell:
-    """Says what the source confuses most, and returns that cell."""
-    confusion = main_confusion(fit, per_fit(fitted_answers), source)
-    if confusion is None:
-        st.markdown(f"#### {code(source)} never votes against the model's label.")
-        own = _side(fit, source) or 0
-        return Cell(source, own, own)
-    cell = Cell(source, *confusion)
-    items = len(cell_items(per_fit(fitted_answers), *cell))
-    true, voted = (code(fit.votes.classes[side]) for side in confusion)
-    st.markdown(
-        f"#### The most common mistake of {code(source)}: {voted} for {true}, on {count(items, 'item')}."
-    )
-    return cell
-
-
-def show_heatmaps(fit: Fit, sources: list[str], first: Cell) -> Cell:
-    """Returns the cell that was clicked last, or `first` if that one is no longer shown."""
-    clicked = st.session_state.get(_key(fit, "cell"))
-    cell = clicked if clicked and clicked.source in sources else first
-    view = st.segmented_control(
+    view = views.segmented_control(
         "Show",
         list(_VIEWS),
-        default="Share of votes",
+        default="share",
+        format_func=_VIEWS.__getitem__,
         required=True,
         key="costs view",
         label_visibility="collapsed",
         persist_state="session",
     )
-    measure, size = _VIEWS[view], len(vote_columns(fit))
-    sides = [_side(fit, source) if measure == "share" else None for source in sources]
-    guides = dict.fromkeys(_HOW_TO_READ[measure] if side is None else _HOW_TO_READ_A_RULE for side in sides)
-    st.caption(f"{' '.join(guides)} Ranges are 90% intervals. Click to list the items.")
+    return sources, view
 
-    tables = [source_cells(fit, source) for source in sources]
-    domain = colour_range(tables, measure)
-    across = 1 if size > 12 else min(len(sources), 3 if size <= 4 else 2)
-    columns = max(across, 2 if size <= 5 else 1)
-    for place, (source, cells, side) in enumerate(zip(sources, tables, sides, strict=True)):
-        if place % columns == 0:
-            row = st.columns(columns, gap="medium")
+
+def show_verdict(diagnosis: Diagnosis, source: str) -> Cell:
+    """Says what the source confuses, and returns that cell."""
+    index, classes = diagnosis.votes.sources.index(source), diagnosis.votes.classes
+    wrong = diagnosis.confusions.counts[index] * (1 - np.eye(len(classes)))
+    commonest = tuple(map(int, np.unravel_index(wrong.argmax(), wrong.shape)))
+    main = diagnosis.review.main_confusions(index)
+    cell = Cell(source, *(main[0] if main else commonest))
+    items = count(len(cell_items(diagnosis.true_answers, *cell)), "item")
+    mistake = f"{code(classes[cell.column])} for {code(classes[cell.row])}, on {items}"
+    if main:
+        st.markdown(f"#### The main confusion of {code(source)}: it votes {mistake}.")
+    elif diagnosis.profiles.one_sided[index]:
+        st.markdown(f"#### {code(source)} wrongly votes {mistake}.")
+    else:
+        st.markdown(f"#### No confusion of {code(source)} stands out from the team's.")
+    return cell
+
+
+def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: Cell) -> Cell:
+    """Returns the cell that was clicked last, or `first` if that one is no longer shown."""
+    clicked = st.session_state.get(_key(diagnosis, "cell"))
+    cell = clicked if clicked and clicked.source in sources else first
+    size, short = len(diagnosis.confusions.columns), shortened(sources, 40)
+    guides: dict[str, None] = {}
+    across = 1 if size > 20 else max(2, min(len(sources), 4 if size <= 3 else 3 if size <= 6 else 2))
+    for place, source in enumerate(sources):
+        if place % across == 0:
+            row = st.columns(across)
+        index = diagnosis.votes.sources.index(source)
+        cells, side = diagnosis.confusions.cells(index), int(diagnosis.profiles.side[index])
         chosen = (cell.row, cell.column) if source == cell.source else None
-        if side is None:
-            chart = heatmap(cells, measure, domain, _PAGE_WIDTH // columns - _AXIS_WIDTH, chosen)
-        else:
+        if (
+            bars := diagnosis.profiles.one_sided[index]
+            and view != "cost"
+            and not diagnosis.profiles.blanket[index]
+        ):
             chart = speaking_bars(cells, side, chosen)
-        key = _key(fit, f"heatmap {source} {chosen}")
-        with row[place % columns]:
-            only = "" if side is None else f" only votes {code(fit.votes.classes[side])}"
-            st.markdown(f"**{code(source)}**{only}")
-            on_click = partial(_remember, key, source, _key(fit, "cell"))
-            st.altair_chart(chart, key=key, on_select=on_click, alt=f"{view} by true class and vote")
+        else:
+            chart = heatmap(cells, view, _PAGE_WIDTH // across - _AXIS_WIDTH, chosen)
+        guides[_HOW_TO_READ_A_RULE if bars else _HOW_TO_READ[view]] = None
+        key = _key(diagnosis, f"heatmap {source} {chosen}")
+        with row[place % across]:
+            only = f" only votes {code(diagnosis.votes.classes[side])}" if bars else ""
+            st.markdown(f"**{code(short[source])}**{only}")
+            on_click = partial(_remember, key, source, _key(diagnosis, "cell"))
+            st.altair_chart(chart, key=key, on_select=on_click, alt=f"{_VIEWS[view]} by true class and vote")
+    st.caption(
+        f"{' '.join(guides)} A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
+        "Hover for the values and their 90% intervals, and click to list the items."
+    )
     return cell
 
 
@@ -118,36 +126,23 @@ def _remember(chart: str, source: str, key: str) -> None:
         st.session_state[key] = Cell(source, int(picked[0]["row"]), int(picked[0]["column"]))
 
 
-def show_cell(fit: Fit, cell: Cell) -> None:
-    answers = per_fit(fitted_answers)
-    rows = cell_items(answers, *cell)
-    bar = _side(fit, cell.source) is not None and _VIEWS[st.session_state["costs view"]] == "share"
-    st.subheader(f"{count(len(rows), 'item')} in the outlined {'row' if bar else 'cell'}", anchor=False)
-    said = _in_words(fit, cell, interval=True)
-    st.markdown(f"{code(cell.source)}: {said}. An item's true class is taken to be the model's label.")
-    show_items(answers, rows, f"cell {cell}")
-
-
-def _in_words(fit: Fit, cell: Cell, interval: bool = False) -> str:
-    share, low, high = fit.posterior.response[:, fit.votes.sources.index(cell.source), cell.row, cell.column]
-    classes = fit.votes.classes
+def show_cell(diagnosis: Diagnosis, cell: Cell) -> None:
+    index, classes = diagnosis.votes.sources.index(cell.source), diagnosis.votes.classes
+    rows = cell_items(diagnosis.true_answers, *cell)
+    share, low, high = diagnosis.confusions.shares[:, index, cell.row, cell.column]
     does = f"votes {code(classes[cell.column])}" if cell.column < len(classes) else "casts no vote"
     # A rule's shares count its silence too, so they are often below 1%.
-    rule = _side(fit, cell.source) is not None
-    form, often = (
-        (".1%", f"on about {share:.1%} of those items") if rule else (".0%", f"about {share:.0%} of the time")
+    form = ".1%" if diagnosis.profiles.one_sided[index] else ".0%"
+    st.subheader(f"{count(len(rows), 'item')} in the outlined cell", anchor=False)
+    st.markdown(
+        f"When the truth is {code(classes[cell.row])}, {code(cell.source)} {does} on about {share:{form}} of "
+        f"those items (90% interval {low:{form}} to {high:{form}}). "
+        "The list goes by an item's known label, or "
+        "else its likeliest. The share also counts the chance that this is wrong."
     )
-    doubt = f" (90% interval {low:{form}} to {high:{form}})" if interval else ""
-    return f"when the truth is {code(classes[cell.row])}, it {does} {often}{doubt}"
+    show_items(diagnosis.true_answers, rows, f"cell {cell}")
 
 
-def _side(fit: Fit, source: str) -> int | None:
-    """The only class of a one-sided source."""
-    side = int(fit.posterior.side[fit.votes.sources.index(source)])
-    return None if side == UNKNOWN else side
-
-
-def _key(fit: Fit, name: str) -> str:
+def _key(diagnosis: Diagnosis, name: str) -> str:
     """A choice holds for as long as the sources and the columns are the same."""
-    ranked = frozenset(per_fit(ranking).dropna(subset="rank")["source"])
-    return f"costs {name} {hash((ranked, vote_columns(fit)))}"
+    return f"costs {name} {hash((frozenset(diagnosis.ranking.worst_first), diagnosis.confusions.columns))}"

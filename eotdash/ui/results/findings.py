@@ -2,41 +2,39 @@
 
 import streamlit as st
 
-from eotdash.analysis.findings.kinds import Finding
-from eotdash.analysis.findings.review import Diagnosis, diagnose, finding_table
-from eotdash.analysis.sources.ranking import ranking
-from eotdash.analysis.sources.rules import ENOUGH_GOLD, mostly_rules
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.findings.finding import Finding
+from eotdash.analysis.findings.review import Review
+from eotdash.message import PROSE
 from eotdash.ui.shell import meeting
-from eotdash.ui.shell.session import per_fit
 from eotdash.ui.widgets.downloads import csv_button
-from eotdash.ui.widgets.text import code, code_list, literal
-from eotdash.wording import count, share
+from eotdash.ui.widgets.text import code, code_list, markdown
+from eotdash.wording import count
 
 A_PAGE = 8
 
 
-def show_findings(fit: Fit) -> None:
-    diagnosis = per_fit(diagnose)
-    show_diagnosis(diagnosis, "all")
-    if diagnosis.findings:
-        csv_button("Download the findings", lambda: finding_table(diagnosis.findings), "findings.csv")
+def show_findings(diagnosis: Diagnosis) -> None:
+    show_review(diagnosis.review, "all")
+    if diagnosis.review.findings:
+        csv_button("Download the findings", lambda: diagnosis.review.table(PROSE), "findings.csv")
 
 
-def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
-    faults, sources = diagnosis.faults, len(diagnosis.checks.votes.sources)
+def show_review(review: Review, key: str) -> None:
+    faults, sources = review.faults, len(review.checks.votes.sources)
     faulty = len({finding.source for finding in faults})
-    unjudged = [finding for finding in diagnosis.findings if not finding.is_fault]
+    unjudged = [finding for finding in review.findings if not finding.is_fault]
     if faulty:
+        judges = "the known labels and the others" if review.checks.known.any() else "the others"
         st.markdown(
-            f"Something stands out in **{faulty:,} of {count(sources, 'source')}**, judged by the others."
+            f"Something stands out in **{faulty:,} of {count(sources, 'source')}**, judged by {judges}."
         )
     elif len(unjudged) < sources:
         st.markdown("Nothing stands out in the sources that could be judged.")
-    rules = per_fit(mostly_rules)
+    rules = review.checks.profiles.mostly_rules
     if faulty and rules:
         st.caption("A good rule also stands out when a broad, wrong one keeps voting against it.")
-    show_team_confusions(diagnosis)
+    show_team_confusions(review)
 
     if len(faults) > A_PAGE:
         faults = _narrowed(faults, key)
@@ -46,12 +44,10 @@ def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
         if place % 2 == 0:
             row = cards.columns(2)
         with row[place % 2].container(border=True, height="stretch", gap="xsmall"):
-            st.markdown(f"{code(finding.source)} :orange-badge[{finding.kind}]")
-            st.markdown(f"**{literal(finding.sentence)}**")
-            st.markdown(literal(finding.evidence))
-            if key == "all":
-                _show_gold(finding.source)
-            st.caption(f"Next: {finding.next_step}")
+            st.markdown(f"{code(finding.source)} :orange-badge[{finding.kind.flag}]")
+            st.markdown(f"**{markdown(finding.headline)}**")
+            st.markdown(markdown(finding.evidence))
+            st.caption(f"Next: {finding.kind.next_step}")
             if not rules:
                 st.button(
                     "Start a meeting",
@@ -66,15 +62,15 @@ def show_diagnosis(diagnosis: Diagnosis, key: str) -> None:
         alike = [finding for finding in unjudged if finding.kind is kind]
         same_reason = len({finding.evidence for finding in alike}) == 1
         st.markdown(
-            f"**{kind.capitalize()}:** {code_list([finding.source for finding in alike])}. "
-            f"{alike[0].evidence if same_reason else ''} {alike[0].next_step}"
+            f"**{kind.flag.capitalize()}:** {code_list([finding.source for finding in alike])}. "
+            f"{markdown(alike[0].evidence) if same_reason else ''} {kind.next_step}"
         )
 
 
 def _narrowed(faults: list[Finding], key: str) -> list[Finding]:
     matches: dict[str, list[Finding]] = {}
     for finding in faults:
-        matches.setdefault(f"Finding: {finding.kind}", []).append(finding)
+        matches.setdefault(f"Finding: {finding.kind.flag}", []).append(finding)
     for finding in faults:
         matches.setdefault(f"Source: {finding.source}", []).append(finding)
     chosen = st.selectbox(
@@ -89,17 +85,10 @@ def _narrowed(faults: list[Finding], key: str) -> list[Finding]:
     return faults if chosen is None else matches[chosen]
 
 
-def _show_gold(source: str) -> None:
-    """The other sources can be the ones at fault, and gold shows when they are."""
-    scored = per_fit(ranking).set_index("source").loc[source]
-    if (votes := scored["gold_votes"]) >= ENOUGH_GOLD:
-        st.markdown(f"Accuracy on gold: {share(scored['gold_accuracy'] * votes, votes)}.")
-
-
-def show_team_confusions(diagnosis: Diagnosis) -> None:
-    for confusion in diagnosis.team_confusions:
+def show_team_confusions(review: Review) -> None:
+    for confusion in review.team_confusions:
         st.info(
-            f"**{literal(confusion.sentence)}** That is a fault of the guidelines, not of one source. "
-            f"{confusion.evidence} {confusion.next_step}",
+            f"**{markdown(confusion.headline)}** That is a fault of the guidelines, not of one source. "
+            f"{markdown(confusion.evidence)} {confusion.next_step}",
             icon=":material/groups:",
         )

@@ -1,93 +1,87 @@
 """The parts of the Health page."""
 
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 from altair import LayerChart
 
-from eotdash.analysis.findings.kinds import NEXT_STEPS, Kind
-from eotdash.analysis.findings.review import diagnose
-from eotdash.analysis.sources.ranking import UNASSESSED, WEAKER, can_rank, contrast, ranking, source_table
-from eotdash.analysis.sources.rules import mostly_rules
-from eotdash.charts.health import PICK, accuracy_rows, health_format, health_overview, health_rows
-from eotdash.posterior import Fit
-from eotdash.ui.results.rules import show_rule_verdict
-from eotdash.ui.shell.session import per_fit
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.verdict import UNCHECKED, judge
+from eotdash.charts.health import PICK, accuracy_rows, health_overview, health_rows
+from eotdash.reports.headlines import FIGURES, ranking_headline
+from eotdash.ui.shell.session import ShownFit, go_to
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
-from eotdash.ui.widgets.text import code, code_list, literal
+from eotdash.ui.widgets.text import code, code_list, markdown
 from eotdash.wording import count
 
 MOST_ROWS = 30
 ROWS_OF_MANY = 15
+_TITLES = {"health": "Health", "health_paper": "The paper's Eq. 3"}
 
 
-def show_verdict(fit: Fit) -> None:
-    ranked = per_fit(ranking)
-    known, weaker = ranked.dropna(subset="rank"), ranked[ranked["standing"] == WEAKER]
-    if not per_fit(_can_rank):
-        st.warning(_too_few(ranked), icon=":material/help:")
-    elif per_fit(mostly_rules):
-        show_rule_verdict(ranked)
-    elif not len(weaker) and (known["rank_low"] == 1).all():
-        st.markdown(f"#### The votes can't tell these {count(len(known), 'source')} apart.")
-    else:
-        best, worst = known.iloc[0], known.iloc[-1]
-        st.markdown(
-            f"#### {code(best['source'])} ranks first, right on about {best['accuracy']:.0%} of its votes. "
-            f"{code(worst['source'])} ranks last, at about {worst['accuracy']:.0%}."
-        )
-        said = "No source is clearly weaker than the middle of the ranking."
-        if len(weaker):
-            said = f"Clearly weaker than the middle: {code_list(list(weaker['source'])[::-1])}."
-        if rivals := contrast(fit, known, best["source"]).alike:
-            said += f" First place is too close to call among {len(rivals) + 1:,} sources."
-        if faulty := {finding.source for finding in per_fit(diagnose).faults}:
-            said += f" **Findings** says what stands out in {count(len(faulty), 'source')}."
-        st.markdown(said)
-    if len(known) and (alone := list(ranked.loc[ranked["standing"] == UNASSESSED, "source"])):
-        show_unassessed(alone)
+def ranked_by(diagnosis: Diagnosis) -> str:
+    return str(st.session_state.get(_figure_key(diagnosis), diagnosis.settings.assumes.rank_by))
 
 
-def show_unassessed(sources: list[str]) -> None:
-    st.info(
-        f"{code_list(sources)} can't be assessed: when two sources disagree, it takes a third to say "
-        f"which is wrong. {NEXT_STEPS[Kind.ALONE]}",
-        icon=":material/visibility_off:",
+def _figure_key(diagnosis: Diagnosis) -> str:
+    return f"rank by {diagnosis.settings.preset}"
+
+
+def findings_title(diagnosis: Diagnosis) -> str:
+    faulty = len({finding.source for finding in diagnosis.review.faults})
+    return f"Findings ({faulty:,})" if faulty else "Findings"
+
+
+def show_verdict(diagnosis: Diagnosis, figure: str) -> None:
+    headline, how_sure = map(markdown, ranking_headline(diagnosis, figure))
+    if diagnosis.profiles.mostly_rules and not diagnosis.known_items:
+        headline = "These sources are mostly rules, and their votes alone can't rank them reliably."
+        how_sure = "A broad, wrong rule can look good, and make good ones look bad."
+    st.markdown(f"#### {headline}")
+    basis = (
+        f"The figures go by {count(diagnosis.known_items, 'known label')}."
+        if diagnosis.known_items
+        else UNCHECKED
     )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{how_sure} {basis}", width="stretch")
+        if not diagnosis.known_items and st.button(
+            "Check some items", type="primary", icon=":material/fact_check:"
+        ):
+            go_to("check")
+        if (
+            diagnosis.known_items
+            and diagnosis.profiles.mostly_rules
+            and st.button("Which to drop or rewrite")
+        ):
+            go_to("pruning")
+    show_cautions(diagnosis)
 
 
-def show_cautions(fit: Fit) -> None:
-    """For pages that people reach without passing Fit."""
-    if warnings := fit.posterior.warnings:
-        with st.expander(f"The fit has {count(len(warnings), 'caution')}", type="compact"):
-            st.markdown("\n".join(f"- {literal(warning)}" for warning in warnings))
+def show_cautions(diagnosis: Diagnosis) -> None:
+    if cautions := diagnosis.once(judge).cautions:
+        unassessed = not diagnosis.overlap.assessable.all()
+        with st.expander(f"The fit has {count(len(cautions), 'caution')}", unassessed, type="compact"):
+            st.markdown("\n".join(f"- {markdown(caution)}" for caution in cautions))
 
 
-def _can_rank(fit: Fit) -> bool:
-    return can_rank(fit.votes)
+def _ranked(diagnosis: Diagnosis, figure: str) -> pd.DataFrame:
+    """Best first, with the figure that they are ranked by in the `health` columns."""
+    ranking = diagnosis.ranking_by(figure)
+    table = diagnosis.sources.assign(**ranking.columns(), **ranking.figure.columns("health"))
+    return table.assign(health=table["health"].where(ranking.assessable)).sort_values(["rank", "source"])
 
 
-def _too_few(ranked: pd.DataFrame) -> str:
-    said = (
-        "**Quality can't be told apart without a third source or gold.** "
-        "When two sources disagree, nothing says which one is wrong."
-    )
-    if ranked["gold_votes"].any():
-        return f"{said} You have gold, so go by **Accuracy on gold** in the table, not by the estimates."
-    return f"{said} Add votes from another source on the same items, or some gold, on the Data page."
-
-
-def show_ranking(fit: Fit) -> None:
-    known = per_fit(ranking).dropna(subset="rank")
-    if not per_fit(_can_rank) or not len(known):
+def show_ranking(diagnosis: Diagnosis, figure: str) -> None:
+    known = diagnosis.once(_ranked, figure).dropna(subset="rank")
+    if not len(known):
         return
-    names = list(known["source"])
-    key = f"health source {hash(fit.votes.sources)}"
+    names, title = list(known["source"]), _TITLES[figure]
+    key = f"health source {hash(diagnosis.votes.sources)}"
     chosen = st.session_state.get(key) or ""
-    seen = contrast(fit, known, chosen) if chosen in names else None
+    seen = diagnosis.ranking_by(figure).contrast(chosen) if chosen in names else None
     lit = names if seen is None else [chosen, *seen.alike]
 
     def draw(chart: LayerChart, name: str, alt: str) -> None:
@@ -96,7 +90,7 @@ def show_ranking(fit: Fit) -> None:
 
     rows = known
     if len(known) > MOST_ROWS:
-        draw(health_overview(known, lit), "overview", "Health of every source, by rank")
+        draw(health_overview(known, lit, title), "overview", "Health of every source, by rank")
         ends = {f"Weakest {ROWS_OF_MANY}": known.tail, f"Strongest {ROWS_OF_MANY}": known.head}
         end = st.segmented_control(
             "Close up", list(ends), default=next(iter(ends)), required=True, label_visibility="collapsed"
@@ -104,16 +98,18 @@ def show_ranking(fit: Fit) -> None:
         rows = ends[end](ROWS_OF_MANY)
     left, right = st.columns([3, 2])
     with left:
-        draw(health_rows(rows, lit), "health", "Health of each source, with its interval")
+        draw(health_rows(rows, lit, title), "health", "Health of each source, with its interval")
     with right:
         draw(accuracy_rows(rows, lit), "accuracy", "Accuracy of each source, with its interval")
     st.caption(
-        "**Health** is how well a source tells the classes apart. 0 is guessing, and its size matters less "
-        "than its order. Every class counts equally, so that order can differ from accuracy's. "
-        "Lines are 90% intervals, and colours compare each source with the middle of the ranking."
+        "**Health** is 0 for guessing and 1 for perfect. "
+        "Every class counts equally, so its order can differ from "
+        "accuracy's. Lines are 90% intervals. "
+        "Much of their width moves all sources together, so two that overlap "
+        "may still clearly differ: click a dot to see."
     )
 
-    picker, answer = st.columns([1, 2], vertical_alignment="bottom")
+    picker, answer, by = st.columns([3, 5, 3], vertical_alignment="bottom")
     picker.selectbox(
         "Compare a source with the rest",
         names,
@@ -123,11 +119,20 @@ def show_ranking(fit: Fit) -> None:
         persist_state="session",
     )
     if seen:
-        alike = f"The votes can't tell it from {code_list(seen.alike)}." if seen.alike else ""
+        alike = f"It can't be told from {code_list(seen.alike)}." if seen.alike else ""
         answer.markdown(
             f"{code(chosen)} is clearly better than {count(len(seen.worse), 'source')} "
             f"and clearly worse than {len(seen.better):,}. {alike}"
         )
+    default = list(_TITLES).index(diagnosis.settings.assumes.rank_by)
+    by.selectbox(
+        "Rank by",
+        list(_TITLES),
+        default,
+        _TITLES.__getitem__,
+        _figure_key(diagnosis),
+        persist_state="session",
+    )
 
 
 def _choose(chart: str, picker: str) -> None:
@@ -135,58 +140,58 @@ def _choose(chart: str, picker: str) -> None:
     st.session_state[picker] = picked[0]["source"] if picked else None
 
 
-def show_table(fit: Fit) -> None:
-    ranked, flagged, column = per_fit(ranking), per_fit(diagnose).flags, st.column_config
+def show_table(shown: ShownFit, figure: str) -> None:
+    ranked, column = shown.diagnosis.once(_ranked, figure), st.column_config
     share = partial(column.NumberColumn, format="%.0f%%")
-    config: dict[str, Any] = {
+    shares = {
+        "accuracy": share("Accuracy", help="The share of its votes that are right."),
+        "gold_accuracy": share(
+            "On known labels", help="Of its votes on those items, the share that is right."
+        ),
+        "gold_recall": share(
+            "Recall", help="Of the known items in a rule's class, the share that it votes on."
+        ),
+        "consistency": share("Agrees with itself", help="How often its repeat votes on an item agree."),
+    }
+    config = shares | {
         "rank": column.NumberColumn("Rank", pinned=True, width=50),
         "source": source_column(),
         "ranks": column.TextColumn("Could rank", help="The 90% interval of its rank."),
         "votes": column.NumberColumn("Votes", format="localized"),
-        "health": column.NumberColumn(
-            "Health",
-            format=f"%{health_format(ranked)}",
-            help="How much more a wrong vote costs it than a right one.",
-        ),
-        "accuracy": share("Estimated accuracy", help="The share of its votes that are right. Needs no gold."),
-        "accuracies": column.TextColumn("90% interval", help="The 90% interval of the estimated accuracy."),
-        "gold_accuracy": share(
-            "Accuracy on gold", help="Its precision: of its votes on gold items, the share that is right."
-        ),
+        "health": column.NumberColumn(_TITLES[figure], format=f"%{FIGURES[figure][1][1:]}"),
+        "accuracies": column.TextColumn("90% interval"),
         "flags": column.TextColumn("Findings", width=140),
-        "gold_votes": column.NumberColumn("Votes on gold", format="localized"),
-        "gold_recall": share(
-            "Recall on gold",
-            help="Of the gold items in a rule's class, the share that it votes on.",
-        ),
-        "consistency": share("Agrees with itself", help="How often its repeat votes on an item agree."),
+        "gold_votes": column.NumberColumn("Votes on known", format="localized"),
     }
     table = ranked.assign(
         # Streamlit's own percent format cuts digits off, where sentences round.
-        **{
-            name: 100 * ranked[name]
-            for name in ("accuracy", "gold_accuracy", "gold_recall", "consistency")
-            if name in ranked
-        },
+        **{name: 100 * ranked[name] for name in shares if name in ranked},
         source=short_names(ranked["source"]),
-        flags=pd.Series(flagged),
         ranks=_spans(ranked, "rank", "d"),
         accuracies=_spans(ranked, "accuracy", ".0%"),
+        gold_votes=ranked["gold_votes"].where(ranked["gold_votes"] > 0),
     )
-    hidden = [] if ranked["gold_votes"].any() else ["gold"]
-    hidden += [
-        name for name in ("gold_recall", "consistency") if name not in ranked or ranked[name].isna().all()
+    order = [
+        "rank",
+        "source",
+        "ranks",
+        "votes",
+        "health",
+        "accuracy",
+        "accuracies",
+        "flags",
+        "gold_accuracy",
+        "gold_votes",
     ]
-    hidden += [] if per_fit(_can_rank) else ["rank", "accurac", "health"]
     st.dataframe(
-        table[[name for name in config if not name.startswith(tuple(hidden))]],
+        table.reindex(columns=[*order, "gold_recall", "consistency"]).dropna(axis=1, how="all"),
         height="content" if len(table) <= MOST_ROWS else "auto",
         hide_index=True,
         column_config=config,
         placeholder="",
         alt="All sources",
     )
-    csv_button("Download the sources", lambda: source_table(fit).assign(flags=flagged), "sources.csv")
+    csv_button("Download the sources", lambda: shown.diagnosis.sources, "sources.csv")
 
 
 def _spans(ranked: pd.DataFrame, name: str, number: str) -> pd.Series:

@@ -1,24 +1,27 @@
 """The parts of the Labels page."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 import streamlit as st
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels import items
 from eotdash.analysis.labels.items import LabelOverview
-from eotdash.analysis.sources.rules import overconfidence
 from eotdash.charts.labels import certainty_bars
-from eotdash.ui.widgets.downloads import csv_button, parquet_button
-from eotdash.ui.widgets.gold import gain_in_words
+from eotdash.reports import headlines
+from eotdash.reports.tables import parquet_bytes
+from eotdash.ui.shell.session import ShownFit
+from eotdash.ui.widgets.downloads import csv_button, file_button
 from eotdash.ui.widgets.tables import show_items
-from eotdash.ui.widgets.text import code
-from eotdash.wording import count, share
+from eotdash.ui.widgets.text import code, markdown
+from eotdash.votes import UNKNOWN, Votes
+from eotdash.wording import count
 
 _ABOUT = {
     items.ALL: "Least certain first. Items with no vote come last.",
     items.DIFFERENT: "Majority vote has a winner here, and the model has another class or a tie.",
-    items.TIES: "The best class leads by less than the fit's own error, so the item has no label.",
+    items.TIES: "The best class leads by less than a point, so the item has no label.",
     items.UNVOTED: "No source voted on these.",
     items.UNSUPPORTED: "The model chose a class that no source voted for. Check these before you use them.",
     items.TOLD: "These labels come from you, not from the model.",
@@ -33,15 +36,17 @@ targets = labels.filter(regex="^p_").to_numpy()  # (items, classes); rows sum to
 """
 
 
-def show_verdict(overview: LabelOverview) -> None:
-    size = {name: len(rows) for name, rows in overview.lists.items()}
-    if overview.sure:
-        st.markdown(
-            f"#### The model is at least {items.SURE:.0%} certain of {overview.sure:,} of "
-            f"{count(size[items.ALL], 'label')}."
-        )
-    else:
-        st.markdown(f"#### The model is never more than {items.SURE:.0%} certain of a label.")
+def overview_of(diagnosis: Diagnosis) -> LabelOverview:
+    return items.label_overview(diagnosis.answers)
+
+
+def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
+    size, answers = {name: len(rows) for name, rows in overview.lists.items()}, overview.answers
+    own = answers.soft.max(axis=1)[answers.counts.any(axis=1) & ~answers.told]
+    if measured := headlines.label_accuracy(diagnosis):
+        st.markdown(f"#### {markdown(measured)}")
+    elif len(own):
+        st.markdown(f"#### The model expects {own.mean():.0%} of its {count(len(own), 'label')} to be right.")
     said = (
         f"The model departs from majority vote's winner on {count(size[items.DIFFERENT], 'item')}. "
         f"Majority vote leaves {count(overview.majority_ties, 'tie')}, and the model {size[items.TIES]:,}."
@@ -59,31 +64,38 @@ def show_verdict(overview: LabelOverview) -> None:
         )
 
 
-def show_doubt(overview: LabelOverview, hedged: bool) -> None:
-    if hedged:
-        st.caption("Rules rarely check each other, so the model holds back some certainty from every label.")
-    if missed := overconfidence(overview.answers):
-        st.warning(
-            f"**The model is too certain here.** Of its surest labels on gold, {share(*missed)} are right. "
-            "Anchors, added on Data, let the fit learn from known labels.",
-            icon=":material/warning:",
-        )
-
-
-def show_certainty(overview: LabelOverview) -> None:
-    chart, score = st.columns([3, 2], gap="large") if overview.gold else (st.container(), None)
+def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
+    votes, score = shown.diagnosis.votes, shown.diagnosis.gold_score
+    chart, panel = st.columns([3, 2], gap="large") if score else (st.container(), None)
     chart.altair_chart(certainty_bars(overview.certainty), alt="Items by the probability of their label")
-    if overview.gold and score:
-        with score.container(border=True):
-            st.markdown("**Accuracy on gold**")
+    if score and panel:
+        with panel.container(border=True):
+            st.markdown("**Accuracy on known labels**" + ", cross-validated" * score.cross_validated)
             model, majority = st.columns(2)
-            model.metric("The model", f"{overview.gold.model:.1%}")
-            majority.metric("Majority vote", f"{overview.gold.majority:.1%}")
-            st.markdown(gain_in_words(overview.gold.gain, "the model", "majority vote"))
+            model.metric("The model", f"{score.model:.1%}")
+            majority.metric("Majority vote", f"{score.majority:.1%}")
+            st.markdown(markdown(headlines.gain(score.gain, "the model", "majority vote")))
+            change = shown.project.change_votes
+            if shown.diagnosis.untaught_gold:
+                st.button(
+                    "Let the gold teach the labels", on_click=change, args=[_taught], icon=":material/school:"
+                )
+            elif (votes.gold != UNKNOWN).any():
+                st.button(
+                    "Keep the gold for scoring only", on_click=change, args=[_untaught], type="tertiary"
+                )
 
 
-def show_lists(overview: LabelOverview, current: Callable[[], pd.DataFrame]) -> None:
-    """`current` gives the labels with the decisions that stand when a download is asked for."""
+def _taught(votes: Votes) -> Votes:
+    return replace(votes, anchor=votes.known)
+
+
+def _untaught(votes: Votes) -> Votes:
+    from_gold = (votes.anchor == votes.gold) & ~votes.among(votes.sample)
+    return replace(votes, anchor=np.where(from_gold, UNKNOWN, votes.anchor).astype(np.int32))
+
+
+def show_lists(shown: ShownFit, overview: LabelOverview) -> None:
     answers, lists = overview.answers, overview.lists
     name = st.pills(
         "Items to list",
@@ -103,15 +115,23 @@ def show_lists(overview: LabelOverview, current: Callable[[], pd.DataFrame]) -> 
     with st.container(horizontal=True):
         csv_button(
             "Download all labels",
-            current,
+            lambda: shown.diagnosis.answers.table(),
             "labels.csv",
             help="Every item in the input's order, with the probability of each class.",
             primary=True,
         )
         if 0 < len(rows) < len(lists[items.ALL]):
-            csv_button(f"Download these {len(rows):,}", lambda: current().iloc[rows], "some-labels.csv")
+            csv_button(
+                f"Download these {len(rows):,}",
+                lambda: shown.diagnosis.answers.table(rows),
+                "some-labels.csv",
+            )
         with st.popover("Use in a training script", icon=":material/code:"):
-            parquet_button("Download labels.parquet", current, "labels.parquet")
+            file_button(
+                "Download labels.parquet",
+                lambda: parquet_bytes(shown.diagnosis.answers.table()),
+                "labels.parquet",
+            )
             st.caption(
                 "It has every name exactly. In CSV, one that looks like a formula gains an apostrophe."
             )

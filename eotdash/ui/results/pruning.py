@@ -5,28 +5,32 @@ from typing import Any
 
 import streamlit as st
 
-from eotdash.analysis.sources.pruning import Suggestion, advise
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.what_if import Outcome, Pruner
 from eotdash.charts.pruning import accuracy_curve, with_choice
-from eotdash.posterior import Fit
-from eotdash.ui.shell.session import go_to, per_fit, require_project, start_fit
+from eotdash.reports import headlines
+from eotdash.ui.shell.session import go_to, require_project, start_fit
 from eotdash.ui.widgets.downloads import csv_button
-from eotdash.ui.widgets.gold import gain_in_words
-from eotdash.ui.widgets.text import code_list
+from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.wording import count, points
 
 _WORST, _BY_HAND = "Drop the worst", "Choose by hand"
+_ACCURACY = "Estimated accuracy"
 
 
-def show_suggestion(pruner: Pruner, suggestion: Suggestion) -> None:
-    if suggested := suggestion.sources:
+def show_suggestion(diagnosis: Diagnosis) -> None:
+    if suggested := diagnosis.suggestion.sources:
         who = "the worst source" if len(suggested) == 1 else f"the {len(suggested):,} worst sources"
         st.markdown(f"#### Majority vote should do better without {who}.")
-        st.markdown(f"Suggested from the votes alone, with no look at gold: {code_list(suggested)}.")
+        st.markdown(markdown(headlines.pruning(diagnosis)))
     else:
-        st.markdown("#### No pruning is suggested.")
-        gold = ", and the curve shows what your gold says" if pruner.gold_items else ""
-        st.markdown(f"{suggestion.why_none} You can still try dropping some{gold}.")
+        st.markdown(f"#### {markdown(headlines.pruning(diagnosis))}")
+        check = (
+            ""
+            if diagnosis.known_items
+            else " Labelling some items on Check may show a gain that the votes can't."
+        )
+        st.markdown(f"You can still try dropping some.{check}")
 
 
 def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:
@@ -76,7 +80,7 @@ def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     st.markdown(f"**Majority vote {who}**")
     score, changed, ties, unvoted = st.columns(4, border=True)
     gain = f"{points(after.accuracy - before.accuracy, 1)} points"
-    score.metric(_accuracy_name(pruner), f"{after.accuracy:.1%}", gain if dropped else None)
+    score.metric(_ACCURACY, f"{after.accuracy:.1%}", gain if dropped else None)
     everything = f"of {count(len(pruner.votes.items), 'item')}"
     changed.metric("Labels changed", f"{after.changed:,}", everything, "off", delta_arrow="off")
     for tile, label, now, was in (
@@ -85,31 +89,23 @@ def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     ):
         tile.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
     if after.gain and dropped:
-        st.markdown(gain_in_words(after.gain, "majority vote without them", "with them"))
-    if not pruner.gold_items:
-        st.caption(
-            "With no gold, accuracy is estimated against the model's own probabilities, on the items that "
-            "have a vote. That flatters the model and any pruning that agrees with it."
-        )
+        st.markdown(markdown(headlines.gain(after.gain, "majority vote without them", "with them")))
 
 
-def show_curve(dropped: list[str], after: Outcome) -> None:
-    chart = with_choice(per_fit(_curve), len(dropped), after.accuracy)
+def show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> None:
+    chart = with_choice(diagnosis.once(_curve), len(dropped), after.accuracy)
     st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
-
-
-def _curve(_: Fit) -> dict[str, Any]:
-    pruner, suggestion = per_fit(advise)
-    return accuracy_curve(
-        pruner.curve, pruner.model_accuracy, len(suggestion.sources), _accuracy_name(pruner)
+    st.caption(
+        "Accuracy goes by an item's known label, or else by its probabilities, over the items with a vote."
     )
 
 
-def _accuracy_name(pruner: Pruner) -> str:
-    return "Accuracy on gold" if pruner.gold_items else "Estimated accuracy"
+def _curve(diagnosis: Diagnosis) -> dict[str, Any]:
+    pruner = diagnosis.pruner
+    return accuracy_curve(pruner.curve, pruner.model_accuracy, len(diagnosis.suggestion.sources), _ACCURACY)
 
 
-def show_actions(fit: Fit, dropped: list[str], after: Outcome) -> None:
+def show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:
     settings, left = fit.posterior.settings, len(fit.votes.sources) - len(dropped)
     if dropped and left < 3:
         st.warning(

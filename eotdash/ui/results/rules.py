@@ -1,42 +1,30 @@
-"""What Health and Pruning say when most votes come from rules."""
+"""What Pruning says when most votes come from rules."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.sources.pruning import advise
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import DROP, ENOUGH_GOLD, MOST_RULES, REWRITE, rule_table
-from eotdash.posterior import Fit
-from eotdash.ui.shell.session import go_to, per_fit
+from eotdash.ui.shell.session import go_to
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
 from eotdash.ui.widgets.text import code_list
 from eotdash.wording import count
 
-_ADD_GOLD = "Label a random hundred or two of the items yourself, and add them as gold on Data."
 
-
-def show_rule_verdict(ranked: pd.DataFrame) -> None:
-    st.markdown("#### These sources are mostly rules, and their votes alone can't rank them reliably.")
-    way = _ADD_GOLD
-    if (ranked["gold_votes"] >= ENOUGH_GOLD).any():
-        way = "Where the estimate and **Accuracy on gold** differ, go by gold."
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"A broad, wrong rule can look good, and make good ones look bad. {way}", width="stretch")
-        if st.button("Which to drop or rewrite", type="primary"):
-            go_to("pruning")
-
-
-def show_each_rule(why_none: str) -> list[str]:
+def show_each_rule(diagnosis: Diagnosis) -> list[str]:
     """Returns the rules in the order shown."""
-    table = per_fit(_table)
+    table = diagnosis.once(rule_table)
     gold = bool((table["gold_votes"] >= ENOUGH_GOLD).any())
     if gold:
         _show_advice(table)
     else:
-        st.markdown("#### Without gold, the votes can't say which rules to drop.")
-        st.markdown(f"{why_none} {_ADD_GOLD} Until then, read the rules with the most conflict first.")
+        st.markdown("#### Without known labels, the votes can't say which rules to drop.")
+        st.markdown("Label a hundred random items. Until then, read the rules with the most conflict first.")
+        if st.button("Check some items", type="primary", icon=":material/fact_check:"):
+            go_to("check")
     number = st.column_config.NumberColumn
     on_gold: dict[str, Any] = {
         "advice": "Gold says",
@@ -79,7 +67,3 @@ def _show_advice(table: pd.DataFrame) -> None:
     if rewrite:
         said.append(f"Wrong more often than right, though dropping is no clear gain: {code_list(rewrite)}.")
     st.markdown(" ".join(said) + " Once you choose rules by gold, scores on that gold flatter them.")
-
-
-def _table(fit: Fit) -> pd.DataFrame:
-    return rule_table(per_fit(advise)[0])

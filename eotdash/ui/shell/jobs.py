@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from eotdash.ui.shell.visitors import shelf
-from eotdash.ui.widgets.text import literal
+from eotdash.ui.widgets.text import literal, markdown
 from eotdash.workspace.job_queue import Job, JobQueue
 
 QUEUE = JobQueue()
@@ -62,7 +62,7 @@ def result(name: str) -> Any:
         _progress(name)
         return None
     if job.state == "failed":
-        st.error(literal(job.result), icon=":material/error:")
+        st.error(markdown(job.result), icon=":material/error:")
     elif job.state == "cancelled":
         st.caption("Cancelled.")
     return job.result if job.state == "done" else None

@@ -13,6 +13,7 @@ ICONS = {
     "fit": "tune",
     "health": "monitor_heart",
     "costs": "grid_on",
+    "check": "fact_check",
     "pruning": "content_cut",
     "labels": "label",
     "projects": "folder_open",

@@ -1,33 +1,32 @@
 """The project that this tab has open, and what a page needs from it."""
 
-import inspect
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn
 
-import pandas as pd
 import streamlit as st
 
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.verdict import judge
 from eotdash.errors import InputError
-from eotdash.posterior import Fit
 from eotdash.settings import Settings
 from eotdash.ui.shell import jobs
 from eotdash.ui.shell.page_files import page_files
 from eotdash.ui.shell.visitors import shelf
-from eotdash.ui.widgets.text import code_list
+from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_project
 from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 
-Result = TypeVar("Result")
-
 
 class ShownFit(NamedTuple):
     project: Project
-    votes: str
     saved: SavedFit
-    fit: Fit
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        """With the labels that are known at this moment. A download may ask for it, from its own thread."""
+        return self.project.diagnosis(self.saved)
 
 
 def current_project() -> Project | None:
@@ -79,7 +78,8 @@ def require_project() -> Project:
     return project
 
 
-def require_fit() -> Fit:
+def require_fit(alerts: bool = True) -> ShownFit:
+    """Shows first whatever bears on all of its results. With no fit, stops the page at the button for one."""
     project = require_project()
     show_fit_progress(project)
     shown = shown_fit()
@@ -94,10 +94,12 @@ def require_fit() -> Fit:
             st.button("Fit now", type="primary", on_click=start_fit)
         st.stop()
     mark_older_results(project)
-    name_the_left_out(project, shown.fit.posterior.settings.exclude)
-    if not shown.fit.posterior.diagnostics.converged:
+    name_the_left_out(project, shown.saved.request.settings.exclude)
+    if not shown.diagnosis.posterior.diagnostics.converged:
         st.warning("This fit did not settle, so treat it as rough. Fit says more.", icon=":material/warning:")
-    return shown.fit
+    for alert in shown.diagnosis.once(judge).alerts if alerts else ():
+        st.warning(markdown(alert), icon=":material/priority_high:")
+    return shown
 
 
 def name_the_left_out(project: Project, sources: tuple[str, ...]) -> None:
@@ -121,8 +123,7 @@ def shown_fit() -> ShownFit | None:
     project = require_project()
     shown: ShownFit | None = st.session_state.get("shown_fit")
     if shown is None or shown.project != project:
-        saved, votes = project.shown_fit(), project.manifest().votes
-        shown = ShownFit(project, votes, saved, project.load_fit(saved)) if saved else None
+        shown = ShownFit(project, saved) if (saved := project.shown_fit()) else None
         st.session_state["shown_fit"] = shown
     return shown
 
@@ -181,34 +182,3 @@ def mark_older_results(project: Project, offer_fit: bool = True) -> None:
             )
             if offer_fit and not is_fitting(project):
                 st.button("Fit again", on_click=start_fit)
-
-
-def per_fit(function: Callable[..., Result], *args: Any) -> Result:
-    """`function(fit, *args)` for the shown fit, worked out once. Don't change its arrays in place."""
-    shown = shown_fit()
-    if shown is None:
-        raise InputError("These votes have not been fitted yet.")
-    return _once(
-        (str(shown.project.folder), shown.votes, shown.saved.number, shown.fit.withdrawn),
-        function,
-        shown.fit,
-        args,
-    )
-
-
-def per_votes(function: Callable[..., Result], *args: Any) -> Result:
-    """`function(votes, *args)` for the open project's votes, worked out once."""
-    project = require_project()
-    name = project.manifest().votes
-    return _once((str(project.folder), name), function, project.votes_named(name), args)
-
-
-def _once(key: tuple[Any, ...], function: Callable[..., Any], subject: Fit | Votes, args: Any) -> Any:
-    code = inspect.unwrap(function).__code__
-    result = _cached((*key, code.co_filename, code.co_firstlineno), args, lambda: function(subject, *args))
-    return result.copy(deep=False) if isinstance(result, pd.DataFrame) else result
-
-
-@st.cache_resource(max_entries=128, ttl="1h", show_spinner=False)
-def _cached(key: tuple[Any, ...], args: tuple[Any, ...], _compute: Callable[[], Any]) -> Any:
-    return _compute()

@@ -1,37 +1,35 @@
-"""Download buttons that build their file only when clicked."""
+"""Download buttons that build their file only when clicked, so that it is never stale."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
 
-from eotdash.reports.tables import csv_bytes, parquet_bytes
+from eotdash.reports.tables import csv_bytes
+
+
+def file_button(
+    label: str,
+    content: Callable[[], bytes | str],
+    name: str,
+    *,
+    help: str | None = None,
+    primary: bool = False,
+) -> None:
+    """`content` runs on another thread, where Streamlit's commands and session state are out of reach."""
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    st.download_button(
+        label, content, name, help=help, on_click="ignore", type=kind, icon=":material/download:"
+    )
 
 
 def csv_button(
     label: str,
     table: Callable[[], pd.DataFrame],
-    file_name: str,
+    name: str,
     *,
     help: str | None = None,
     primary: bool = False,
-    disabled: bool = False,
 ) -> None:
-    """`table` runs on another thread, where Streamlit's commands and session state are out of reach."""
-    st.download_button(
-        label,
-        lambda: csv_bytes(table()),
-        file_name,
-        "text/csv",
-        help=help,
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-        icon=":material/download:",
-        disabled=disabled,
-    )
-
-
-def parquet_button(label: str, table: Callable[[], pd.DataFrame], file_name: str) -> None:
-    st.download_button(
-        label, lambda: parquet_bytes(table()), file_name, on_click="ignore", icon=":material/download:"
-    )
+    file_button(label, lambda: csv_bytes(table()), name, help=help, primary=primary)

@@ -1,13 +1,13 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from eotdash.analysis.coaching.decisions import Decision, corrected_labels
-from eotdash.analysis.coaching.feedback import batches_of, diagnose_batch, feedback
+from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import guideline_list
-from eotdash.analysis.findings.review import diagnose, diagnose_checks
+from eotdash.analysis.findings.review import Review
 from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.errors import InputError
 from eotdash.examples.habits import leaning, mixing, sound
@@ -16,24 +16,24 @@ from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
 def feedback_for(habit, items=400):
     truth, table = voting([habit, *[sound(4, 0.9)] * 3], items)
-    return feedback(diagnose_checks(checked_by_truth(matrix_votes(table, 4), truth)), "0"), truth, table
+    return feedback(Review(checked_by_truth(matrix_votes(table, 4), truth)), "0"), truth, table
 
 
 def test_a_confusion_is_counted_against_the_rest_of_the_team_and_leads_the_review():
     found, truth, table = feedback_for(mixing(sound(4, 0.92), 1, 2, 0.7, 0))
     [confusion] = found.confusions
-    assert confusion.title == "“1” taken for “2”"
+    assert str(confusion.title) == "'1' taken for '2'"
     assert confusion.rate == pytest.approx((table[truth == 1, 0] == 2).mean())
     assert confusion.typical == pytest.approx((table[truth == 1, 1:] == 2).mean())
-    assert {point.title for point in found.strengths[:2]} == {"“0”", "“3”"}
+    assert {str(point.title) for point in found.strengths[:2]} == {"'0'", "'3'"}
     assert sorted(found.mistakes["code"]) == np.flatnonzero(table[:, 0] != truth).tolist()
     assert found.mistakes[["other", "voted"]].head(20).drop_duplicates().to_numpy().tolist() == [["1", "2"]]
 
 
 def test_someone_who_over_uses_a_class_can_still_be_relied_on_for_the_rest():
     found, truth, table = feedback_for(leaning(sound(4, 0.95), 0, 0.4))
-    assert {point.title: point.rate for point in found.strengths} == {
-        f"“{voted}”": pytest.approx((truth[table[:, 0] == voted] == voted).mean()) for voted in (1, 2, 3)
+    assert {str(point.title): point.rate for point in found.strengths} == {
+        f"'{voted}'": pytest.approx((truth[table[:, 0] == voted] == voted).mean()) for voted in (1, 2, 3)
     }
 
 
@@ -42,19 +42,21 @@ def test_no_claim_outruns_the_data():
     assert feedback_for(leaning(sound(4, 0.9), 0, 0.97))[0].strengths == []
     few = feedback_for(sound(4, 0.1), items=15)[0]
     assert (few.strengths, few.confusions) == ([], [])
-    assert "too few" in few.summary
+    assert "too few" in str(few.summary)
 
 
 def test_feedback_follows_the_batch():
     fit = team_fit()
-    first, second = (feedback(diagnose_batch(fit, batch), "annotator 04") for batch in fit.votes.batches)
-    assert all(point.title.endswith("for “bug”") for point in first.confusions)
+    first, second = (
+        feedback(Review(fit.review.checks.select(fit.votes.batch == n)), "annotator 04") for n in (0, 1)
+    )
+    assert all(str(point.title).endswith("for 'bug'") for point in first.confusions)
     assert (len(first.confusions), len(second.confusions)) == (3, 0)
     assert batches_of(fit.votes, "annotator 14") == ["round 2"]
 
 
 def test_no_feedback_names_anyone():
-    found = diagnose(team_fit())
+    found = team_fit().review
     for source in found.checks.votes.sources:
         assert "annotator" not in repr(replace(feedback(found, source), source=""))
 
@@ -72,9 +74,9 @@ def test_the_latest_verdict_on_an_item_holds():
 @pytest.mark.parametrize("damage", [{"verdict": "maybe"}, {"item": 7}, {"extra": ""}])
 def test_a_damaged_decision_is_refused(damage):
     decision = Decision("a", "x", "cat", "dog", "wrong", "a note")
-    assert Decision.from_json(decision.to_json()) == decision
+    assert Decision.from_json(asdict(decision)) == decision
     with pytest.raises(InputError):
-        Decision.from_json(decision.to_json() | damage)
+        Decision.from_json(asdict(decision) | damage)
 
 
 def test_unclear_items_and_notes_collect_by_pair():

@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
-from eotdash.analysis.findings.checks import check_votes
 from eotdash.analysis.groups import slices
 from eotdash.analysis.labels.second_look import second_look
+from eotdash.examples import team
 from eotdash.examples.habits import sound
 from eotdash.tally.agreement import agreement
 from eotdash.votes import UNKNOWN, encode
@@ -23,7 +23,7 @@ def one_round(accuracies, seed, items=100, sureness=1.0):
 
 
 def test_in_the_example_one_improves_one_worsens_and_the_rest_show_no_change():
-    checks = check_votes(team_fit())
+    checks = team_fit().review.checks
     compared = rounds.Rounds.of_batches(checks, "round 1", "round 2")
     changes = rounds.source_changes(compared)
     moved = changes[changes["outcome"] != rounds.UNCLEAR].set_index("source")["outcome"].to_dict()
@@ -70,7 +70,7 @@ def test_a_rise_that_surer_colleagues_explain_is_no_clear_change():
 
 
 def test_an_empty_round_compares_nothing():
-    compared = rounds.Rounds.around(check_votes(team_fit()), date(2030, 1, 1))
+    compared = rounds.Rounds.around(team_fit().review.checks, date(2030, 1, 1))
     assert rounds.headline(rounds.source_changes(compared)).startswith("No source has enough")
     assert rounds.confusion_changes(compared).empty
     assert rounds.date_span(matrix_votes([[0]])) is None
@@ -78,15 +78,16 @@ def test_an_empty_round_compares_nothing():
 
 def test_wrong_labels_gather_at_the_top_of_the_second_look():
     fit = team_fit()
-    table = second_look(fit)
-    gold = fit.votes.gold[encode(table["item"], fit.votes.items, "item")]
+    table = second_look(fit.answers)
+    gold = team.load().gold[encode(table["item"], fit.votes.items, "item")]
     wrong = (table["label"] != np.array(fit.votes.classes)[gold])[gold != UNKNOWN]
     assert wrong.head(len(wrong) // 10).mean() > 3 * wrong.mean()
-    assert table["item"][0] not in set(second_look(fit, {table["item"][0]: "bug"})["item"])
+    told = replace(fit, votes=fit.votes.with_anchors({table["item"][0]: "bug"}))
+    assert table["item"][0] not in set(second_look(told.answers)["item"])
 
 
 def test_slices_show_the_channel_that_is_hard():
-    checks = check_votes(team_fit())
+    checks = team_fit().review.checks
     assert slices.slice_columns(checks.votes) == ["text length", "channel"]
     table = slices.slice_table(checks, "channel").set_index("slice")
     assert table["alpha"].idxmin() == "phone"

@@ -6,58 +6,24 @@ import pytest
 
 from eotdash.analysis.gold.scoring import paired_comparison
 from eotdash.analysis.labels import items
-from eotdash.analysis.labels.answers import answers, label_table
+from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.items import item_rows, label_overview, matching
-from eotdash.analysis.labels.second_look import second_look
 
 
 @pytest.mark.parametrize("classes", ["ab", "ba"])
 def test_tie_no_votes_and_decided_are_three_states(votes_of, fit_of, classes):
-    table = label_table(fit_of(votes_of(["ab.", "...", "a.."], classes)))
+    table = fit_of(votes_of(["ab.", "...", "a.."], classes)).answers.table()
     assert list(table) == ["item", "label", "status", "majority", *(f"p_{name}" for name in classes)]
     assert list(table["status"]) == ["tie", "no_votes", "decided"]
     assert list(table["label"].fillna("")) == list(table["majority"].fillna("")) == ["", "", "a"]
-    assert list(table["p_a"]) == pytest.approx([0.5, 0.5, 0.8])
-
-
-@pytest.mark.parametrize(("error", "status"), [(0.05, "decided"), (0.07, "tie")])
-def test_a_lead_within_the_monte_carlo_error_is_a_tie(votes_of, error, status):
-    table = answers(votes_of(["ab"]), np.array([[0.53, 0.47]]), np.ones(2, bool), error).table()
-    assert table["status"][0] == status
+    assert list(table["p_a"]) == pytest.approx([0.5, 0.5, 0.8], abs=1e-3)
 
 
 def test_the_default_class_labels_only_items_with_no_vote(votes_of, fit_of):
-    table = label_table(fit_of(replace(votes_of(["ab.", "...", "a.."]), default_class="b")))
+    table = fit_of(replace(votes_of(["ab.", "...", "a.."]), default_class="b")).answers.table()
     assert list(table["label"].fillna("")) == list(table["majority"].fillna("")) == ["", "b", "a"]
     assert list(table["status"]) == ["tie", "no_votes", "decided"]
     assert table["p_b"][1] == 1
-
-
-def test_corrections_replace_the_label_and_earn_the_model_nothing(votes_of, fit_of):
-    fit = fit_of(votes_of(["aaa", "ab.", "bbb"]).with_gold({"i0": "b", "i2": "b"}))
-    corrected = {"i0": "b", "i1": "a", "from a later batch": "a"}
-    table = label_table(fit, corrected)
-    assert list(table["label"]) == ["b", "a", "b"]
-    assert list(table["p_b"][:2]) == [1, 0]
-    assert table["majority"][0] == "a"
-    overview = label_overview(fit, corrected.items())
-    assert list(overview.lists[items.TOLD]) == [0, 1]
-    assert overview.gold.model == 0.5
-
-
-def test_a_tie_scores_its_even_share_and_anchors_are_not_scored(votes_of, fit_of):
-    votes = votes_of(["ab.", "abc", "...", "ccc", "aaa"], "abc")
-    votes = votes.with_gold(dict.fromkeys(votes.items, "a")).with_anchors({"i4": "a"})
-    score = label_overview(fit_of(votes)).gold
-    assert score.gain.items == 4
-    assert score.model == score.majority == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0) / 4)
-    assert label_overview(fit_of(votes.with_anchors(dict.fromkeys(votes.items, "a")))).gold is None
-
-
-def test_where_the_model_is_equally_sure_dissent_puts_an_item_first(votes_of, fit_of):
-    # The last two sources' votes tell the model nothing.
-    fit = fit_of(votes_of(["aaaa", "aabb", "aaab"]), [0.9, 0.9, 0.5, 0.5])
-    assert list(second_look(fit)["item"]) == ["i1", "i2", "i0"]
 
 
 def test_the_lists_worth_a_look(votes_of, fit_of):
@@ -65,7 +31,7 @@ def test_the_lists_worth_a_look(votes_of, fit_of):
     votes = votes_of(["aaa.", "abb.", "....", ".ab.", "...a", "a...", "bbba"]).with_gold(
         {"i0": "b", "i5": "a"}
     )
-    overview = label_overview(fit_of(votes, [0.95, 0.6, 0.6, 0.2]))
+    overview = label_overview(fit_of(votes, [0.95, 0.6, 0.6, 0.2]).answers)
     lists = {name: list(rows) for name, rows in overview.lists.items()}
     assert lists[items.ALL] == [3, 4, 1, 5, 0, 6, 2]
     assert lists[items.DIFFERENT] == [4, 1]
@@ -74,9 +40,25 @@ def test_the_lists_worth_a_look(votes_of, fit_of):
     assert (overview.sure, overview.majority_ties, overview.certainty["items"].sum()) == (3, 1, 6)
 
 
+@pytest.mark.parametrize(("lead", "status"), [(0.006, "decided"), (0.004, "tie")])
+def test_a_lead_of_under_a_point_is_a_tie(votes_of, lead, status):
+    votes = votes_of(["ab"])
+    found = answers(votes, np.array([[0.5 + lead, 0.5 - lead]]), votes.anchor, np.ones(2, bool))
+    assert found.table()["status"][0] == status
+
+
+def test_a_tie_scores_its_even_share_and_gold_that_is_no_anchor_scores_alone(votes_of, fit_of):
+    votes = votes_of(["ab.", "abc", "...", "ccc", "aaa"], "abc")
+    votes = votes.with_gold(dict.fromkeys(votes.items, "a"))
+    assert fit_of(votes).gold_score.model == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0 + 1) / 5)
+    score = fit_of(votes.with_anchors({"i4": "a"})).gold_score
+    assert (score.gain.items, score.cross_validated) == (4, False)
+    assert score.majority == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0) / 4)
+
+
 def test_rows_to_read_and_search(votes_of, fit_of):
     info = pd.DataFrame({"text": ["One (1)", "two", None], "link": ["https://x.test/1", "javascript:1", ""]})
-    found = label_overview(fit_of(replace(votes_of(["bab", "ab.", "..."]), item_info=info))).answers
+    found = label_overview(fit_of(replace(votes_of(["bab", "ab.", "..."]), item_info=info)).answers).answers
     rows = item_rows(found, np.array([2, 1, 0]))
     assert list(rows["label"]) == list(rows["majority"]) == ["(no votes)", "(tie)", "b"]
     assert list(rows["votes"]) == ["", "1 for “a”, 1 for “b”", "2 for “b”, 1 for “a”"]

@@ -1,10 +1,11 @@
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from eotdash.analysis.coaching.decisions import Decision
-from eotdash.posterior import Fit
+from eotdash.analysis.coaching.decisions import Decision, corrected_labels
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.shell.page_files import page_files
 from tests.coached import team_fit
 from tests.driving import press, said
@@ -21,10 +22,10 @@ def test_a_third_class_a_change_of_mind_and_undo(save_project, open_page):
     assert project.decisions() == []
     press(app, "The vote was wrong")
     [first] = project.decisions()
-    assert project.request().corrections == {first.item: "refund"}
+    assert corrected_labels(project.decisions()) == {first.item: "refund"}
 
     press(press(app, "Previous"), "The vote was right")
-    assert project.request().corrections == {first.item: first.voted}
+    assert corrected_labels(project.decisions()) == {first.item: first.voted}
     press(app, "Undo")
     assert project.decisions() == [first]
     assert "**1 of " in said(app)
@@ -42,26 +43,25 @@ def test_undo_leaves_another_meetings_decisions_alone(save_project, open_page):
 def test_an_image_at_an_address_waits_to_be_asked_for(save_project, open_page):
     fit = team_fit()
     info = fit.votes.item_info.assign(image="https://example.org/a.png")
-    save_project(Fit(replace(fit.votes, item_info=info), fit.posterior))
+    save_project(Diagnosis.of(replace(fit.votes, item_info=info), fit.posterior))
     app = open_page("feedback", source="annotator 07")
     assert not app.get("image")
     assert app.toggle[0].set_value(True).run().get("image")
 
 
-def test_findings_can_be_sliced_and_searched(save_project, open_page, monkeypatch):
-    save_project(team_fit())
+def open_findings(open_page):
     app = open_page("health")
-    assert "Swaps “account” and “shipping”" in said(app).replace(
-        "“shipping” and “account”", "“account” and “shipping”"
-    )
-    assert "Krippendorff's alpha" in [metric.label for metric in app.metric]
-    choose(choose(app, "Slice the results by", "channel"), "Findings within one slice", "email")
-    assert said(app).count("Nearly always votes") == 2
+    app.session_state["health tab"] = app.tabs[1].label
+    return app.run()
 
+
+def test_findings_can_be_searched(save_project, open_page, monkeypatch):
+    save_project(team_fit())
     monkeypatch.setattr("eotdash.ui.results.findings.A_PAGE", 2)
-    app = choose(choose(app, "Slice the results by", None), "Search the findings", "Source: annotator 07")
+    app = choose(open_findings(open_page), "Search the findings", "Source: annotator 02")
+    assert re.search("Swaps `(account|shipping)` and `(account|shipping)`", said(app))
     assert [text.value for text in app.markdown if "-badge[" in text.value] == [
-        "`annotator 07` :orange-badge[merges]"
+        "`annotator 02` :orange-badge[swaps]"
     ]
 
 
@@ -80,7 +80,9 @@ def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
 
     undated = np.full_like(fit.votes.time, np.datetime64("NaT", "s"))
     save_project(
-        Fit(replace(fit.votes, time=undated, batch=0 * fit.votes.batch, batches=("1",)), fit.posterior)
+        Diagnosis.of(
+            replace(fit.votes, time=undated, batch=0 * fit.votes.batch, batches=("1",)), fit.posterior
+        )
     )
     app = open_page("rounds")
     assert "only one round" in said(app)
@@ -106,7 +108,7 @@ def test_a_page_says_what_it_needs(page, save_project, open_page):
 def test_a_finding_starts_a_meeting_that_names_no_colleague(save_project, open_page):
     fit = team_fit()
     save_project(fit)
-    app = press(open_page("health"), "Start a meeting")
+    app = press(open_findings(open_page), "Start a meeting")
     shown = "\n".join([app.title[0].value, said(app), *(str(box.options) for box in app.selectbox)])
     assert app.title[0].value.startswith("Feedback for")
     assert sum(source in shown for source in fit.votes.sources) == 1

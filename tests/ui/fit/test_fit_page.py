@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.fit_comparison import compare_fits
 from eotdash.analysis.verdict import diagnostics_table, judge
 from eotdash.learn import effects
@@ -16,7 +17,7 @@ from eotdash.ui.fit.knobs import STOPS
 def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, saved_project):
     app = open_page("fit")
     temperature, psi, lam = app.select_slider
-    assert (temperature.value, psi.value, lam.value) == (0.005, 0, Settings().lam)
+    assert (temperature.value, psi.value, lam.value) == (0.005, 0, 100)  # The λ that the project stored.
     assert "GB of memory" in app.caption[0].value
 
     saved_project.change_settings(seed=9)  # As another tab would.
@@ -27,7 +28,9 @@ def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, save
     for field, share in zip(app.number_input[1:], (6, 3, 1), strict=True):
         field.set_value(share)
     next(button for button in app.button if button.label == "Use these shares").click().run()
-    expected = Settings("default", "nuts", 9, 0.25, class_balance=(0.6, 0.3, 0.1), exclude=("source 5",))
+    expected = Settings(
+        "default", "nuts", 9, 0.25, lam=100, class_balance=(0.6, 0.3, 0.1), exclude=("source 5",)
+    )
     assert saved_project.settings() == expected
     assert [field.value for field in app.number_input] == [9, 60, 30, 10]
 
@@ -48,14 +51,15 @@ def test_the_pictures_follow_the_limits_that_theory_gives():
 
 
 def test_the_verdict_follows_the_diagnostics(saved_project):
-    fit = saved_project.load_fit(saved_project.fits()[0])
+    fit = saved_project.diagnosis(saved_project.fits()[0])
 
     def changed(**changes):
-        return replace(fit, posterior=replace(fit.posterior, **({"warnings": ()} | changes)))
+        return Diagnosis.of(fit.votes, replace(fit.posterior, **changes))
 
     assert judge(changed(diagnostics=Diagnostics(True, 1, 1))).sound
-    warned = judge(changed(diagnostics=Diagnostics(True, 1, 1), warnings=("Careful.",)))
-    assert (warned.sound, warned.cautions) == (False, ("Careful.",))
+    warned = judge(changed(diagnostics=Diagnostics(True, 1, 1), ceiling=0.6))
+    assert not warned.sound
+    assert "more than 60% of the time" in str(warned.cautions[0])
     stuck = changed(diagnostics=Diagnostics(False, 1000, 300, 2, r_hat=1.4, ess=12.0, divergences=0))
     assert "did not settle" in judge(stuck).headline
     shown = diagnostics_table(stuck.posterior).set_index("Diagnostic")["Value"]
@@ -63,14 +67,19 @@ def test_the_verdict_follows_the_diagnostics(saved_project):
 
 
 def test_comparing_fits_finds_exactly_what_was_moved(saved_project):
-    fit = saved_project.load_fit(saved_project.fits()[0])
-    soft, accuracy = fit.posterior.soft_labels.copy(), fit.posterior.accuracy_draws.copy()
-    surest = soft[:30].max(axis=1).argmax()
-    soft[surest] = np.roll(soft[surest], 1)
-    accuracy[:, 2] -= 0.25
-    moved = compare_fits(
-        fit, replace(fit, posterior=replace(fit.posterior, soft_labels=soft, accuracy_draws=accuracy))
+    fit = saved_project.diagnosis(saved_project.fits()[0])
+    item, gold = fit.votes.items[fit.answers.soft.max(axis=1).argmax()], fit.votes.gold.copy()
+    other = fit.votes.classes[fit.answers.soft[fit.votes.items.index(item)].argmin()]
+    gold[fit.votes.item[fit.votes.source == 2]] = fit.votes.label[fit.votes.source == 2]
+    assert (
+        item
+        in compare_fits(fit, replace(fit, votes=fit.votes.with_anchors({item: other})))
+        .labels["item"]
+        .tolist()
     )
-    assert moved.labels["item"].tolist() == [fit.votes.items[surest]]
-    assert moved.sources["source"][0] == "source 3"
-    np.testing.assert_allclose(moved.sources["change"], [-0.25, 0, 0, 0, 0], atol=1e-6)
+
+    moved = compare_fits(fit, replace(fit, votes=replace(fit.votes, gold=gold)))
+    third = moved.sources.set_index("source").loc["source 3"]
+    assert moved.labels.empty
+    assert third["change"] == pytest.approx(1 - fit.sources["accuracy"][2], abs=0.06)  # Anchors outrank gold.
+    assert moved.sources["change"].abs().is_monotonic_decreasing

@@ -89,7 +89,7 @@ def test_a_failed_simulation_says_so_and_opens_as_a_project_whose_costs_density_
     press(app, "Open as a project")
     (project,) = shelf.projects()
     assert project.settings().temperature == 0.25
-    assert len(project.load_fit(project.shown_fit()).votes.sources) == 12
+    assert len(project.diagnosis(project.shown_fit()).votes.sources) == 12
 
     app = open_page("density", **{"d.tab": density_text.TO_A_VOTE, "d.source": "bad 1", "d.y": "1"})
     assert int(re.search(r"votes `A` \*\*(\d+)%", words(app))[1]) == pytest.approx(76, abs=5)

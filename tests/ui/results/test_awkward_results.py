@@ -10,9 +10,7 @@ import pytest
 from scipy.stats import sem
 
 from eotdash.analysis.labels import items
-from eotdash.analysis.labels.answers import label_table
 from eotdash.analysis.labels.items import label_overview
-from eotdash.analysis.sources.ranking import ranking
 from eotdash.readers.read import read_files
 from eotdash.settings import Settings
 from eotdash.votes import Votes
@@ -61,7 +59,8 @@ def test_fewer_than_three_sources_are_counted_but_not_ranked(show, rng, sources,
     """snorkel#1426"""
     votes = as_votes(noisy(rng.integers(2, size=50), [0.9, 0.7, 0.8][:sources], rng))
     health, pruning, *_ = show(votes, "health", "pruning", "costs", "labels", exclude=exclude)
-    assert "can't be told apart without a third source or gold" in said(health)
+    assert "can't tell the sources' quality apart" in said(health)
+    assert "it takes a third" in said(health)
     assert "ranks first" not in said(health)
     assert set(health.dataframe[0].value["votes"]) == {50}
     assert "accuracy" not in health.dataframe[0].value
@@ -74,7 +73,7 @@ def test_votes_with_none_against_keep_their_class(rng):
     fires = ~truth & (rng.random(500) < 0.6) | (rng.random(500) < 0.05)
     copies = np.where(fires[:, None] ^ (rng.random((500, 6)) < 0.02), 0, -1)
     sparse = np.where(rng.random((500, 2)) < np.where(truth, 0.2, 0.01)[:, None], 1, -1)
-    overview = label_overview(fitted(np.hstack([copies, sparse])))
+    overview = label_overview(fitted(np.hstack([copies, sparse])).answers)
     answers = overview.answers
     unopposed = (answers.counts[:, 0] > 0) & (answers.counts[:, 1] == 0)
     assert unopposed.sum() > 200
@@ -97,7 +96,7 @@ def test_equal_sources_that_disagree_tie():
     """snorkel#1422"""
     agreed = [[label] * 3 for label in (0, 1)] * 20
     mirrored = [[1, 0, -1], [-1, 1, -1]]
-    table = label_table(fitted(np.array([[0, 1, -1], [-1, -1, -1], [0, -1, -1], *mirrored, *agreed])))
+    table = fitted(np.array([[0, 1, -1], [-1, -1, -1], [0, -1, -1], *mirrored, *agreed])).answers.table()
     assert list(table["status"][:3]) == ["tie", "no_votes", "decided"]
     assert list(table["label"][:3].fillna("")) == list(table["majority"][:3].fillna("")) == ["", "", "0"]
 
@@ -110,7 +109,7 @@ def test_a_source_that_overlaps_with_nobody_cannot_be_assessed(show, rng):
     matrix[shared, 1:4] = truth[shared, None]
     health, *_ = show(as_votes(matrix), "health", "costs", "pruning")
     assert set(health.dataframe[0].value.dropna(subset="accuracy")["source"]) == set("0123")
-    assert "6 more can't be assessed" in said(health)
+    assert "5 more can't be assessed" in said(health)
 
 
 def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rng):
@@ -121,7 +120,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     (labels,) = show(votes, "labels")
     (project,) = shelf.projects()
     majority = (matrix.sum(axis=1) >= 2).astype(int)
-    model = label_table(project.load_fit(project.shown_fit()))["label"].astype(float)
+    model = project.diagnosis(project.shown_fit()).answers.table()["label"].astype(float)
     assert f"majority vote's winner on {(model != majority).sum()} item" in said(labels)
     assert labels.metric[1].value == f"{np.mean(majority == truth):.1%}"
     gains = np.where(model.isna(), 0.5, model == truth) - (majority == truth)
@@ -132,7 +131,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
 
     gold = np.where(model == majority, truth, -1).astype(np.int32)
     project.change_votes(lambda _: replace(votes, gold=gold))
-    assert "**no clear difference**" in said(open_page("labels"))
+    assert "no clear difference" in said(open_page("labels"))
 
 
 @pytest.mark.skipif(not ANESTHESIA.exists(), reason="needs the anesthesia set")
@@ -141,5 +140,5 @@ def test_gold_used_to_fit_never_scores():
     votes = read_files([("labels.csv", ANESTHESIA.read_bytes())]).votes
     gold = dict.fromkeys(votes.items[:5], votes.classes[0])
     fit = fit_votes(votes.with_gold(gold).with_anchors(dict(list(gold.items())[:3])), Settings())
-    assert label_overview(fit).gold.gain.items == 2
-    assert sorted(ranking(fit)["gold_votes"]) == [2] * 5
+    assert fit.gold_score.gain.items == 2
+    assert sorted(fit.sources.sort_values("rank")["gold_votes"]) == [5] * 5

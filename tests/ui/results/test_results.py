@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from eotdash.analysis.coaching.decisions import Decision
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.widgets.tables import PAGE
 from tests.driving import named, press, said
 
@@ -17,7 +17,7 @@ PAGES = ("health", "costs", "pruning", "labels")
 @pytest.fixture
 def fit(saved_project):
     """Five simulated sources on 60 items, of which `source 5` is poor."""
-    return saved_project.load_fit(saved_project.fits()[0])
+    return saved_project.diagnosis(saved_project.fits()[0], meetings=False)
 
 
 def metrics(app):
@@ -29,23 +29,23 @@ def test_health_leads_with_the_ends_of_its_ranking(fit, save_project, open_page)
     app = open_page("health")
     table = app.dataframe[0].value
     assert f"`{table['source'].iloc[0]}` ranks first" in said(app)
-    assert f"`source 5` ranks last, at about {table['accuracy'].iloc[-1]:.0f}%" in said(app)
-    assert list(table["gold_votes"]) == [20] * 5
+    assert f"`source 5` ranks last, at {table['health'].iloc[-1]:.2f}" in said(app)
+    assert list(table["gold_votes"]) == [21] * 5
     app.selectbox[0].select("source 5").run()
     assert "`source 5` is clearly better than 0 sources and clearly worse than 4" in said(app)
+    named(app.selectbox, "Rank by").select("health_paper").run()
+    assert f"an Eq. 3 of {fit.sources['health_paper'].max():.3g}" in said(app)
 
 
-def test_costs_share_one_scale_that_spans_only_the_costs_shown(fit, save_project, open_page):
+def test_costs_have_one_scale_for_every_source_and_view(fit, save_project, open_page):
     save_project(fit)
-    app = open_page("costs")
-    assert "mistake of `source 5`" in said(app)
+    app, scales = open_page("costs"), []
     app.multiselect[0].set_value(list(fit.votes.sources))
-    app.segmented_control[0].set_value("Cost").run()
-    charts = [json.loads(chart.proto.spec) for chart in app.get("vega_lite_chart")]
-    domains = [chart["layer"][0]["encoding"]["color"]["scale"]["domain"] for chart in charts]
-    assert domains == [pytest.approx([fit.posterior.cost[0].min(), fit.posterior.cost[0].max()])] * 5
-    app.multiselect[0].set_value([]).run()
-    assert "Choose a source" in said(app)
+    for view in ("share", "cost", "lead"):
+        charts = app.segmented_control[0].set_value(view).run().get("vega_lite_chart")
+        scales += [json.loads(chart.proto.spec)["layer"][0]["encoding"]["color"]["scale"] for chart in charts]
+    assert scales == scales[:1] * 15
+    assert "Choose a source" in said(app.multiselect[0].set_value([]).run())
 
 
 def test_pruning_by_number_and_by_hand_agree(fit, save_project, open_page):
@@ -55,20 +55,13 @@ def test_pruning_by_number_and_by_hand_agree(fit, save_project, open_page):
     by_number = metrics(app.slider[0].set_value(1).run())
     assert untouched["Labels changed"] == "0" != by_number["Labels changed"]
     dropped, accuracy = json.loads(app.get("vega_lite_chart")[0].proto.spec)["params"][0]["value"]
-    assert (dropped, f"{accuracy:.1%}") == (1, by_number["Accuracy on gold"])
+    assert (dropped, f"{accuracy:.1%}") == (1, by_number["Estimated accuracy"])
     app.segmented_control[0].set_value("Choose by hand").run()
     assert app.multiselect[0].value == ["source 5"]
     assert metrics(app) == by_number
     app.multiselect[0].set_value(list(fit.votes.sources)).run()
     assert metrics(app)["Items with no vote"] == "60"
     assert app.button[0].disabled
-    assert f"{metrics(open_page('labels'))['Majority vote']}" == untouched["Accuracy on gold"]
-
-
-def test_accuracy_without_gold_is_called_estimated(fit, save_project, open_page):
-    save_project(replace(fit, votes=replace(fit.votes, gold=fit.votes.gold * 0 - 1)))
-    assert "Estimated accuracy" in metrics(open_page("pruning"))
-    assert "gold_accuracy" not in open_page("health").dataframe[0].value
 
 
 def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, monkeypatch):
@@ -136,7 +129,7 @@ def test_names_reach_markdown_only_inside_code_spans(fit, save_project, open_pag
         for kind in ("sources", "classes")
     }
     votes = replace(fit.votes, **names, default_class=names["classes"][0])
-    save_project(Fit(votes, replace(fit.posterior, **names)))
+    save_project(Diagnosis.of(votes, replace(fit.posterior, **names)))
     app = open_page(name)
     text = said(app.slider[0].set_value(2).run() if name == "pruning" else app)
     assert "![x]" in text

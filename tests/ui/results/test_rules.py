@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eotdash.analysis.labels.answers import fitted_answers
-from eotdash.analysis.sources.rules import overconfidence, rule_table
-from eotdash.analysis.sources.what_if import Pruner
-from eotdash.posterior import Fit
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.sources.rules import rule_table
 from eotdash.reports.tables import parquet_bytes
 from eotdash.settings import Settings
 from eotdash.ui.results.labels import TRAINING
@@ -42,11 +40,11 @@ def fit():
 
 
 def without_gold(fit):
-    return Fit(replace(fit.votes, gold=np.full(len(TRUTH), UNKNOWN, np.int32)), fit.posterior)
+    return Diagnosis.of(replace(fit.votes, gold=np.full(len(TRUTH), UNKNOWN, np.int32)), fit.posterior)
 
 
 def test_each_rule_is_judged_by_gold(fit):
-    table = rule_table(Pruner(fit)).set_index("source")
+    table = rule_table(fit).set_index("source")
     assert table["advice"].to_dict() == {
         "spoiler": "Drop or rewrite",
         "broad": "Rewrite",
@@ -57,7 +55,7 @@ def test_each_rule_is_judged_by_gold(fit):
     }
     assert list(table.index[:2]) == ["broad", "spoiler"]
     assert list(table.loc["broad", ["wrong", "alone"]]) == [40, 20]
-    assert table.loc["spoiler", "gain"] == pytest.approx(30 * 0.5 / 200)  # 30 ties become right.
+    assert table.loc["spoiler", "gain"] == pytest.approx(30 * 0.5 / 150)  # 30 ties become right.
 
 
 def test_pruning_names_the_rules_only_when_gold_can(fit, save_project, open_page):
@@ -65,7 +63,7 @@ def test_pruning_names_the_rules_only_when_gold_can(fit, save_project, open_page
     app = open_page("pruning")
     assert "clearly better without `spoiler`" in said(app)
     assert app.multiselect[0].options[:2] == ["broad", "spoiler"]
-    assert app.multiselect[0].set_value(["spoiler"]).run().metric[0].delta == "+7.5 points"
+    assert app.multiselect[0].set_value(["spoiler"]).run().metric[0].delta == f"+{100 * 15 / 150:.1f} points"
     save_project(without_gold(fit))
     app = open_page("pruning")
     assert "the votes can't say which rules to drop" in said(app)
@@ -73,7 +71,7 @@ def test_pruning_names_the_rules_only_when_gold_can(fit, save_project, open_page
 
 
 def test_health_names_no_winner_among_rules(fit, save_project, open_page):
-    save_project(fit)
+    save_project(without_gold(fit))
     text = said(open_page("health"))
     assert "can't rank them reliably" in text
     assert "ranks first" not in text
@@ -88,28 +86,10 @@ def test_costs_draw_how_often_a_rule_votes(fit, save_project, open_page):
     assert json.loads(app.get("vega_lite_chart")[0].proto.spec)["layer"][0]["mark"]["type"] == "bar"
 
 
-@pytest.mark.parametrize(("wrong", "expected"), [(0, None), (20, None), (60, (140, 200))])
-def test_certainty_is_doubted_only_when_gold_clearly_contradicts_it(fit, wrong, expected):
-    labels = np.where(np.arange(len(TRUTH)) < wrong, 1 - TRUTH, TRUTH)
-    soft = np.where(np.eye(2)[labels], 0.95, 0.05)
-    posterior = replace(fit.posterior, soft_labels=soft, lead_error=np.zeros(len(TRUTH)))
-    votes = replace(
-        matrix_votes(np.tile(labels[:, None], 6), 2), classes=fit.votes.classes, gold=fit.votes.gold
-    )
-    assert overconfidence(fitted_answers(Fit(votes, posterior))) == expected
-
-
 def test_the_training_script_reads_the_download(fit, tmp_path, monkeypatch):
-    (tmp_path / "labels.parquet").write_bytes(parquet_bytes(fitted_answers(fit).table()))
+    (tmp_path / "labels.parquet").write_bytes(parquet_bytes(fit.answers.table()))
     monkeypatch.chdir(tmp_path)
     script = {}
     exec(TRAINING, script)
     voted = np.unique(fit.votes.item)
-    np.testing.assert_allclose(script["targets"], fitted_answers(fit).soft[voted], atol=1e-3)
-
-
-def test_labels_say_why_none_is_certain(fit, save_project, open_page):
-    save_project(fit)
-    text = said(open_page("labels"))
-    assert "holds back some certainty" in text
-    assert "too certain" not in text
+    np.testing.assert_allclose(script["targets"], fit.answers.soft[voted], atol=1e-3)

@@ -1,0 +1,212 @@
+"""One fit's answers, each worked out once.
+
+The dashboard, the command line, the API and reports all read it.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from eotdash.analysis.findings.checks import check_votes
+from eotdash.analysis.findings.review import Review
+from eotdash.analysis.gold import scoring
+from eotdash.analysis.labels.answers import Answers, answers
+from eotdash.analysis.sources.costs import Confusions
+from eotdash.analysis.sources.pruning import Suggestion, suggest
+from eotdash.analysis.sources.quality import Estimate, accuracy_and_health
+from eotdash.analysis.sources.ranking import Ranking
+from eotdash.analysis.sources.what_if import Pruner
+from eotdash.calibration.calibrated import Calibrated
+from eotdash.calibration.consensus import Consensus
+from eotdash.calibration.layer import Layer
+from eotdash.costs import health_score
+from eotdash.posterior import Posterior
+from eotdash.settings import Settings
+from eotdash.tally.agreement import consistency
+from eotdash.tally.overlap import Overlap, overlap
+from eotdash.tally.profiles import Profiles, profile
+from eotdash.votes import UNKNOWN, Votes
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+_ANSWERS_KEPT = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """Don't change its arrays or tables in place: they are shared."""
+
+    votes: Votes
+    """Without the excluded sources, and with the labels that are known now."""
+    layer: Layer
+    """Owes nothing to known labels, so a diagnosis with others takes it over:
+
+    `replace(diagnosis, votes=…)`.
+    """
+    _answers: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, votes: Votes, posterior: Posterior, profiles: Profiles | None = None) -> Self:
+        return cls(votes, Layer(Consensus(posterior, profiles or profile(votes, posterior.family))))
+
+    def once(
+        self,
+        question: Callable[Concatenate[Self, Arguments], Answer],
+        *args: Arguments.args,
+        **_: Arguments.kwargs,
+    ) -> Answer:
+        """`question(self, *args)`, for what only some ask. The latest answers are kept."""
+        key = question, args
+        answer = self._answers.get(key, self)
+        if answer is self:
+            answer = self._answers[key] = question(self, *args, **_)
+            for old in list(self._answers)[:-_ANSWERS_KEPT]:
+                self._answers.pop(old, None)
+        return answer  # type: ignore[return-value]
+
+    @property
+    def posterior(self) -> Posterior:
+        return self.layer.consensus.posterior
+
+    @property
+    def settings(self) -> Settings:
+        return self.posterior.settings
+
+    @property
+    def profiles(self) -> Profiles:
+        return self.layer.consensus.profiles
+
+    # The labels, which only anchors teach.
+
+    @cached_property
+    def taught(self) -> Calibrated:
+        return Calibrated(self.layer, self.votes.anchor)
+
+    @cached_property
+    def overlap_by_anchors(self) -> Overlap:
+        anchored = (self.votes.anchor != UNKNOWN).any()
+        return overlap(self.votes, self.votes.anchor) if anchored else self.layer.consensus.overlap
+
+    @cached_property
+    def answers(self) -> Answers:
+        return answers(
+            self.votes, self.taught.probabilities, self.votes.anchor, self.overlap_by_anchors.assessable
+        )
+
+    @cached_property
+    def held_out(self) -> Answers:
+        """Each anchored item labelled as if it were not, by cross-validation."""
+        none = np.full_like(self.votes.anchor, UNKNOWN)
+        return answers(self.votes, self.taught.cross_validated(), none, self.overlap_by_anchors.assessable)
+
+    @cached_property
+    def gold_score(self) -> scoring.GoldScore | None:
+        """On the gold that is no anchor. With none, on the anchors, cross-validated."""
+        if self.untaught_gold:
+            return scoring.gold_score(
+                self.answers, np.where(self.answers.told, UNKNOWN, self.votes.gold), False
+            )
+        if (self.votes.scoring == UNKNOWN).all():
+            return None
+        return scoring.gold_score(self.held_out, self.votes.scoring, True)
+
+    @cached_property
+    def label_accuracy(self) -> scoring.Rate | None:
+        """On the random sample."""
+        truth = np.where(self.votes.among(self.votes.sample), self.votes.anchor, UNKNOWN)
+        return (
+            scoring.Rate.of(scoring.credit(self.held_out.shares, truth)) if (truth != UNKNOWN).any() else None
+        )
+
+    # The sources, whose figures go by every known label.
+
+    @cached_property
+    def known_items(self) -> int:
+        return int((self.votes.known != UNKNOWN).sum())
+
+    @cached_property
+    def untaught_gold(self) -> int:
+        return int((self.votes.known != self.votes.anchor).sum())
+
+    @cached_property
+    def truth(self) -> Calibrated:
+        return Calibrated(self.layer, self.votes.known) if self.untaught_gold else self.taught
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return overlap(self.votes, self.votes.known) if self.untaught_gold else self.overlap_by_anchors
+
+    @cached_property
+    def true_answers(self) -> Answers:
+        """What sources are judged against: the known label, and else the best estimate."""
+        if not self.untaught_gold:
+            return self.answers
+        return answers(self.votes, self.truth.probabilities, self.votes.known, self.overlap.assessable)
+
+    @cached_property
+    def contradiction(self) -> scoring.Rate | None:
+        voted = np.bincount(self.votes.item, minlength=len(self.votes.items)) > 0
+        return scoring.contradiction(self.votes, self.layer.consensus.probabilities, voted)
+
+    @cached_property
+    def confusions(self) -> Confusions:
+        # The fit reads a one-sided source only by when it votes, and leaves its other costs at the prior.
+        misread = self.profiles.one_sided & self.settings.assumes.profiles
+        unfounded = self.overlap.assessable & ~self.layer.consensus.overlap.assessable
+        return Confusions(self.truth, self.overlap.assessable, misread | unfounded | bool(self.contradiction))
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        accuracy, health = accuracy_and_health(self.truth)
+        draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.costs[0])
+        moved = draws + (value - np.median(draws, axis=1))[:, None]
+        return {"health": health, "health_paper": Estimate(value, moved), "accuracy": accuracy}
+
+    def ranking_by(self, figure: str) -> Ranking:
+        return Ranking(self.votes.sources, self.figures[figure], self.overlap.assessable)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return self.ranking_by(self.settings.assumes.rank_by)
+
+    @cached_property
+    def review(self) -> Review:
+        overturned = np.zeros(len(self.votes.items), bool)
+        if self.contradiction:
+            overturned = self.truth.probabilities.argmax(axis=1) != self.layer.consensus.probabilities.argmax(
+                axis=1
+            )
+        return Review(check_votes(self.votes, self.layer.consensus, self.overlap, overturned))
+
+    @cached_property
+    def sources(self) -> pd.DataFrame:
+        """sources.csv, in the votes' order. A source that can't be assessed has no estimates."""
+        votes, figures = self.votes, self.figures
+        estimates = figures["health"].columns("health") | {"health_paper": figures["health_paper"].value}
+        estimates |= figures["accuracy"].columns("accuracy")
+        columns = {
+            "source": pd.Index(votes.sources, dtype="str"),
+            "votes": np.bincount(votes.source, minlength=len(votes.sources)),
+            **{
+                name: np.where(self.overlap.assessable, each.astype(float), np.nan)
+                for name, each in estimates.items()
+            },
+            "flags": self.review.flags,
+            **self.ranking.columns(),
+            **scoring.gold_columns(votes, self.profiles.side),
+        }
+        return pd.DataFrame(
+            columns | ({"consistency": consistency(votes)} if (votes.weight < 1).any() else {})
+        )
+
+    @cached_property
+    def pruner(self) -> Pruner:
+        return Pruner(self.answers, self.truth, self.ranking.worst_first)
+
+    @cached_property
+    def suggestion(self) -> Suggestion:
+        return suggest(self.pruner)

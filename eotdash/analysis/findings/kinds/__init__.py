@@ -1,0 +1,6 @@
+"""A test for each kind of fault, which wants an effect that matters and more evidence than chance gives.
+
+Each module here is found by itself, and has one function:
+
+    find(review: Review) -> Iterable[Finding]
+"""

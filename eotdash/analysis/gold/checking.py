@@ -1,0 +1,59 @@
+"""Which items to ask the user about: random ones to measure the labels, and disputed ones to settle them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from pandas.util import hash_array
+
+from eotdash.analysis.labels.answers import Answers
+from eotdash.analysis.labels.exhibits import shown_columns
+from eotdash.analysis.labels.second_look import most_doubtful
+from eotdash.arrays import Rows
+from eotdash.errors import InputError
+from eotdash.votes import UNKNOWN, Votes
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The user's answer for one item. Items and classes go by name, so that it outlives any one fit."""
+
+    item: str
+    label: str | None
+    """None for an item that was skipped."""
+    random: bool
+
+
+def with_verdicts(votes: Votes, verdicts: Iterable[Verdict]) -> Votes:
+    """As anchors. The latest for an item holds, and one for an item or class that is not there waits."""
+    latest = {each.item: each for each in verdicts if each.label in votes.classes}
+    given = [latest[votes.items[row]] for row in np.flatnonzero(votes.among(latest))]
+    sample = {*votes.sample, *(each.item for each in given if each.random)}
+    picked = {*votes.picked, *(each.item for each in given if not each.random)}
+    anchored = votes.with_anchors({each.item: str(each.label) for each in given})
+    return replace(anchored, sample=tuple(sorted(sample)), picked=tuple(sorted(picked - sample)))
+
+
+def random_items(votes: Votes) -> Rows:
+    """The items with a vote and no anchor. Their order follows from their ids, so it outlasts a new batch."""
+    rows = np.flatnonzero(np.bincount(votes.item, minlength=len(votes.items)) * (votes.anchor == UNKNOWN))
+    return rows[np.argsort(hash_array(np.array(votes.items, object)[rows], categorize=False))]
+
+
+def disputed_items(answers: Answers) -> Rows:
+    """Most doubtful first."""
+    rows = most_doubtful(answers)
+    return rows[(answers.counts > 0).sum(axis=1)[rows] > 1]
+
+
+def blind_sheet(votes: Votes, count: int) -> pd.DataFrame:
+    """Random items with an empty `label`, and no vote. `sample` tells the reader how they were drawn."""
+    if count < 1:
+        raise InputError(f"A sheet needs at least one item, not {count}.")
+    rows = random_items(votes)[:count]
+    shown = votes.item_info[shown_columns(votes)].iloc[rows].reset_index(drop=True)
+    shown = shown.rename(columns={name: f"item's {name}" for name in ("item", "label", "sample")})
+    return pd.DataFrame(
+        {"item": [votes.items[row] for row in rows], **shown, "label": "", "sample": "random"}
+    )

@@ -1,0 +1,139 @@
+"""The layer after some known labels: each item's probabilities, and joint draws of all the labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eotdash.arrays import Codes, Floats, Rows
+from eotdash.calibration.layer import Features, Layer
+from eotdash.calibration.regression import Weights, regress
+from eotdash.tally.patterns import Patterns
+from eotdash.votes import UNKNOWN
+
+DRAWS, DRAWS_WHEN_LARGE, LARGE = 200, 100, 20_000
+"""There are fewer draws past so many votes."""
+MOST_TAUGHT = 5000
+"""A random sample of so many known labels teaches the layer about all that it can learn."""
+FOLDS = 5
+_CELLS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Calibrated:
+    layer: Layer
+    known: Codes
+    """(N,)"""
+
+    @property
+    def probabilities(self) -> Floats:
+        """(N, d) The mean over the draws. A known label has all of its item's."""
+        return self._outcome[0]
+
+    @property
+    def labels(self) -> np.ndarray:
+        """(N, S) Each column is one way that all the true classes could be."""
+        return self._outcome[1]
+
+    def resampling(self) -> Floats:
+        """(N, S) Weights of the Bayesian bootstrap (Rubin, 1981), since the items are a sample of others."""
+        return self.random("items").standard_exponential((len(self.known), self.size), np.float32)[
+            self._place
+        ]
+
+    def random(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng([self.layer.consensus.posterior.settings.seed, *purpose.encode()])
+
+    @property
+    def size(self) -> int:
+        return DRAWS if len(self.layer.consensus.profiles.votes) <= LARGE else DRAWS_WHEN_LARGE
+
+    def predict(self, patterns: Patterns) -> Floats:
+        """(items, d) For other votes from the same sources."""
+        means = [chances.mean(axis=2) for _, chances in self._chances(self.layer.features(patterns))]
+        return np.concatenate(means)[:, patterns.order.label][patterns.of_item]
+
+    def cross_validated(self) -> Floats:
+        """(N, d) The same as `probabilities`, but for each known item as if its label were not known."""
+        patterns, taught = self._patterns, self._taught
+        chances = self.predict(patterns) if len(taught) == MOST_TAUGHT else self.probabilities.copy()
+        for fold in range(min(FOLDS, len(taught))):
+            held_out = taught[fold::FOLDS]
+            draws = self._draws(self._regress(np.delete(taught, slice(fold, None, FOLDS))))
+            found = _softmax(self.layer.own_features, patterns.of_item[held_out], draws)
+            chances[held_out] = found.mean(axis=2)[:, patterns.order.label]
+        return chances
+
+    @cached_property
+    def _outcome(self) -> tuple[Floats, np.ndarray]:
+        patterns, rng, known = self._patterns, self.random("labels"), self.known != UNKNOWN
+        in_order, ends = np.argsort(self._place), np.r_[0, patterns.count.cumsum()]
+        by_class = np.argsort(patterns.order.label).astype(np.uint8)
+        means, labels = [], np.empty((len(known), self.size), np.uint8)
+        for part, chances in self._chances(self.layer.own_features):
+            items = in_order[ends[part.start] : ends[part.stop]]
+            local, left = (
+                patterns.of_item[items] - part.start,
+                rng.random((len(items), self.size), np.float32),
+            )
+            drawn = np.zeros(left.shape, np.uint8)
+            for label in range(patterns.classes - 1):
+                left -= chances[local, label]
+                drawn += left > 0
+            labels[items] = by_class.take(drawn)
+            means.append(chances.mean(axis=2))
+        probabilities = np.concatenate(means)[:, patterns.order.label][patterns.of_item]
+        probabilities[known], labels[known] = (
+            np.eye(patterns.classes)[self.known[known]],
+            self.known[known, None],
+        )
+        return probabilities, labels
+
+    def _chances(self, features: Features) -> Iterator[tuple[slice, Floats]]:
+        """(some patterns, d, S) at a time."""
+        total, classes = features.shares.shape
+        step = max(1, _CELLS_AT_ONCE // (classes * self.size))
+        for start in range(0, total, step):
+            part = slice(start, min(start + step, total))
+            yield part, _softmax(features, part, self._weight_draws)
+
+    @cached_property
+    def _weight_draws(self) -> Floats:
+        return self._draws(self._regress(self._taught))
+
+    def _draws(self, weights: Weights) -> Floats:
+        noise = self.random("weights").standard_normal((len(weights.mode), self.size // 2), np.float32)
+        # Each weight's draws have exactly its spread, and come in mirrored pairs.
+        noise /= np.sqrt((noise**2).mean(axis=1, keepdims=True))
+        return self.layer.shaped(weights.draws(np.hstack([noise, -noise])), len(self._taught))
+
+    def _regress(self, items: Rows) -> Weights:
+        mean, spread = self.layer.prior(len(items))
+        if not len(items):
+            return Weights(mean, spread, items, np.eye(0))
+        design = self.layer.own_features.design(self._patterns.of_item[items])
+        return regress(design, self._patterns.order.label[self.known[items]], mean, spread)
+
+    @cached_property
+    def _taught(self) -> Rows:
+        known = np.flatnonzero(self.known != UNKNOWN)
+        return self.random("taught").permutation(known[np.argsort(self._place[known])])[:MOST_TAUGHT]
+
+    @cached_property
+    def _place(self) -> Rows:
+        """(N,) Each item's place in an order that owes nothing to the file."""
+        label = np.append(self._patterns.order.label, UNKNOWN)[self.known]
+        return np.argsort(np.lexsort((label, self._patterns.of_item)))
+
+    @property
+    def _patterns(self) -> Patterns:
+        return self.layer.consensus.profiles.patterns
+
+
+def _softmax(features: Features, patterns: Rows | slice, weights: Floats) -> Floats:
+    chances = (features.design(patterns) @ weights).reshape(-1, features.shares.shape[1], weights.shape[1])
+    chances -= chances.max(axis=1, keepdims=True)
+    np.exp(chances, out=chances)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances

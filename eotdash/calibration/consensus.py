@@ -1,0 +1,113 @@
+"""What a fit says of each item from its votes alone, taking the sources' errors to be independent."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from eotdash.arrays import Codes, Floats, Rows
+from eotdash.posterior import Posterior
+from eotdash.tally.counting import voices
+from eotdash.tally.overlap import Overlap, overlap
+from eotdash.tally.patterns import Patterns
+from eotdash.tally.profiles import Profiles
+from eotdash.votes import UNKNOWN
+
+_VOTES_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    """No known label reaches it, so it lasts as long as its fit."""
+
+    posterior: Posterior
+    profiles: Profiles
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        votes = self.profiles.votes
+        return overlap(votes, np.full(len(votes.items), UNKNOWN, np.int32))
+
+    @cached_property
+    def evidence(self) -> Floats:
+        """(L, d, G) Sources count alike where the overlaps can't say who is better, and the fit guesses."""
+        evidence, part = self.posterior.evidence.copy(), self.overlap.part
+        alike = ~self.overlap.assessable & ~self.profiles.one_sided
+        for number in np.unique(part[alike]):
+            evidence[alike & (part == number)] = evidence[alike & (part == number)].mean(axis=0)
+        return evidence
+
+    @cached_property
+    def response(self) -> Floats:
+        """(L, d, d) P(vote | true class), given that the source votes. Ambiguous items count too."""
+        at_node = np.exp(self.evidence - self.evidence.max(axis=1, keepdims=True))
+        at_node /= at_node.sum(axis=1, keepdims=True)
+        nodes = self.posterior.nodes * np.exp(self.posterior.log_weights)[:, None]
+        return (at_node @ (nodes / nodes.sum(axis=0))).swapaxes(1, 2)
+
+    @cached_property
+    def balance(self) -> Floats:
+        weights = np.exp(self.posterior.log_weights) @ self.posterior.nodes
+        return weights / weights.sum()
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """(N, d) For the fit's own items."""
+        patterns = self.profiles.patterns
+        return (self.node_probabilities(patterns) @ self.posterior.nodes)[patterns.of_item]
+
+    def node_probabilities(self, patterns: Patterns) -> Floats:
+        """(patterns, G) The posterior of y."""
+        source, label = (np.argsort(position) for position in patterns.order)
+        votes = self._table(
+            patterns.pattern,
+            len(patterns.count),
+            source[patterns.source],
+            label[patterns.label],
+            patterns.weight,
+        )
+        return _normalised(
+            votes @ self._rows + self.posterior.log_weights + self.posterior.silence.sum(axis=0)
+        )
+
+    @cached_property
+    def by_others(self) -> tuple[Codes, Floats]:
+        """For each vote, its item's likeliest class and that class's chance, without the voter and its
+        copies.
+
+        A rule that fires on everything is left out too: it would make each good rule for another class look
+        wrong.
+        """
+        votes, family, posterior = self.profiles.votes, self.profiles.family, self.posterior
+        heard = ~self.profiles.blanket
+        cast = votes.source, votes.label, self.profiles.weight * heard[votes.source]
+        silence = np.zeros_like(posterior.silence)
+        np.add.at(silence, family, posterior.silence * heard[:, None])
+        everyone = self._table(votes.item, len(votes.items), *cast) @ self._rows
+        everyone += posterior.log_weights + silence.sum(axis=0)
+        voice = voices(votes.item, family[votes.source])
+        own = self._table(voice, len(votes), *cast)
+
+        best, chance = np.empty(len(votes), np.int32), np.empty(len(votes), np.float32)
+        for start in range(0, len(votes), _VOTES_AT_ONCE):
+            part = slice(start, start + _VOTES_AT_ONCE)
+            voter = own[voice[part]] @ self._rows + silence[family[votes.source[part]]]
+            chances = _normalised(everyone[votes.item[part]] - voter) @ posterior.nodes
+            best[part], chance[part] = chances.argmax(axis=1), chances.max(axis=1)
+        return best, chance
+
+    @property
+    def _rows(self) -> Floats:
+        return self.evidence.reshape(-1, len(self.posterior.nodes))
+
+    def _table(self, row: Rows, rows: int, source: Rows, label: Rows, weight: Floats) -> sparse.csr_array:
+        cell = source * len(self.posterior.classes) + label
+        return sparse.csr_array((weight.astype(np.float32), (row, cell)), (rows, len(self._rows)))
+
+
+def _normalised(log_joint: Floats) -> Floats:
+    # NumPy reduces across long rows far faster than along short ones.
+    by_node = np.ascontiguousarray(log_joint.T)
+    by_node = np.exp(by_node - by_node.max(axis=0))
+    return (by_node / by_node.sum(axis=0)).T

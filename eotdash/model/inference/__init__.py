@@ -1,0 +1,1 @@
+"""Three ways to approximate a posterior, for any log density."""

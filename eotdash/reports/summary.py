@@ -1,0 +1,43 @@
+"""What fit.json holds."""
+
+import json
+import platform
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from eotdash import __version__
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.verdict import judge
+
+
+def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
+    posterior, verdict, score = diagnosis.posterior, diagnosis.once(judge), diagnosis.gold_score
+    resolved = {
+        "temperature": posterior.temperature,
+        "lam": posterior.settings.lam_for(posterior.cost.shape[-1]),
+    }
+    record = {
+        "settings": posterior.settings.to_json() | resolved,
+        "versions": {"eotdash": __version__, "python": platform.python_version()}
+        | {name: version(name) for name in ("jax", "numpyro", "numpy")},
+        "diagnostics": asdict(posterior.diagnostics),
+        "warnings": [str(each) for each in (*verdict.alerts, *verdict.cautions)],
+        "seconds": posterior.seconds,
+        "verdict": verdict.headline,
+        "ceiling": posterior.ceiling,
+        "classes": posterior.classes,
+        "notes": notes,
+        "gold": score
+        and {"items": score.gain.items, "accuracy": score.model, "majority_accuracy": score.majority}
+        | {
+            "gain_low": score.gain.low,
+            "gain_high": score.gain.high,
+            "cross_validated": score.cross_validated,
+        },
+        "label_accuracy": diagnosis.label_accuracy and asdict(diagnosis.label_accuracy),
+        "prune": diagnosis.suggestion.sources,
+    }
+    # JSON has no NaN, which is what R-hat is for a chain that never moved.
+    return dict(json.loads(json.dumps(record), parse_constant=lambda _: None))

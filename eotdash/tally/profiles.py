@@ -1,0 +1,93 @@
+"""What kind of voter each source is, worked out once from the votes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln
+
+from eotdash.arrays import Codes, Floats, Mask
+from eotdash.tally.copies import find_copies, shared_weights
+from eotdash.tally.counting import tally
+from eotdash.tally.patterns import Patterns, merge_patterns
+from eotdash.votes import UNKNOWN, Votes
+
+NEARLY_ALWAYS = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    votes: Votes
+    side: Codes
+    """(L,) The only class of a source that votes one class or stays silent, as rules do. Else UNKNOWN."""
+    family: Codes
+    """(L,) Sources that copy each other share a number."""
+
+    @property
+    def one_sided(self) -> Mask:
+        return self.side != UNKNOWN
+
+    @cached_property
+    def items(self) -> Floats:
+        """(L,) How many items each source votes on."""
+        return tally(self.votes.weight, self.side.shape, self.votes.source)
+
+    @cached_property
+    def rule_share(self) -> float:
+        """Of all votes, the share from one-sided sources."""
+        return float(self.items @ self.one_sided / max(self.items.sum(), 1))
+
+    @property
+    def mostly_rules(self) -> bool:
+        return self.rule_share > 0.5
+
+    @cached_property
+    def blanket(self) -> Mask:
+        """(L,) The one-sided sources that vote on nearly every item."""
+        # Where nobody votes anything else, one answer may well be right.
+        contested = np.bincount(self.votes.label, minlength=len(self.votes.classes)) <= 0.98 * len(self.votes)
+        return self.one_sided & contested[self.side] & (self.items >= NEARLY_ALWAYS * len(self.votes.items))
+
+    @cached_property
+    def weight(self) -> Floats:
+        """What each vote counts for, such that a source and its copies count once on an item."""
+        return shared_weights(self.votes, self.family)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return merge_patterns(self.votes, self.weight)
+
+
+def profile(votes: Votes, family: Codes | None = None) -> Profiles:
+    """`family` spares the search for copies, where a fit has made it."""
+    side = only_class(votes)
+    return Profiles(votes, side, find_copies(votes, side) if family is None else family)
+
+
+def only_class(votes: Votes) -> Codes:
+    """The one class that each one-sided source votes, and UNKNOWN for every other source.
+
+    Three votes for one class make a rule among rules, but are chance in a crowd. So the share of
+    one-sided sources is estimated first, and each source is judged against it.
+    """
+    sources, classes = len(votes.sources), len(votes.classes)
+    counts = tally(votes.weight, (sources, classes), votes.source, votes.label)
+    total, favourite = counts.sum(axis=1), counts.argmax(axis=1)
+    single = (total > 0) & (counts.max(axis=1) == total)
+    if not single.any():
+        return np.full(sources, UNKNOWN, np.int32)
+
+    # How likely an ordinary source is to repeat its first vote every time, with its taste
+    # drawn from a Dirichlet around the team's.
+    shares = (counts / np.maximum(total, 1)[:, None]).sum(axis=0) + 0.1
+    taste = 2 * classes * shares / shares.sum()
+    own, everyone, repeats = taste[favourite] + 1, taste.sum() + 1, np.maximum(total - 1, 0)
+    by_chance = np.exp(
+        gammaln(own + repeats) - gammaln(own) - gammaln(everyone + repeats) + gammaln(everyone)
+    )
+
+    share, belief = 0.5, np.zeros(sources)
+    for _ in range(30):
+        belief = single * share / (share + (1 - share) * by_chance)
+        share = min(belief.sum() / (total > 0).sum(), 0.99)
+    return np.where(belief > 0.9, favourite, UNKNOWN).astype(np.int32)

@@ -1,0 +1,22 @@
+"""What does this source confuse with what?"""
+
+import streamlit as st
+
+from eotdash.ui.results import costs
+from eotdash.ui.shell.session import require_fit
+from eotdash.ui.widgets.downloads import csv_button
+
+st.title("Costs")
+shown = require_fit()
+diagnosis = shown.diagnosis
+
+lead = st.container()
+sources, view = costs.choose(diagnosis)
+if sources:
+    with lead:
+        cell = costs.show_verdict(diagnosis, sources[0])
+    cell = costs.show_heatmaps(diagnosis, sources, view, cell)
+    costs.show_cell(diagnosis, cell)
+else:
+    lead.markdown("#### Choose a source to see what it confuses with what.")
+csv_button("Download every source's costs", lambda: shown.diagnosis.confusions.table(), "costs.csv")

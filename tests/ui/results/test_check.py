@@ -1,0 +1,67 @@
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from eotdash.examples import judges
+from eotdash.settings import Settings
+from eotdash.workspace.fitting import fit_votes
+from tests.driving import press, said
+
+VOTES = judges.simulate()
+
+
+@cache
+def fitted():
+    return fit_votes(judges.load(), Settings())
+
+
+@pytest.fixture
+def project(save_project):
+    return save_project(fitted())
+
+
+def on_show(app):
+    return next(text.value.strip("*`") for text in app.markdown if "`question" in text.value)
+
+
+def answer(app):
+    return press(app, f"`{VOTES.classes[VOTES.gold[VOTES.items.index(on_show(app))]]}`")
+
+
+def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page):
+    assert "Votes can't show a mistake" in said(open_page("health"))
+    app = press(open_page("health"), "Check some items")
+    app = open_page("check") if app.title[0].value == "Check" else None
+    first = on_show(app)
+    assert "judge" not in said(app)
+    fields = VOTES.item_info.iloc[VOTES.items.index(first)]
+    assert [text.value for text in app.text] == [*fields, "Test project"]
+    assert on_show(press(press(app, "Skip"), "Undo")) == first
+    for _ in range(30):
+        answer(app)
+    assert "from 30 random items" in said(app)
+    assert "`judge 8` now ranks first" in said(app)
+    health = said(open_page("health"))
+    assert "`judge 8` ranks first" in health
+    assert "older fit" not in health
+
+
+def test_settled_items_teach_but_are_not_counted(project, open_page):
+    app = open_page("check").segmented_control[0].set_value(False).run()
+    item = on_show(app)
+    assert "Votes:" in said(app)
+    answer(app)
+    diagnosis = project.diagnosis(project.shown_fit())
+    assert (diagnosis.votes.picked, diagnosis.label_accuracy) == ((item,), None)
+    assert on_show(press(app, "Undo")) == item
+
+
+def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page):
+    project.change_votes(lambda votes: replace(votes, gold=VOTES.gold))
+    app = open_page("labels")
+    assert app.warning[0].value.startswith("The sources share mistakes")
+    before = app.metric[0].value
+    assert "cross-validated" in said(press(app, "Let the gold teach the labels"))
+    assert float(before[:-1]) + 10 < float(app.metric[0].value[:-1]) < 100
+    assert press(app, "Keep the gold for scoring only").metric[0].value == before
