@@ -28,9 +28,7 @@ def task_table(name: str, seeds: int) -> pd.DataFrame:
 
 def audit_table(seeds: int) -> pd.DataFrame:
     errors = {
-        (mix, batches): pd.DataFrame(
-            mean_errors(audit(batches, mix, 0, seed)) for seed in range(seeds)
-        ).mean()
+        (mix, batches): pd.DataFrame(mean_errors(audit(batches, mix, seed)) for seed in range(seeds)).mean()
         for mix in ("steady", "varying")
         for batches in (20, 100)
     }

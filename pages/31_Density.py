@@ -1,14 +1,20 @@
 """What do T, ψ and λ do? (Figure 2)"""
 
-from eotdash.ui.learn import density
-from eotdash.ui.learn.density_text import DEFAULTS, EQUATIONS, PRESETS, TABS
-from eotdash.ui.learn.lesson import Lesson
+import streamlit as st
 
-lesson = Lesson(
-    "Density", "How do costs become votes, and what do T, ψ and λ change?", "d", DEFAULTS, PRESETS, EQUATIONS
-)
-views = (density.show_figure_2, density.show_path_to_vote, density.show_normaliser)
-for tab, show in zip(lesson.tabs(TABS), views, strict=True):
-    with tab:
-        show(lesson, tab.open)
-lesson.explain(ignore=["nu"])
+from eotdash.learn.charts.plates import plate_diagram
+from eotdash.ui.learn import density
+from eotdash.ui.learn import density_text as text
+from eotdash.ui.learn.lesson import Lesson
+from eotdash.ui.learn.stage import show
+
+lesson = Lesson("Density", "d", text.TABS, text.PRESETS)
+with lesson.equations:
+    show(plate_diagram(), "Plate diagram", 270)
+    st.markdown(text.EQUATIONS)
+if lesson.tab == text.NORMALISER:
+    density.show_normaliser(lesson)
+    lesson.explain(text.NORMALISER_QUESTION)
+else:
+    density.show_surface(lesson)
+    lesson.explain(text.QUESTION)

@@ -3,35 +3,28 @@
 import streamlit as st
 
 from eotdash.ui.learn import transport
+from eotdash.ui.learn import transport_text as text
 from eotdash.ui.learn.lesson import Lesson
-from eotdash.ui.learn.transport_text import DEFAULTS, EQUATIONS, PRESETS, TABS
 
-lesson = Lesson(
-    "Transport",
-    "What is the cheapest way to turn one distribution into another?",
-    "t",
-    DEFAULTS,
-    PRESETS,
-    EQUATIONS,
-)
-controls, views = st.columns([3, 7], gap="medium")
-with views:
-    coupling, steps, sweep, underflow, smooth = lesson.tabs(TABS)
+lesson = Lesson("Transport", "t", text.TABS, text.PRESETS)
+lesson.equations.markdown(text.EQUATIONS)
+controls, view = st.columns([3, 7], gap="medium")
 with controls:
-    lam = lesson.steps("**λ**: blur", "lam", transport.LAMS, help="The reward for spreading out.")
-    problem = transport.edit_problem(lesson, disabled=smooth.open)
-
-with steps:
-    transport.show_steps(lesson, problem, lam, steps.open)
-lesson.explain(ignore=["step"])
-if smooth.open:
-    with smooth:
+    lam = lesson.slider("**λ**: the reward for spreading out", "lam", transport.LAMS, 0.2)
+if lesson.tab == text.SMOOTH:
+    controls.markdown("Two bumps move to one. A move costs its distance squared.")
+    with view:
         transport.show_smooth(lam)
-for tab, show in (
-    (coupling, transport.show_coupling),
-    (sweep, transport.show_sweep),
-    (underflow, transport.show_underflow),
-):
-    if tab.open:
-        with tab:
-            show(problem, lam)
+else:
+    with controls:
+        problem = transport.edit_problem(lesson)
+    with view:
+        if lesson.tab == text.STEPS:
+            transport.show_steps(lesson, problem, lam)
+        elif lesson.tab == text.SWEEP:
+            transport.show_sweep(problem, lam)
+        elif lesson.tab == text.UNDERFLOW:
+            transport.show_underflow(problem, lam)
+        else:
+            transport.show_coupling(problem, lam)
+lesson.explain(text.QUESTION)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
 from scipy.special import logsumexp
 
 from eotdash.arrays import Floats, Mask
@@ -23,7 +22,6 @@ FIGURE_2_SHARES = (1.0, 0.5, 0.2)
 """The first class's share of y. The paper gives no values, so these are ours."""
 
 _PIXELS = 121
-_NO_SCALING = Knobs(1.0, 0.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +30,9 @@ class Slice:
 
     cost: Floats
     """(d, K), the whole matrix."""
-    share: float = 1.0
+    share: float
     """Of y, on the first of `rows`."""
-    knobs: Knobs = _NO_SCALING
+    knobs: Knobs
     rows: tuple[int, ...] = (0, 1)
     columns: tuple[int, ...] = (0, 1, 2)
 
@@ -47,18 +45,21 @@ class Slice:
         return self.cost[np.ix_(self.rows, self.columns)]
 
     @property
-    def free_cost(self) -> float:
-        """ψ·H(C): moving y costs no energy up to here."""
-        return float(self.knobs.psi * cost_entropy(jnp.asarray(self.cost)))
+    def entropy(self) -> float:
+        """H(C)"""
+        return float(cost_entropy(jnp.asarray(self.cost)))
 
     def energy(self, nu: Floats) -> Floats:
         """For ν of shape (..., columns)."""
         flat = nu.reshape(-1, len(self.columns)).T
-        found = _energy(self.y, flat, self.block, self.knobs, cost_entropy(jnp.asarray(self.cost)))
+        found = _energy(self.y, flat, self.block, self.knobs, self.entropy)
         return np.asarray(found, float).reshape(nu.shape[:-1])
 
     def coupling(self, nu: Floats) -> Solution:
-        return entropic(Problem(self.y, nu, self.block.astype(float)), float(np.asarray(self.knobs.lam)))
+        return entropic(
+            Problem.from_weights(self.y, nu.astype(float), self.block.astype(float)),
+            float(np.asarray(self.knobs.lam)),
+        )
 
     def vote_probabilities(self) -> Floats:
         """(K,), as a fit works them out.
@@ -85,11 +86,6 @@ def rows_summing_to_one(weights: Floats) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def split_at(cuts: tuple[float, float], parts: int) -> Floats:
-    """The ν that two cuts of the unit interval make. With two parts, only the first cut counts."""
-    return np.diff([0, *sorted(cuts)[: parts - 1], 1])
-
-
 class Surface(NamedTuple):
     """The energy on a grid of ν: a line of points for two vote columns, and a raster for three."""
 
@@ -97,8 +93,13 @@ class Surface(NamedTuple):
     inside: Mask
     """A raster's points outside the triangle are moved to its edge."""
     energy: Floats
-    excess: Floats
-    """The cost less what ψ forgives. The flat region ends where this is 0."""
+    cost: Floats
+    """⟨P^λ(y, ν), C⟩"""
+
+    @property
+    def height(self) -> Floats:
+        """The density as a share of its peak."""
+        return np.exp(self.energy.min() - self.energy)
 
     @property
     def flat_share(self) -> float:
@@ -116,7 +117,7 @@ def surface(part: Slice) -> Surface:
     inside = nu.min(axis=-1) > -1e-9
     nu = np.maximum(nu, 0) / np.maximum(nu, 0).sum(axis=-1, keepdims=True)
     cost = replace(part, knobs=Knobs(1.0, 0.0, part.knobs.lam)).energy(nu)
-    return Surface(nu, inside, part.energy(nu), cost - part.free_cost)
+    return Surface(nu, inside, part.energy(nu), cost)
 
 
 def figure_2(lam: float) -> dict[tuple[float, float], dict[float, Surface]]:
@@ -127,30 +128,25 @@ def figure_2(lam: float) -> dict[tuple[float, float], dict[float, Surface]]:
     }
 
 
-class HealthCurves(NamedTuple):
-    health: Floats
+class GapCurves(NamedTuple):
+    gaps: Floats
+    """A wrong vote's cost less a right vote's, which with two classes is Eq. 3."""
     normalised: Floats
-    """The expected log-likelihood of one vote, at each health."""
+    """The expected log-likelihood of one vote, at each gap."""
     bare: Floats
     accuracy: float
 
     def best(self, curve: Floats) -> float:
-        return float(self.health[curve.argmax()])
+        return float(self.gaps[curve.argmax()])
 
 
-def with_and_without_normaliser(true_health: float, temperature: float) -> HealthCurves:
-    """How well each health explains a two-class source's votes on items whose class is known."""
-    health = np.linspace(0, 1, 101)
+def with_and_without_normaliser(true_gap: float, temperature: float) -> GapCurves:
+    """How well each gap explains a two-class source's votes on items whose class is known."""
+    gaps = np.linspace(0, 1, 101)
     right = (np.arange(2000) + 0.5) / 2000
-    nu = np.stack([right, 1 - right])
-    weight = -np.asarray(_energy_by_health(np.append(health, true_health), nu, temperature), float)
-    bare = logsumexp(weight[:, None], b=nu / len(right), axis=2)
+    # A row of costs sums to 1, so it is ((1 − gap) / 2, (1 + gap) / 2).
+    energies = (0.5 + np.append(gaps, true_gap)[:, None] * (0.5 - right)) / temperature
+    bare = np.log(np.exp(-energies) @ np.column_stack([right, 1 - right]) / len(right))
     normalised = bare - logsumexp(bare, axis=1, keepdims=True)
     votes = np.exp(normalised[-1])
-    return HealthCurves(health, normalised[:-1] @ votes, bare[:-1] @ votes, float(votes[0]))
-
-
-@jax.jit
-def _energy_by_health(health: Array, nu: Array, temperature: Array) -> Array:
-    rows = jnp.stack([1 - health, 1 + health], axis=1) / 2
-    return jax.vmap(lambda row: energy(jnp.ones(1), nu, row[None], Knobs(temperature, 0.0, 1.0)))(rows)
+    return GapCurves(gaps, normalised[:-1] @ votes, bare[:-1] @ votes, float(votes[0]))

@@ -1,7 +1,6 @@
 """The generative model run forward: y, then ν from the normalised Eq. 2, then the vote."""
 
 import string
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from eotdash.arrays import Codes, Floats
 from eotdash.errors import InputError
 from eotdash.learn.sampling import draw_nu
+from eotdash.progress import Progress, unwatched
 from eotdash.settings import DEFAULT_LAM, Settings
 from eotdash.transport.density import Knobs
 from eotdash.votes import UNKNOWN, Votes
@@ -68,9 +68,7 @@ def paper_team() -> Team:
     return Team(good=8, bad=4, items=1000, classes=2, temperature=0.25)
 
 
-def simulate(
-    team: Team, seed: int = 0, progress: Callable[[float, str], None] = lambda share, text: None
-) -> Simulation:
+def simulate(team: Team, seed: int = 0, progress: Progress = unwatched) -> Simulation:
     rng = np.random.default_rng(seed)
     if team.soft:
         y = rng.dirichlet(np.ones(team.classes), team.items)

@@ -6,12 +6,12 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from scipy.optimize import linprog
+from scipy.optimize import OptimizeResult, linprog
 from scipy.special import entr
 
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
-from eotdash.transport.sinkhorn import fit_columns, fit_rows, plan_of, sinkhorn
+from eotdash.transport.sinkhorn import fit_columns, fit_rows, plan_of
 
 TOLERANCE = 1e-5
 MAX_ITERATIONS = 100_000
@@ -53,19 +53,50 @@ def describe(problem: Problem, plan: Floats | Array, iterations: int = 0) -> Sol
 
 
 def entropic(problem: Problem, lam: float) -> Solution:
+    """Sinkhorn in the log domain."""
     with jax.enable_x64(True):
-        found = sinkhorn(*problem, lam, TOLERANCE, MAX_ITERATIONS)
-    return describe(problem, found.plan, int(found.iterations))
+        plan, iterations = _sinkhorn(*problem, lam)
+    return describe(problem, plan, int(iterations))
 
 
-def exact(problem: Problem) -> Solution:
-    """The limit λ → 0: Kantorovich's linear program."""
+@jax.jit
+def _sinkhorn(y: Array, nu: Array, cost: Array, lam: Array) -> tuple[Array, Array]:
+    def iterate(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
+        _, g, iterations = state
+        f = fit_rows(g, y, cost, lam)
+        g = fit_columns(f, nu, cost, lam)
+        return plan_of(f, g, cost, lam), g, iterations + 1
+
+    def unfinished(state: tuple[Array, Array, Array]) -> Array:
+        plan, _, iterations = state
+        return (jnp.abs(plan.sum(axis=1) - y).sum() >= TOLERANCE) & (iterations < MAX_ITERATIONS)
+
+    start = jnp.zeros_like(cost), jnp.zeros_like(nu), jnp.array(0)
+    plan, _, iterations = jax.lax.while_loop(unfinished, iterate, start)
+    return plan, iterations
+
+
+def cheapest(problem: Problem) -> Solution:
+    """Kantorovich's linear program. Where costs tie, this is one cheapest plan of many."""
+    return describe(problem, np.maximum(_linear_program(problem).x, 0).reshape(problem.cost.shape))
+
+
+def limit(problem: Problem) -> Solution:
+    """The limit λ → 0: of all the cheapest plans, the one with the most entropy.
+
+    A plan is cheapest exactly when it keeps to the routes whose reduced cost is 0. So close the others,
+    make those free, and Eq. 1 has only the entropy left to maximise.
+    """
+    closed = _linear_program(problem).lower.marginals.reshape(problem.cost.shape) > 1e-9
+    return describe(problem, entropic(problem._replace(cost=1000.0 * closed), 1.0).plan)
+
+
+def _linear_program(problem: Problem) -> OptimizeResult:
     rows, columns = problem.cost.shape
     sums = np.vstack([np.kron(np.eye(rows), np.ones(columns)), np.kron(np.ones(rows), np.eye(columns))])
     # The last sum follows from the others, and rounding could make it contradict them.
     totals = np.concatenate([problem.y, problem.nu])
-    found = linprog(problem.cost.ravel(), A_eq=sums[:-1], b_eq=totals[:-1], options={"presolve": False})
-    return describe(problem, np.maximum(found.x, 0).reshape(rows, columns))
+    return linprog(problem.cost.ravel(), A_eq=sums[:-1], b_eq=totals[:-1], options={"presolve": False})
 
 
 def independent(problem: Problem) -> Solution:
@@ -79,24 +110,13 @@ def kernel(problem: Problem, lam: float) -> Floats:
 
 def plain(problem: Problem, lam: float) -> Solution:
     """Sinkhorn as textbooks write it, on the kernel exp(−C / λ), which underflows when λ is small."""
-    with jax.enable_x64(True):
-        plan, iterations = _scale_kernel(problem.y, problem.nu, kernel(problem, lam))
-    return describe(problem, plan, int(iterations))
-
-
-@jax.jit
-def _scale_kernel(y: Array, nu: Array, kernel: Array) -> tuple[Array, Array]:
-    def step(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
-        _, v, iterations = state
-        u = y / (kernel @ v)
-        return u, nu / (u @ kernel), iterations + 1
-
-    def unfinished(state: tuple[Array, Array, Array]) -> Array:
-        u, v, iterations = state
-        return (jnp.abs(u * (kernel @ v) - y).sum() >= TOLERANCE) & (iterations < MAX_ITERATIONS)
-
-    u, v, iterations = jax.lax.while_loop(unfinished, step, step((y, jnp.ones_like(nu), jnp.array(0))))
-    return u[:, None] * kernel * v, iterations
+    cells, v, iterations, error = kernel(problem, lam), np.ones_like(problem.nu), 0, np.inf
+    with np.errstate(all="ignore"):
+        while error >= TOLERANCE and iterations < MAX_ITERATIONS:
+            u = problem.y / (cells @ v)
+            v = problem.nu / (u @ cells)
+            iterations, error = iterations + 1, np.abs(u * (cells @ v) - problem.y).sum()
+        return describe(problem, u[:, None] * cells * v, iterations)
 
 
 def steps(problem: Problem, lam: float, iterations: int) -> list[Solution]:
@@ -116,12 +136,12 @@ def _plans(y: Array, nu: Array, cost: Array, lam: Array, iterations: int) -> Arr
     return jax.lax.scan(iterate, jnp.zeros_like(nu), length=iterations)[1]
 
 
-def smooth_problem(centre: float, width: float, bins: int = 50) -> Problem:
+def smooth_problem() -> Problem:
     """Two bumps on a line, moved to one bump at the cost of the squared distance."""
-    place = np.linspace(0, 1, bins)
+    place = np.linspace(0, 1, 50)
 
     def bump(centre: float, width: float) -> Floats:
         return np.exp(-(((place - centre) / width) ** 2) / 2)
 
     two_bumps = bump(0.2, 0.07) + 0.6 * bump(0.55, 0.07)
-    return Problem.from_weights(two_bumps, bump(centre, width), (place[:, None] - place) ** 2)
+    return Problem.from_weights(two_bumps, bump(0.65, 0.1), (place[:, None] - place) ** 2)

@@ -1,23 +1,23 @@
 """Figures of Eq. 2: the density of ν, the votes that follow, and the paper's Figure 2."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.basedatatypes import BaseTraceType
-from plotly.subplots import make_subplots
 
 from eotdash.arrays import Floats
 from eotdash.charts.theme import BLUE, COST_SCHEME, GREY, ORANGE, RED, plotly_text
 from eotdash.learn.charts.slides import FONT, LINE, for_slides
-
-if TYPE_CHECKING:
-    from eotdash.learn.pictures import HealthCurves, Surface
+from eotdash.learn.pictures import GapCurves, Surface
 
 VOTES = ("A", "B", "abstain")
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
-_PICKED = {"color": RED, "size": 15, "line": {"color": "white", "width": 2}}
+_QUIET = {"showlegend": False, "hoverinfo": "skip"}
+_COLOURS = {
+    "colorscale": COST_SCHEME,
+    "showscale": False,
+    "hovertemplate": "%{z:.0%} of the peak<extra></extra>",
+}
 
 
 def short(names: Sequence[str], most: int = 12) -> list[str]:
@@ -27,142 +27,115 @@ def short(names: Sequence[str], most: int = 12) -> list[str]:
     ]
 
 
-def figure_2(
-    rows: Mapping[tuple[float, float], Mapping[float, "Surface"]], lam: float, solid: bool
-) -> go.Figure:
-    """exp(−energy), not normalised, as in the paper. A row shares its colour scale."""
-    figure = make_subplots(
-        3,
-        3,
-        specs=[[{"type": "scene" if solid else "xy"}] * 3] * 3,
-        column_titles=[f"y = ({share:g}, {1 - share:g})" for share in next(iter(rows.values()))],
-        horizontal_spacing=0.01,
-        vertical_spacing=0.01,
-    )
-    for row, ((temperature, psi), panels) in enumerate(rows.items(), 1):
-        heights = [np.exp(-panel.energy) for panel in panels.values()]
-        axis, middle = f"coloraxis{row + 1}", (3.5 - row) / 3
-        bar = {"len": 0.28, "y": middle, "thickness": 14, "tickfont_size": FONT - 2}
-        scale = {"colorscale": COST_SCHEME, "cmin": float(np.min(heights)), "cmax": float(np.max(heights))}
-        figure.update_layout({axis: scale | {"colorbar": bar}})
-        label = f"<b>T = {temperature:g}<br>ψ = {psi:g}</b>"
-        figure.add_annotation(
-            text=label, x=0, y=middle, xref="paper", yref="paper", xanchor="right", showarrow=False
-        )
-        for column, (panel, height) in enumerate(zip(panels.values(), heights, strict=True), 1):
-            traces = _solid(panel, height, axis) if solid else _triangle(panel, height, axis, VOTES)
-            figure.add_traces(traces, row, column)
-    for_slides(figure, f"Figure 2: the density of ν before normalising, λ = {lam:g}", 720)
-    figure.update_layout(margin={"l": 80, "t": 75})
-    if not solid:
-        return _bare_axes(figure)
-    hidden = {"visible": False}
-    return figure.update_layout(dragmode="turntable").update_scenes(
-        xaxis=hidden | {"range": [1.05, -0.05]},
-        yaxis=hidden,
-        zaxis=hidden | {"range": [0, 1.15]},
-        aspectratio={"x": 1.2, "y": 1.05, "z": 0.6},
-        camera={"eye": {"x": -0.35, "y": 1.5, "z": 0.8}, "center": {"z": -0.1}},
-    )
-
-
-def density(surface: "Surface", names: Sequence[str], picked: Floats) -> go.Figure:
-    """The density as a share of its peak, over a triangle, or over a line for two vote columns."""
-    height, names = np.exp(surface.energy.min() - surface.energy), short(names)
-    title = "③ Density of ν"
-    if len(names) == 2:
-        figure = go.Figure(go.Scatter(x=surface.nu[:, 0], y=height, fill="tozeroy", line_color=BLUE, name=""))
-        dot = np.interp(picked[:1], surface.nu[:, 0], height)
-        figure.add_scatter(x=picked[:1], y=dot, mode="markers", marker=_PICKED, name="your ν")
-        figure.update_layout(showlegend=False)
-        return for_slides(figure, title, 340, f"ν's share for {names[0]}", "Share of the peak")
-    figure = go.Figure(_triangle(surface, height, "coloraxis", names))
-    bar = {"thickness": 12, "len": 0.7, "tickvals": [0, 0.5, 1], "ticktext": ["0", "½", "peak"]}
-    figure.update_layout(coloraxis={"colorscale": COST_SCHEME, "cmin": 0, "cmax": 1, "colorbar": bar})
-    x, y = picked @ _CORNERS
-    figure.add_scatter(x=[x], y=[y], mode="markers", marker=_PICKED, name="your ν", showlegend=False)
-    return _bare_axes(for_slides(figure, title, 340))
-
-
-def _triangle(surface: "Surface", height: Floats, colours: str, names: Sequence[str]) -> list[BaseTraceType]:
-    steps = np.linspace(0, 1, len(height))
-    grid = {"x": steps, "y": steps * _CORNERS[2, 1]}
-    hover = "%{z:.3g}<extra></extra>"
-    shown = np.where(surface.inside, height, np.nan).astype(np.float32)
-    traces = [go.Heatmap(z=shown, coloraxis=colours, hovertemplate=hover, hoverongaps=False, **grid)]
-    quiet = {"showlegend": False, "hoverinfo": "skip"}
-    x, y = _CORNERS[[0, 1, 2, 0, 1]].T
-    traces.append(go.Scatter(x=x, y=y, mode="lines", line={"color": GREY, "width": 4}, **quiet))
-    corners = {"text": list(names), "textposition": ["bottom right", "bottom left", "top center"]}
-    traces.append(
-        go.Scatter(x=x[:3], y=y[:3] + np.array([-0.02, -0.02, 0.02]), mode="text", **corners, **quiet)
-    )
-    if 0 < surface.flat_share < 1:
-        flat = np.where(surface.inside, surface.excess, np.nan).astype(np.float32)
-        level = {"start": 0, "end": 0, "coloring": "none"}
-        traces.append(
-            go.Contour(z=flat, contours=level, line={"color": "black", "width": 2}, **grid, **quiet)
-        )
-    return traces
-
-
-def _solid(surface: "Surface", height: Floats, colours: str) -> list[BaseTraceType]:
-    x, y = np.moveaxis(surface.nu[::3, ::3] @ _CORNERS, -1, 0)
-    tops = height[0, 0], height[0, -1], height[-1, len(height) // 2]
-    hover = "%{z:.3g}<extra></extra>"
-    quiet = {"line": {"color": GREY, "width": 3}, "showlegend": False, "hoverinfo": "skip"}
-    corners = {"text": VOTES, "textposition": ["top right", "top left", "middle right"]}
-    base = _CORNERS[[0, 1, 2, 0]].T
-    posts = np.array([(*at, z) for at, top in zip(_CORNERS, tops, strict=True) for z in (0, top, np.nan)]).T
-    return [
-        go.Surface(x=x, y=y, z=height[::3, ::3], coloraxis=colours, hovertemplate=hover),
-        go.Scatter3d(x=base[0], y=base[1], z=[0] * 4, mode="lines", **quiet),
-        go.Scatter3d(x=base[0, :3], y=base[1, :3], z=[*tops[:2], 0], mode="text", **corners, **quiet),
-        go.Scatter3d(x=posts[0], y=posts[1], z=posts[2], mode="lines", **quiet),
+def figure_2(rows: Mapping[tuple[float, float], Mapping[float, Surface]]) -> go.Figure:
+    """Each panel is coloured as its surface would be, from 0 to its peak."""
+    figure, labels = go.Figure(), []
+    for row, ((temperature, psi), panels) in enumerate(rows.items()):
+        up = -1.06 * row
+        labels.append((-0.01, up + 0.58, f"<b>T = {temperature:g}<br>ψ = {psi:g}</b>"))
+        for column, (share, panel) in enumerate(panels.items()):
+            across, steps = 1.05 * column, np.linspace(0, 1, len(panel.energy))
+            grid = {"x": across + steps, "y": up + steps * _CORNERS[2, 1]}
+            height = np.where(panel.inside, panel.height, np.nan).astype(np.float32)
+            figure.add_heatmap(z=height, zmin=0, zmax=1, hoverongaps=False, **grid, **_COLOURS)
+            x, y = _CORNERS[[0, 1, 2, 0, 1]].T
+            figure.add_scatter(x=across + x, y=up + y, mode="lines", line_color=GREY, line_width=3, **_QUIET)
+            labels += [(across + 0.06, up - 0.09, "A"), (across + 0.94, up - 0.09, "B")]
+            if row == 0:
+                labels.append((across + 0.5, 1.15, f"<b>y = ({share:g}, {1 - share:g})</b>"))
+                labels.append((across + 0.5, 0.97, VOTES[2]))
+    notes = [
+        {"x": x, "y": y, "text": text, "showarrow": False, "font_size": FONT - 1} for x, y, text in labels
     ]
+    for_slides(figure, "The paper's grid (y and λ are our choice)").update_layout(
+        annotations=notes, margin={"l": 0, "r": 0, "t": 35, "b": 0}
+    )
+    figure.update_xaxes(visible=False, range=[-0.27, 3.13], constrain="domain")
+    return figure.update_yaxes(visible=False, range=[-2.3, 1.25], constrain="domain", scaleanchor="x")
 
 
-def _bare_axes(figure: go.Figure) -> go.Figure:
-    figure.update_xaxes(visible=False, range=[-0.04, 1.04], constrain="domain")
-    figure.update_yaxes(visible=False, range=[-0.16, 1.02], constrain="domain")
-    return figure.for_each_yaxis(lambda axis: axis.update(scaleanchor=axis.anchor or "x"))
+def density(surface: Surface, names: Sequence[str], mean: Floats) -> go.Figure:
+    """A surface over the triangle of ν, or a curve for two vote columns. A pin marks the mean."""
+    names, height = short(names), surface.height
+    peak = f"{np.exp(-float(surface.energy.min())):.2g}"
+    title = f"<b>Density of ν</b> (its peak is {peak} before normalising)"
+    pin = {
+        "mode": "lines+text",
+        "text": ["", "mean"],
+        "textfont_color": RED,
+        "line": {"color": RED, "width": 6},
+    } | _QUIET
+    if len(names) == 2:
+        figure = go.Figure(
+            go.Scatter(x=surface.nu[:, 0], y=height, fill="tozeroy", line_color=BLUE, **_QUIET)
+        )
+        figure.add_scatter(x=[mean[0]] * 2, y=[0, 1.05], textposition="top center", cliponaxis=False, **pin)
+        figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False, range=[0, 1.15])
+        return for_slides(figure, title, f"ν's share for {names[0]}", "Share of the peak")
+
+    x, y = np.moveaxis(surface.nu @ _CORNERS, -1, 0).astype(np.float32)
+    matte = {"ambient": 0.85, "diffuse": 0.3, "specular": 0}
+    no_crosshair = {axis: {"highlight": False} for axis in "xyz"}
+    figure = go.Figure(
+        go.Surface(
+            x=x,
+            y=y,
+            z=height.astype(np.float32),
+            cmin=0,
+            cmax=1,
+            lighting=matte,
+            contours=no_crosshair,
+            **_COLOURS,
+        )
+    )
+    tops = height[0, 0], height[0, -1], height[-1, len(height) // 2]
+    # One line draws the floor, and goes up and down a post at each corner.
+    frame = np.array([(*_CORNERS[at], z) for at in (0, 1, 2, 0) for z in (0, tops[at], 0)]).T
+    figure.add_scatter3d(
+        x=frame[0], y=frame[1], z=frame[2], mode="lines", line_color=GREY, line_width=4, **_QUIET
+    )
+    across, up = mean @ _CORNERS
+    figure.add_scatter3d(x=[across] * 2, y=[up] * 2, z=[0, 1.08], **pin)
+    label = {"showarrow": False, "z": 0, "yanchor": "top"}
+    corners = [
+        {"x": x, "y": y, "text": f"<b>{name}</b>", **label}
+        for (x, y), name in zip(_CORNERS, names, strict=True)
+    ]
+    for_slides(figure, title).update_layout(dragmode="turntable", margin={"l": 0, "r": 0, "t": 30, "b": 0})
+    return figure.update_scenes(
+        xaxis={"visible": False, "range": [1.01, -0.01]},
+        yaxis={"visible": False, "range": [-0.01, 0.88]},
+        zaxis={"visible": False, "range": [-0.01, 1.1]},
+        annotations=corners,
+        aspectratio={"x": 2.15, "y": 1.86, "z": 0.95},
+        camera={
+            "eye": {"x": -0.15, "y": 1.9, "z": 0.95},
+            "center": {"z": 0.03},
+            "projection_type": "orthographic",
+        },
+    )
 
 
 def votes(chances: Floats, names: Sequence[str]) -> go.Figure:
     """The likeliest few, where there are many."""
-    kept = np.sort(np.argsort(-chances, kind="stable")[:6])
-    bars = go.Bar(
-        y=np.arange(len(kept)), x=chances[kept], orientation="h", marker_color=BLUE, hoverinfo="skip"
-    )
-    figure = go.Figure(bars.update(texttemplate="%{x:.0%}", textposition="auto", textangle=0))
-    figure.update_yaxes(
-        tickvals=np.arange(len(kept)), ticktext=short([names[k] for k in kept]), autorange="reversed"
-    )
-    figure.update_xaxes(range=[0, 1.05], tickformat=".0%", dtick=0.5)
-    return for_slides(figure, "④ The vote", 340, "Probability")
+    kept = np.sort(np.argsort(-chances, kind="stable")[:5])
+    places = np.arange(len(kept))
+    bars = go.Bar(y=places, x=chances[kept], orientation="h", marker_color=BLUE, hoverinfo="skip")
+    figure = go.Figure(bars.update(texttemplate="%{x:.0%}", textposition="outside", constraintext="none"))
+    figure.update_yaxes(tickvals=places, ticktext=short([names[k] for k in kept]), autorange="reversed")
+    return for_slides(figure.update_xaxes(range=[0, 1.2], visible=False), "The vote: the mean of ν")
 
 
-def normaliser(curves: "HealthCurves", true_health: float) -> go.Figure:
+def normaliser(curves: GapCurves, true_gap: float) -> go.Figure:
     figure = go.Figure()
     for name, curve, colour, dash in (
         ("With the normaliser", curves.normalised, BLUE, "solid"),
         ("Without it", curves.bare, ORANGE, "dash"),
     ):
         line = {"color": colour, "width": LINE, "dash": dash}
-        figure.add_scatter(x=curves.health, y=curve - curve.max(), mode="lines", line=line, name=name)
-        peak = {"color": colour, "size": 16}
-        figure.add_scatter(
-            x=[curves.best(curve)], y=[0], mode="markers", marker=peak, showlegend=False, name="best"
-        )
-    figure.add_vline(true_health, line={"color": GREY, "dash": "dot"})
-    figure.add_annotation(
-        text="true health", x=true_health, y=1, yref="paper", yanchor="bottom", showarrow=False
+        figure.add_scatter(x=curves.gaps, y=curve - curve.max(), mode="lines", line=line, name=name)
+        figure.add_scatter(x=[curves.best(curve)], y=[0], marker={"color": colour, "size": 16}, **_QUIET)
+    figure.add_vline(true_gap, line={"color": GREY, "dash": "dot"}, name="The true gap", showlegend=True)
+    return for_slides(
+        figure, "Which gap explains the votes best?", "Cost gap", "Log-likelihood, less its best"
     )
-    for_slides(
-        figure,
-        "Which health explains the votes best?",
-        440,
-        "Health (Eq. 3)",
-        "Log-likelihood a vote, less its best",
-    )
-    return figure.update_layout(margin_t=70)

@@ -8,7 +8,6 @@ from eotdash.learn.charts.slides import for_slides
 
 
 def plate_diagram() -> go.Figure:
-    """The numbers are the steps on the Density page."""
     nodes = {"y": (0.9, 1), "ν": (3.3, 1), "ỹ": (5.7, 1), "C": (3.3, 2.7)}
     figure = go.Figure()
     for (x0, y0, x1, y1), colour, label, at in (
@@ -27,14 +26,12 @@ def plate_diagram() -> go.Figure:
     figure.add_scatter(
         x=x, y=y, text=list(nodes), mode="markers+text", marker=marker, textfont_size=22, hoverinfo="skip"
     )
-    steps = {
-        "① label": (0.9, 0.4),
-        "②": (1.9, 1.25),
-        "③ density": (3.3, 0.4),
-        "④ vote": (5.7, 0.4),
+    for text, at in {
+        "label": (0.9, 0.4),
+        "chances": (3.3, 0.4),
+        "vote": (5.7, 0.4),
         "costs": (4.2, 2.7),
-    }
-    for text, at in steps.items():
+    }.items():
         figure.add_annotation(text=text, x=at[0], y=at[1], showarrow=False)
     figure.update_xaxes(visible=False, range=[-0.1, 7]).update_yaxes(visible=False, range=[-0.2, 3.45])
-    return for_slides(figure, "Figure 1: the map", 310)
+    return for_slides(figure, "Figure 1")

@@ -8,16 +8,15 @@ import plotly.graph_objects as go
 from eotdash.arrays import Floats
 from eotdash.charts.theme import SHARE_SCHEME
 
-FONT = 16
+FONT = 18
 LINE = 4
 
 
-def for_slides(figure: go.Figure, title: str, height: int = 380, x: str = "", y: str = "") -> go.Figure:
+def for_slides(figure: go.Figure, title: str, x: str | None = None, y: str | None = None) -> go.Figure:
     figure.update_layout(
-        title={"text": title, "font_size": FONT + 2, "y": 1, "yanchor": "top", "pad_t": 12},
-        height=height,
+        title={"text": title, "font_size": FONT, "y": 1, "yanchor": "top", "pad_t": 10},
         font_size=FONT,
-        margin={"l": 10, "r": 10, "t": 55, "b": 10},
+        margin={"l": 10, "r": 10, "t": 45, "b": 10},
         legend={"font_size": FONT - 1, "orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         dragmode=False,
     )
@@ -38,7 +37,7 @@ def number_grid(
         zmax=1.8 * (top or float(np.max(values)) or 1),
         text=[[f"{value:.2f}" for value in row] for row in values],
         texttemplate="%{text}",
-        textfont={"size": FONT, "color": "black"},
+        textfont={"size": FONT + 2, "color": "black"},
         colorscale=SHARE_SCHEME,
         showscale=False,
         xgap=2,

@@ -1,7 +1,6 @@
 """Figures of a coupling, and of how Sinkhorn reaches it."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,15 +9,13 @@ from plotly.subplots import make_subplots
 from eotdash.arrays import Floats
 from eotdash.charts.theme import BLUE, CATEGORIES, COST_SCHEME, GREEN, GREY, ORANGE, RED
 from eotdash.learn.charts.slides import FONT, LINE, as_matrix, for_slides, number_grid
-
-if TYPE_CHECKING:
-    from eotdash.learn.solvers import Problem, Solution
+from eotdash.learn.solvers import Problem, Solution
 
 NAMES = "ABC"
 
 
 def coupling(
-    plan: Floats, title: str, rows: Sequence[str] = NAMES, columns: Sequence[str] = NAMES, height: int = 360
+    plan: Floats, title: str, rows: Sequence[str] = NAMES, columns: Sequence[str] = NAMES
 ) -> go.Figure:
     """The plan, with its row and column sums beside the names."""
     rows = [f"{name}<br><b>{total:.2f}</b>" for name, total in zip(rows, plan.sum(axis=1), strict=True)]
@@ -27,7 +24,7 @@ def coupling(
     down, across = ([str(at) for at in range(size)] for size in plan.shape)
     figure = as_matrix(go.Figure(number_grid(plan, down, across)))
     figure.update_xaxes(tickvals=across, ticktext=columns).update_yaxes(tickvals=down, ticktext=rows)
-    return for_slides(figure, title, height, "to ν (column sums)", "from y (row sums)")
+    return for_slides(figure, title, "to ν", "from y")
 
 
 def flow(plan: Floats) -> go.Figure:
@@ -59,21 +56,21 @@ def flow(plan: Floats) -> go.Figure:
         valueformat=".2f",
         textfont={"size": FONT, "shadow": "none", "weight": "bold"},
     )
-    return for_slides(go.Figure(sankey), "The same, as a flow", 360).update_layout(margin_b=30)
+    return for_slides(go.Figure(sankey), "The same, as a flow").update_layout(margin_b=30)
 
 
-def falling_error(steps: Sequence["Solution"], now: int) -> go.Figure:
+def falling_error(steps: Sequence[Solution], now: int) -> go.Figure:
     errors = np.maximum([step.error for step in steps], 1e-12)
     figure = go.Figure(go.Scatter(y=errors, mode="lines", line={"color": GREY, "width": 2, "dash": "dot"}))
     figure.add_scatter(y=errors[: now + 1], mode="lines", line={"color": BLUE, "width": LINE})
     figure.add_scatter(x=[now], y=[errors[now]], mode="markers", marker={"color": ORANGE, "size": 16})
     figure.update_traces(showlegend=False, hovertemplate="step %{x}: %{y:.2g}<extra></extra>")
     figure.update_yaxes(type="log", exponentformat="power", minorloglabels="none")
-    return for_slides(figure, "Error in the sums", 360, "Step")
+    return for_slides(figure, "Error in the sums", "Step")
 
 
 def cost_against_entropy(
-    sweep: Mapping[float, "Solution"], lam: float, exact: "Solution", independent: "Solution"
+    sweep: Mapping[float, Solution], lam: float, limit: Solution, independent: Solution
 ) -> go.Figure:
     figure = go.Figure()
     figure.add_scatter(
@@ -86,23 +83,24 @@ def cost_against_entropy(
         name="",
     )
     for name, found, colour, symbol in (
-        ("Exact plan", exact, GREEN, "square"),
-        ("Independence", independent, RED, "diamond"),
+        ("λ → 0", limit, GREEN, "square"),
+        ("λ → ∞", independent, RED, "diamond"),
         (f"λ = {lam:g}", sweep[lam], ORANGE, "circle"),
     ):
         marker = {"color": colour, "size": 17, "symbol": symbol}
         figure.add_scatter(x=[found.entropy], y=[found.cost], mode="markers", marker=marker, name=name)
-    return for_slides(figure, "Entropy is bought with cost", 380, "Entropy H(P)", "Cost ⟨P, C⟩")
+    for_slides(figure, "Entropy is bought with cost", "Entropy H(P)", "Cost ⟨P, C⟩")
+    return figure.update_layout(legend={"orientation": "v", "yref": "paper"})
 
 
 def three_plans(plans: Mapping[str, Floats]) -> go.Figure:
-    figure = make_subplots(1, len(plans), subplot_titles=list(plans), horizontal_spacing=0.07)
+    figure = make_subplots(
+        1, len(plans), subplot_titles=list(plans), horizontal_spacing=0.04, shared_yaxes=True
+    )
     top = max(float(plan.max()) for plan in plans.values())
     for column, plan in enumerate(plans.values(), 1):
         figure.add_trace(number_grid(plan, NAMES, NAMES, top), 1, column)
-    return for_slides(as_matrix(figure), "From the cheapest plan to no plan at all", 290).update_layout(
-        margin_t=80
-    )
+    return for_slides(as_matrix(figure), "").update_annotations(font_size=FONT).update_layout(margin_t=30)
 
 
 def kernel(values: Floats, lam: float) -> go.Figure:
@@ -111,28 +109,8 @@ def kernel(values: Floats, lam: float) -> go.Figure:
     return for_slides(as_matrix(go.Figure(grid)), f"exp(−C / λ), λ = {lam:g}")
 
 
-def breakdown(logged: Mapping[float, "Solution"], plain: Mapping[float, "Solution"], lam: float) -> go.Figure:
-    good = [value for value in plain if plain[value].converged]
-    failed = [value for value in plain if not plain[value].converged and logged[value].converged]
-    figure = go.Figure()
-    line = {"color": BLUE, "width": LINE}
-    figure.add_scatter(
-        x=list(logged), y=[x.cost for x in logged.values()], line=line, mode="lines", name="Log domain"
-    )
-    for name, values, found, marker in (
-        ("Plain", good, plain, {"color": ORANGE, "size": 8}),
-        ("Plain fails", failed, logged, {"color": RED, "size": 13, "symbol": "x"}),
-    ):
-        figure.add_scatter(
-            x=values, y=[found[v].cost for v in values], mode="markers", marker=marker, name=name
-        )
-    figure.add_vline(lam, line={"color": GREY, "dash": "dot"})
-    figure.update_xaxes(type="log", exponentformat="power", dtick=2)
-    return for_slides(figure, "Cost by each solver", x="λ", y="⟨P, C⟩")
-
-
-def smooth(problem: "Problem", plan: Floats, exact: Floats, lam: float) -> go.Figure:
-    """The plan between its two margins, with the exact plan's route drawn over it."""
+def smooth(problem: Problem, plan: Floats, cheapest: Floats, lam: float) -> go.Figure:
+    """The plan between its two margins, with the cheapest plan's route drawn over it."""
     place = np.linspace(0, 1, len(plan))
     figure = make_subplots(
         2,
@@ -149,11 +127,11 @@ def smooth(problem: "Problem", plan: Floats, exact: Floats, lam: float) -> go.Fi
     figure.add_heatmap(
         z=plan, x=place, y=place, colorscale=COST_SCHEME, showscale=False, name="P", row=2, col=2
     )
-    moved = exact.sum(axis=1) > 1e-4
-    route = (exact @ place)[moved] / exact.sum(axis=1)[moved]
-    line = {"color": RED, "width": 3, "dash": "dot"}
-    figure.add_scatter(x=route, y=place[moved], mode="lines", line=line, name="Exact plan", row=2, col=2)
-    for_slides(figure, f"The coupling at λ = {lam:g}", 500)
+    moved = cheapest.sum(axis=1) > 1e-4
+    route = (cheapest @ place)[moved] / cheapest.sum(axis=1)[moved]
+    line = {"color": RED, "width": LINE - 1}
+    figure.add_scatter(x=route, y=place[moved], mode="lines", line=line, name="Cheapest plan", row=2, col=2)
+    for_slides(figure, f"The coupling at λ = {lam:g}")
     figure.update_xaxes(showgrid=False).update_yaxes(showgrid=False)
     figure.update_xaxes(visible=False, autorange="reversed", row=2, col=1).update_yaxes(
         visible=False, row=1, col=2

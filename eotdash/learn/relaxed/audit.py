@@ -17,20 +17,13 @@ VOTE_GIVEN_TRUE = np.array([[0.9, 0.05, 0.05], [0.05, 0.65, 0.3], [0.05, 0.05, 0
 CLASSES = len(SHARES)
 
 
-def vote_table(missing: float) -> Floats:
-    """P(vote | true). "No vote" is one more vote, so that the totals need no rescaling."""
-    if not missing:
-        return VOTE_GIVEN_TRUE
-    return np.column_stack([(1 - missing) * VOTE_GIVEN_TRUE, np.full(CLASSES, missing)])
-
-
 def true_given_vote(vote_given_true: Floats, class_totals: Floats | Ints) -> Floats:
     """Bayes' rule. The small constant gives a vote that was never cast an even row."""
     joint = vote_given_true.T * class_totals + 1e-12
     return joint / joint.sum(1, keepdims=True)
 
 
-def simulate_batches(batches: int, mix: Mix, missing: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
+def simulate_batches(batches: int, mix: Mix, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """The votes and the true classes, each (batches, BATCH_SIZE)."""
     truth: Ints
     if mix == "identical":
@@ -38,7 +31,7 @@ def simulate_batches(batches: int, mix: Mix, missing: float, rng: np.random.Gene
     else:
         shares = rng.dirichlet(3 * SHARES, batches) if mix == "varying" else np.tile(SHARES, (batches, 1))
         truth = draw_symbols(shares, np.arange(batches)[:, None].repeat(BATCH_SIZE, 1), rng)
-    return draw_symbols(vote_table(missing), truth, rng), truth
+    return draw_symbols(VOTE_GIVEN_TRUE, truth, rng), truth
 
 
 def least_squares(vote_counts: Ints, totals: Ints) -> Floats:
@@ -62,18 +55,16 @@ def least_squares(vote_counts: Ints, totals: Ints) -> Floats:
     return true_given_vote(found.x.reshape(shape), totals.sum(0))
 
 
-def audit(batches: int, mix: Mix, missing: float, seed: int) -> dict[str, Floats]:
+def audit(batches: int, mix: Mix, seed: int) -> dict[str, Floats]:
     """P(true | vote), a row for each vote: the truth, then each way to estimate it."""
     rng = np.random.default_rng(seed)
-    votes, truth = simulate_batches(batches, mix, missing, rng)
-    kinds = vote_table(missing).shape[1]
-    task = counting_task(votes, truth, np.arange(kinds) % CLASSES, CLASSES)
-    pooled = task.seen.sum(0) / truth.size
+    votes, truth = simulate_batches(batches, mix, rng)
+    task = counting_task(votes, truth, np.arange(CLASSES), CLASSES)
     return {
-        "Truth": true_given_vote(vote_table(missing), SHARES),
+        "Truth": true_given_vote(VOTE_GIVEN_TRUE, SHARES),
         "ADAPT": learn(task, rng)[0],
-        "Least squares": least_squares(count_symbols(votes, kinds), task.seen),
-        "Votes at face value": np.vstack([np.eye(CLASSES), pooled])[:kinds],
+        "Least squares": least_squares(count_symbols(votes, CLASSES), task.seen),
+        "Votes at face value": np.eye(CLASSES),
     }
 
 

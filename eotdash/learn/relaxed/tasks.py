@@ -83,4 +83,4 @@ def parsing(rng: np.random.Generator, examples: int = 300, symbols: int = 30, le
     return Task(words, lies_inside(key[words]), lies_inside, 2, key)
 
 
-TASKS: dict[str, Callable[..., Task]] = {"translation": translation, "parsing": parsing}
+TASKS: dict[str, Callable[[np.random.Generator], Task]] = {"translation": translation, "parsing": parsing}

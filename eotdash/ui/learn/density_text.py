@@ -1,51 +1,39 @@
-"""The Density page's starting state, presets and equations."""
+"""The Density page's presets and equations."""
 
-from typing import Any
-
-from eotdash.learn.pictures import FIGURE_2_COST
 from eotdash.ui.learn.lesson import Preset
 
-TABS = FIGURE_2, TO_A_VOTE, NORMALISER = ("Figure 2", "From y to a vote", "The normaliser")
-VIEWS = TERNARY, SURFACES = ("Ternary", "3-D")
-
-DEFAULTS: dict[str, Any] = {
-    "tab": FIGURE_2,
-    "view": TERNARY,
-    "figure_lam": 0.1,
-    "T": 0.1,
-    "psi": 0.0,
-    "lam": 0.1,
-    "y": 0.8,
-    "nu": (0.6, 0.85),
-    "source": None,
-    "fitted_knobs": True,
-    "health": 0.2,
-    "health_T": 0.1,
-    **{f"C{row}{column}": float(FIGURE_2_COST[row, column]) for row in range(2) for column in range(3)},
-}
+TABS = FIGURE_2, TO_A_VOTE, COSTS, NORMALISER = ("Figure 2", "From y to a vote", "Costs", "The normaliser")
+QUESTION = (
+    "Each point of a triangle is a ν: a source's chances of each vote. In the paper a right vote costs 0.1, "
+    "and any other 0.45. A cheap ν is likely, and is drawn high and yellow. Drag the surface to turn it."
+)
+NORMALISER_QUESTION = (
+    "The paper writes Eq. 2 with ∝. The constant that it leaves out depends on the costs. "
+    "Can it be ignored when the costs are what is being inferred?"
+)
 
 PRESETS = (
     Preset(
         "Cool it down",
-        {"tab": TO_A_VOTE, "T": 0.01, "y": 1.0},
+        {"T": "0.01"},
         "At a low T every extra bit of cost is punished, so ν crowds into the cheapest corner and the "
-        "source is nearly always right. Raise T, and the same costs give little better than a guess.",
+        "source is nearly always right. Raise T to 1, and it is little better than a guess.",
     ),
     Preset(
         "Flat region",
-        {"tab": TO_A_VOTE, "T": 0.01, "y": 1.0, "psi": 0.3},
-        "ψ forgives any cost up to ψ·H(C). Every ν inside the black line is equally likely, so even at "
-        "this low T the source is right only about two times in three. Slide ψ to 0.5, and it guesses.",
+        {"psi": "0.3"},
+        "ψ forgives any cost up to ψ·H(C), so every ν on the plateau is equally likely. "
+        "Lower T to 0.01, and the source is still right only about two times in three.",
     ),
     Preset(
         "Ambiguous item",
-        {"tab": TO_A_VOTE, "T": 0.01, "y": 0.7, "lam": 0.01},
+        {"tab": TO_A_VOTE, "T": "0.01", "y": "0.7", "lam": "0.01"},
         "With a small λ the cheapest ν is y itself, so the votes split about as the item does. Raise λ "
         "to 10: the coupling ignores the costs, and the source votes for the likelier class far more often.",
     ),
     Preset(
         "Drop the normaliser",
-        {"tab": NORMALISER, "health": 0.05},
+        {"tab": NORMALISER, "health": "0.05"},
         "This source is barely better than a coin. Without the normaliser it is still judged perfect, "
         "because a cost of 0 makes exp(−energy) larger whatever the votes say.",
     ),
@@ -68,6 +56,4 @@ The vote is then drawn from $\nu$, so its probability is the density's centre of
 $$
 P(\text{vote } k \mid y, C) = \int \nu_k\, p(\nu \mid y, C)\, d\nu
 $$
-
-**Health** (Eq. 3) is the mean cost of a wrong vote less the mean cost of a right one.
 """

@@ -1,21 +1,25 @@
-"""What the Learn pages share: a question, presets, equations, controls kept in the link, and figures."""
+"""What the Learn pages share: a heading, presets, and controls whose state is the page's address.
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+Streamlit's own `bind="query-params"` adds a history entry for each control that a preset moves, and one
+with no controls as the page is left. Back would land on that one, and wipe the lesson.
+"""
 
-import plotly.graph_objects as go
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-LINKED: Literal["query-params"] = "query-params"
-_TALL = "<style>.st-key-tall { flex: none; height: max(100vh - 17rem, 28rem); }</style>"
+from eotdash.ui.learn.stage import set_stage
+
+Option = TypeVar("Option")
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(NamedTuple):
     title: str
-    values: Mapping[str, Any]
-    """The controls that differ from the page's defaults."""
+    values: Mapping[str, str]
+    """The controls that differ from the page's defaults, as the address spells them."""
     outcome: str
 
 
@@ -25,119 +29,142 @@ def log_steps(low: float, high: float) -> list[float]:
     return [step for step in steps if low <= step <= high]
 
 
+def even_steps(high: float, step: float) -> list[float]:
+    return [round(at * step, 6) for at in range(round(high / step) + 1)]
+
+
+def spell(value: object) -> str:
+    """As a control and the address show it."""
+    if isinstance(value, list):
+        return ",".join(map(spell, value))
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
 class Lesson:
-    """Draws the top of a page, then makes its controls. Call `explain` once they are all drawn.
+    """Draws the top of a page, then makes its controls. Each one's key starts with the page's `prefix`."""
 
-    The address is shared by every page, so each control's key there starts with the page's `prefix`.
-    """
-
-    def __init__(
-        self,
-        title: str,
-        question: str,
-        prefix: str,
-        defaults: Mapping[str, Any],
-        presets: Sequence[Preset],
-        equations: str,
-    ) -> None:
-        self._prefix, self._defaults, self._presets = prefix, defaults, presets
-        self.values: dict[str, Any] = {}
-        self.preset_clicked = False
-        # One row, so that a figure fits under it on a laptop's screen.
-        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    def __init__(self, title: str, prefix: str, tabs: Sequence[str], presets: Sequence[Preset]) -> None:
+        self._prefix, self._presets = prefix, presets
+        self._resume()
+        set_stage()
+        self.heading = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+        with self.heading:
             st.title(title, anchor=False, width="content")
-            st.markdown(f"**{question}**", width="stretch")
-            with st.popover("Equations", icon=":material/function:"):
-                st.markdown(equations)
+            self.tab = self.choice("View", "tab", tabs, labelled=False) if tabs else ""
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown("**Try this:**", width="content")
+            st.markdown("**Try:**", width="content")
+            self.preset_clicked = False
             for preset in presets:
+                address = {self._key(name): value for name, value in preset.values.items()}
                 self.preset_clicked |= st.button(
-                    preset.title, on_click=self.set, args=[{**defaults, **preset.values}]
+                    preset.title, key=preset.title, on_click=st.query_params.from_dict, args=[address]
                 )
-        self._outcome = st.container()
+            self.equations = st.popover("Equations", icon=":material/function:", type="tertiary")
 
-    def set(self, values: Mapping[str, Any]) -> None:
-        """Only before the controls are drawn, or in a callback."""
-        st.session_state.update({self._key(name): value for name, value in values.items()})
+    def _resume(self) -> None:
+        """An address with none of the lesson's keys stands for the lesson as this tab left it.
 
-    def current(self, name: str) -> Any:
-        return st.session_state[self._key(name)]
+        The menu's link is one. So is the history entry that Streamlit makes when the next page writes its
+        keys before the path has changed.
+        """
+        state, last, bare = st.session_state, self._key("last address"), self._key("bare address")
+        if not st.query_params:
+            if self._presets[0].title not in state:  # Its button was not on the page before: a new visit.
+                state[bare] = state.get(last, {})
+            if state.get(bare):
+                st.query_params.from_dict(state[bare])
+        elif not any(key.startswith(self._key("")) for key in st.query_params):
+            st.query_params.from_dict(state.get(last, {}))
+        state[last] = st.query_params.to_dict()
 
-    def explain(self, ignore: Collection[str] = ()) -> None:
-        """Explain a preset's outcome for as long as the controls are as it left them, `ignore` aside."""
+    def explain(self, otherwise: str) -> None:
+        """A preset's outcome, for as long as the controls are as it left them. Stepping changes nothing."""
+        now = {key: value for key, value in st.query_params.items() if key != self._key("step")}
         for preset in self._presets:
-            wanted = {**self._defaults, **preset.values}
-            if all(wanted[name] == value for name, value in self.values.items() if name not in ignore):
-                self._outcome.info(preset.outcome, icon=":material/lightbulb:")
-                return
+            if now == {self._key(name): value for name, value in preset.values.items()}:
+                otherwise = preset.outcome
+        st.info(otherwise)
 
-    def slider(self, label: str, name: str, low: Any, high: Any, step: Any = None, **options: Any) -> Any:
-        return self._control(st.slider, label, name, min_value=low, max_value=high, step=step, **options)
+    def set(self, name: str, value: object) -> None:
+        st.query_params[self._key(name)] = spell(value)
 
-    def number(self, label: str, name: str, low: Any, high: Any, step: Any = None, **options: Any) -> Any:
-        return self._control(
-            st.number_input, label, name, min_value=low, max_value=high, step=step, **options
+    def read(self, name: str, options: Sequence[Option], default: Option) -> Option:
+        asked = st.query_params.get(self._key(name))
+        return next((option for option in options if spell(option) == asked), default)
+
+    def read_share(self, name: str, default: float) -> float:
+        with suppress(KeyError, ValueError):
+            if 0 <= (asked := float(st.query_params[self._key(name)])) <= 1:
+                return asked
+        return default
+
+    def slider(self, label: str, name: str, options: Sequence[Option], default: Option) -> Option:
+        value = self.read(name, options, default)
+        st.select_slider(
+            label, options, format_func=spell, key=self._key(name), on_change=self._bind(name, value)
         )
+        return value
 
-    def number_row(self, labels: Mapping[str, str], **options: Any) -> list[float]:
-        """A row of a matrix or a distribution, with values from 0 to 1."""
-        row = []
-        for column, (name, label) in zip(st.columns(len(labels), gap="xsmall"), labels.items(), strict=True):
-            with column:
-                row.append(self.number(label, name, 0.0, 1.0, 0.05, **options))
-        return row
-
-    def steps(self, label: str, name: str, steps: Sequence[float], **options: Any) -> Any:
-        return self._control(
-            st.select_slider, label, name, options=steps, format_func="{:g}".format, **options
+    def choice(self, label: str, name: str, options: Sequence[Option], labelled: bool = True) -> Option:
+        value = self.read(name, options, options[0])
+        st.segmented_control(
+            label,
+            options,
+            required=True,
+            key=self._key(name),
+            on_change=self._bind(name, value),
+            label_visibility="visible" if labelled else "collapsed",
         )
+        return value
 
-    def toggle(self, label: str, name: str, **options: Any) -> Any:
-        return self._control(st.toggle, label, name, **options)
+    def menu(self, label: str, name: str, options: Sequence[Option]) -> Option:
+        value = self.read(name, options, options[0])
+        st.selectbox(label, options, key=self._key(name), on_change=self._bind(name, value))
+        return value
 
-    def choice(self, label: str, name: str, choices: Sequence[str], **options: Any) -> Any:
-        return self._control(
-            st.segmented_control, label, name, "default", options=choices, required=True, **options
+    def several(self, label: str, name: str, options: Sequence[float], default: list[float]) -> list[float]:
+        asked = ",".join(st.query_params.get_all(self._key(name)) or [spell(default)]).split(",")
+        chosen = [option for option in options if spell(option) in asked]
+        change = self._bind(name, chosen)
+        st.pills(
+            label,
+            options,
+            selection_mode="multi",
+            format_func=spell,
+            key=self._key(name),
+            on_change=change,
+            wrap=True,
         )
+        return chosen
 
-    def several(self, label: str, name: str, choices: Sequence[Any], **options: Any) -> Any:
-        return self._control(
-            st.pills, label, name, "default", options=choices, selection_mode="multi", wrap=True, **options
+    def share(self, label: str, name: str, default: float) -> float:
+        """A number from 0 to 1, as a cell of a table. The label is for screen readers."""
+        value = self.read_share(name, default)
+        change = self._bind(name, value)
+        st.number_input(
+            label,
+            0.0,
+            1.0,
+            step=0.05,
+            format="%g",
+            key=self._key(name),
+            on_change=change,
+            label_visibility="collapsed",
         )
+        return value
 
-    def menu(self, label: str, name: str, choices: Sequence[str], index: int | None, **options: Any) -> Any:
-        """For choices that come from the user's data, whose default the page can't know."""
-        self.values[name] = st.selectbox(label, choices, index, key=self._key(name), bind=LINKED, **options)
-        return self.values[name]
-
-    def tabs(self, labels: Sequence[str]) -> Sequence[Any]:
-        tabs = st.tabs(labels, key=self._key("tab"), bind=LINKED)
-        self.values["tab"] = self.current("tab")
-        return tabs
-
-    def _control(self, widget: Any, label: str, name: str, start: str = "value", **options: Any) -> Any:
-        options.setdefault(start, self._defaults[name])
-        self.values[name] = widget(label, key=self._key(name), bind=LINKED, **options)
-        return self.values[name]
+    def _bind(self, name: str, value: object) -> Callable[[], None]:
+        """Puts the control at `value`, and returns the callback that writes its changes to the address."""
+        key = self._key(name)
+        if st.session_state.get(key) != value:
+            st.session_state[key] = value
+        return lambda: self.set(name, st.session_state[key])
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}.{name}"
 
 
-def show(figure: go.Figure, name: str, tall: bool = False) -> None:
-    """`name` describes the figure to a screen reader, and names its download.
-
-    A `tall` figure takes the window's height, less the top of the page.
-    """
-    file_name = "-".join(name.lower().replace(",", "").split())
-    config = {
-        "displayModeBar": True,
-        "displaylogo": False,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"filename": file_name, "scale": 3},
-    }
-    if tall:
-        st.html(_TALL)
-    with st.container(key="tall" if tall else None):
-        st.plotly_chart(figure, key=name, config=config, alt=name, height="stretch" if tall else "content")
+def table_row(head: str, cells: int) -> Sequence[DeltaGenerator]:
+    first, *rest = st.columns([1] + [3] * cells, gap="xxsmall", vertical_alignment="center")
+    first.markdown(f"**{head}**" if head else "")
+    return rest

@@ -1,40 +1,29 @@
-"""The Relaxed supervision page's starting state, presets and equations."""
+"""The Relaxed supervision page's presets and equations."""
 
-from typing import Any
-
-from eotdash.learn.relaxed.learn import BUDGET
 from eotdash.ui.learn.lesson import Preset
 
 TABS = POSTER, AUDIT = ("The poster's tasks", "Audit totals")
 
-TASK_STORIES = {
-    "translation": "Each word of a sentence stands for a secret symbol, and only the "
-    "**count of each symbol** is shown. The model has to find the key.",
-    "parsing": "Each word stands for a secret set of objects, and only the **objects in all the sets** are "
-    "shown. The model has to find the key.",
-}
+QUESTION = (
+    "How can a model learn from totals alone? It guesses, and keeps the guesses that come close. "
+    "β says how close: FIXED holds it still, and ADAPT raises it as far as a budget of τ draws allows."
+)
 
-DEFAULTS: dict[str, Any] = {
-    "tab": POSTER,
-    "task": "translation",
-    "budget": BUDGET,
-    "fixed": [0.1, 0.4],
-    "large": False,
-    "batches": 100,
-    "mix": "steady",
-    "missing": 0.0,
+TASK_STORIES = {
+    "translation": "Each word stands for a secret symbol. Only the **count of each symbol** is shown.",
+    "parsing": "Each word stands for a secret set. Only the **objects in all the sets** are shown.",
 }
 
 PRESETS = (
     Preset(
         "Too loose, too strict",
-        {"fixed": [0.1, 2.0]},
+        {"fixed": "0.1,2"},
         "At β = 0.1 nearly any guess is accepted, so it teaches little. At β = 2 almost none is, and "
         "millions of draws teach nothing. ADAPT starts loose and tightens as its guesses improve.",
     ),
     Preset(
         "A well-tuned β",
-        {"fixed": [0.5]},
+        {"fixed": "0.5"},
         "A well-chosen FIXED is as accurate as ADAPT, and cheaper over the run. What ADAPT gains is that "
         "β needs no tuning. That is less than the orders of magnitude on the poster.",
     ),
@@ -42,11 +31,11 @@ PRESETS = (
         "No noise",
         {"task": "parsing"},
         "Parsing has no noise, so once the key is found nearly every guess passes every check. ADAPT "
-        "then raises β until the supervision is all but exact, at about one draw an example.",
+        "then raises β until the supervision is all but exact.",
     ),
     Preset(
         "A varying mix",
-        {"tab": AUDIT, "mix": "varying", "batches": 50},
+        {"tab": AUDIT, "mix": "varying", "batches": "50"},
         "ADAPT assumes that a vote means the same in every batch, which is false when the class mix "
         "changes. Least squares gains from that variety, and wins.",
     ),

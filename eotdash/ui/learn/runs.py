@@ -1,22 +1,24 @@
 """A Learn page's long job, found again by its arguments."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from eotdash.ui.shell import jobs
 
+Result = TypeVar("Result")
+
 
 def run_for(
     page: str,
-    function: Callable[..., Any],
-    args: tuple[Any, ...],
+    function: Callable[..., Result],
+    args: tuple[object, ...],
     bar: DeltaGenerator,
     start: bool,
     eager: bool = False,
-) -> Any:
+) -> Result | None:
     """The result for these arguments, or None. Draws the progress, or else a Run button in `bar`.
 
     The job begins at once on `start`, or, when `eager`, whenever the arguments are new to this tab.
@@ -33,12 +35,11 @@ def run_for(
     if stopped and (start or (eager and earlier != name)):
         stopped = False
         jobs.start(name, function, *args)
-    if stopped or not eager:
+    if stopped:
         bar.button(
             "Run",
             icon=":material/play_arrow:",
             type="primary",
-            disabled=not stopped,
             on_click=jobs.start,
             args=(name, function, *args),
         )

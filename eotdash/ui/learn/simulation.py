@@ -1,7 +1,5 @@
 """The Simulation page's controls and results."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -11,8 +9,8 @@ from eotdash.learn.charts import simulation as charts
 from eotdash.learn.experiment import Experiment
 from eotdash.learn.simulate import ROLES, Team, paper_team, simulate
 from eotdash.learn.table1 import MAJORITY, MODEL, as_text, majority_accuracy
-from eotdash.settings import DEFAULT_LAM
-from eotdash.ui.learn.lesson import Lesson, log_steps, show
+from eotdash.ui.learn.lesson import Lesson, even_steps, log_steps
+from eotdash.ui.learn.stage import show
 from eotdash.ui.results.health import show_cautions
 from eotdash.ui.shell import session
 
@@ -20,82 +18,42 @@ CLEAR_MARGIN = 0.05
 
 
 def build_team(lesson: Lesson) -> Team:
-    sizes = {role: lesson.slider(f"{role.title()} sources", role, 0, 12) for role in ROLES}
-    items = lesson.steps("Items", "items", (30, 100, 300, 1000, 3000))
-    classes = lesson.slider("Classes", "classes", 2, 6)
-    abstain = lesson.slider("Chance of abstaining", "abstain", 0.0, 0.9, 0.1)
-    temperature = lesson.steps("**T**: noise", "T", log_steps(0.001, 1))
-    with st.expander("ψ, λ and ambiguous items"):
-        soft = lesson.toggle(
-            "Ambiguous items", "soft", help="y ~ Dirichlet(1). Gold is the class that y leans to."
+    paper, (left, right) = paper_team(), st.columns(2)
+    with left:
+        good, bad, guessing, copying = (
+            lesson.slider(role.title(), role, range(13), getattr(paper, role)) for role in ROLES
         )
-        psi = lesson.slider("**ψ**: tolerance", "psi", 0.0, 0.8, 0.01)
-        lam = lesson.steps(
-            "**λ**: blur", "lam", log_steps(0.05, DEFAULT_LAM), help="Acts on ambiguous items."
-        )
-    return Team(
-        **sizes,
-        items=items,
-        classes=classes,
-        abstain=abstain,
-        soft=soft,
-        temperature=temperature,
-        psi=psi,
-        lam=lam,
-    )
+    with right:
+        items = lesson.slider("Items", "items", (30, 100, 300, 1000, 3000), paper.items)
+        classes = lesson.slider("Classes", "classes", range(2, 7), paper.classes)
+        abstain = lesson.slider("Abstaining", "abstain", even_steps(0.9, 0.1), paper.abstain)
+        temperature = lesson.slider("**T**: noise", "T", log_steps(0.001, 1), paper.resolved_temperature)
+    return Team(good, bad, guessing, copying, items, classes, abstain, temperature=temperature)
 
 
 def show_team(team: Team, seed: int) -> None:
-    """Before any fit. Ambiguous items are slow to draw, so they are left to the run."""
-    drawn = simulate(replace(team, soft=False), seed)
+    """Before any fit."""
+    drawn = simulate(team, seed)
     votes, majority = drawn.votes, majority_accuracy(drawn.votes)
-    where = " were no item ambiguous" if team.soft else ""
-    st.markdown(
-        f"Majority vote has an accuracy of **{majority:.3f}** on these simulated items{where}. "
-        "Press Run to see whether the model does better."
-    )
+    st.markdown(f"On these simulated items majority vote scores **{majority:.3f}**. Can the model do better?")
     accuracy = gold_table(votes)["gold_accuracy"].set_axis(pd.Index(votes.sources))
-    show(charts.team(accuracy, drawn.roles, majority), "Accuracy of the simulated sources")
+    show(charts.team(accuracy, drawn.roles, majority), "Accuracy of the simulated sources", 470)
 
 
 def show_experiment(found: Experiment, team: Team) -> None:
     model, majority = found.table.loc[[MODEL, MAJORITY], "accuracy"]
     failed = model < max(majority - CLEAR_MARGIN, 1 / team.classes + CLEAR_MARGIN)
-    verdict = "The model **fails** here. " if failed else ""
+    verdict = "The model **fails**. " if failed else ""
     st.markdown(
-        f"{verdict}Without seeing any gold, the model ({MODEL}) reaches an accuracy of **{model:.3f}**, "
-        f"and majority vote {majority:.3f}."
+        f"{verdict}With no gold, {MODEL} gets **{model:.1%}** of items right. Majority vote: {majority:.1%}."
     )
-    show_cautions(found.fit)
+    show(charts.ranking(source_table(found.fit).assign(role=found.simulation.roles)), "Inferred ranking", 260)
     st.table(as_text(found.table, beside_paper=team == paper_team()))
-    st.caption(
-        "EOT labels an item by the posterior mean of y. Single draws of y score lower, and give the 90% "
-        "credible interval. Majority vote settles a tie by a coin, and prunes the two lowest in health."
-    )
-    if st.button("Open as a project", icon=":material/folder_open:"):
-        project = session.open_votes(found.simulation.votes, "Simulated team", found.fit.posterior.settings)
-        project.add_fit(project.request(), found.fit.posterior)
-        session.go_to("health")
-    _show_costs(found, team.soft)
-
-
-def _show_costs(found: Experiment, soft: bool) -> None:
-    truth, posterior = found.simulation, found.fit.posterior
-    classes = len(posterior.classes)
-    left, right = st.columns(2)
-    with left:
-        show(charts.ranking(source_table(found.fit).assign(role=truth.roles)), "Inferred ranking")
-    with right:
-        inferred = posterior.cost[..., :classes]
-        show(
-            charts.recovery(truth.costs, inferred, posterior.sources, truth.roles), "True and inferred costs"
-        )
-    if posterior.cost.shape[-1] > classes:
-        st.caption(
-            "The paper preset spends part of each row on an abstain column, which lowers the other costs."
-        )
-    elif posterior.settings.preset == "paper" and not soft:
-        st.caption(
-            "The paper preset takes every item to be ambiguous. Where items are clear-cut, "
-            "it explains the sources' agreement with costs more extreme than the true ones."
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Open as a project", icon=":material/folder_open:"):
+            project = session.open_votes(
+                found.simulation.votes, "Simulated team", found.fit.posterior.settings
+            )
+            project.add_fit(project.request(), found.fit.posterior)
+            session.go_to("health")
+        show_cautions(found.fit)

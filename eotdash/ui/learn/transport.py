@@ -1,6 +1,6 @@
 """The Transport page's editor and views."""
 
-from functools import partial
+from itertools import count as counting
 
 import numpy as np
 import streamlit as st
@@ -9,134 +9,136 @@ from eotdash.learn import solvers
 from eotdash.learn.charts import transport as charts
 from eotdash.learn.charts.transport import NAMES
 from eotdash.learn.solvers import Problem, Solution
-from eotdash.ui.learn.lesson import Lesson, log_steps, show
+from eotdash.ui.learn.lesson import Lesson, log_steps, table_row
+from eotdash.ui.learn.stage import show
 from eotdash.wording import count
 
 LAMS = log_steps(1e-4, 10)
 LAST_STEP = 60
-_PLAYING = "sinkhorn playing"
+_Y, _NU = (0.5, 0.3, 0.2), (0.15, 0.25, 0.6)
+_COST = ((0.0, 0.3, 1.0), (0.3, 0.0, 0.3), (1.0, 0.3, 0.0))
 
 
-def edit_problem(lesson: Lesson, disabled: bool) -> Problem:
-    row = partial(lesson.number_row, disabled=disabled)
-    y = row({f"y{name}": f"**y** at {name}" for name in NAMES})
-    nu = row({f"nu{name}": f"**ν** at {name}" for name in NAMES})
-    st.caption("y and ν are each rescaled to sum to 1. The **cost** of moving one unit, from 0 to 1:")
-    cost = [row({start + end: f"{start} to {end}" for end in NAMES}) for start in NAMES]
-    return Problem.from_weights(np.array(y), np.array(nu), np.array(cost))
+def edit_problem(lesson: Lesson) -> Problem:
+    """Laid out as the coupling is: the costs, with y down the side and ν along the foot."""
+    st.markdown("**Costs**, from row to column")
+    for cell, name in zip(table_row("", 4), [*NAMES, "y"], strict=True):
+        cell.markdown(f"**{name}**", text_alignment="center")
+    y, nu, cost = np.array(_Y), np.array(_NU), np.array(_COST)
+    for row, start in enumerate(NAMES):
+        cells = table_row(start, 4)
+        for column, end in enumerate(NAMES):
+            with cells[column]:
+                cost[row, column] = lesson.share(f"{start} to {end}", start + end, _COST[row][column])
+        with cells[-1]:
+            y[row] = lesson.share(f"y at {start}", f"y{start}", _Y[row])
+    for column, (cell, end) in enumerate(zip(table_row("ν", 4), NAMES, strict=False)):
+        with cell:
+            nu[column] = lesson.share(f"ν at {end}", f"nu{end}", _NU[column])
+    if not np.allclose([y.sum(), nu.sum()], 1):
+        st.markdown("y and ν are each rescaled to sum to 1.")
+    return Problem.from_weights(y, nu, cost)
 
 
 def show_coupling(problem: Problem, lam: float) -> None:
     found = _solve(problem, lam)
     st.markdown(
         f"Moving y to ν this way costs **{found.cost:.3f}**. "
-        f"The cheapest possible plan costs {solvers.exact(problem).cost:.3f}."
+        f"The cheapest plan costs {solvers.cheapest(problem).cost:.3f}."
     )
-    left, right = st.columns(2)
+    left, right = st.columns([6, 5])
     with left:
-        show(charts.coupling(found.plan, f"Coupling, λ = {lam:g}"), "Coupling as a heatmap")
+        show(charts.coupling(found.plan, f"Coupling, λ = {lam:g}"), "Coupling as a heatmap", 470)
     with right:
-        show(charts.flow(found.plan), "Coupling as a flow")
+        show(charts.flow(found.plan), "Coupling as a flow", 470)
 
 
-def show_steps(lesson: Lesson, problem: Problem, lam: float, is_open: bool) -> None:
-    if not is_open or lesson.preset_clicked:
-        st.session_state[_PLAYING] = False
-    playing = st.session_state.get(_PLAYING, False)
+def show_steps(lesson: Lesson, problem: Problem, lam: float) -> None:
+    every_step = range(LAST_STEP + 1)
+    steps, now = solvers.steps(problem, lam, LAST_STEP // 2), lesson.read("step", every_step, 0)
+    if st.session_state.get("play"):
+        _play(lesson, problem, steps, now % LAST_STEP)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Play", icon=":material/play_arrow:", type="primary", key="play")
+        st.button("One step", on_click=lesson.set, args=("step", min(now + 1, LAST_STEP)))
+        lesson.slider("Step", "step", every_step, 0)
+    _show_step(problem, steps, now)
 
-    def advance() -> None:
-        lesson.set({"step": min(lesson.current("step") + 1, LAST_STEP)})
 
-    def rewind_if_ended() -> None:
-        if lesson.current("step") == LAST_STEP:
-            lesson.set({"step": 0})
+def _play(lesson: Lesson, problem: Problem, steps: list[Solution], start: int) -> None:
+    """Only the step at which it stops goes in the address, so that Back need not wade through the rest."""
+    shown = counting(start)
 
-    @st.fragment(run_every=0.8 if playing else None)
+    @st.fragment(run_every=0.8)
     def frame() -> None:
-        if playing:
-            advance()
-        with st.container(horizontal=True, vertical_alignment="center"):
-            label, icon = ("Pause", "pause") if playing else ("Play", "play_arrow")
-            pressed = st.button(
-                label, icon=f":material/{icon}:", on_click=rewind_if_ended, type="primary", key="play"
-            )
-            st.button("One step", icon=":material/skip_next:", on_click=advance, disabled=playing)
-            now = lesson.slider("Step", "step", 0, LAST_STEP, value=None, label_visibility="collapsed")
-        if is_open:
-            _show_step(problem, lam, now)
-        if pressed or (playing and now == LAST_STEP):
-            st.session_state[_PLAYING] = not playing
-            st.rerun()  # Only a full run starts or stops the fragment's timer.
+        now = next(shown)
+        with st.container(height=74, border=False, vertical_alignment="center"):
+            paused = st.button("Pause", icon=":material/pause:", type="primary")
+        if paused or now == LAST_STEP:
+            lesson.set("step", now if paused else LAST_STEP)
+            st.rerun()
+        _show_step(problem, steps, now + 1)
 
     frame()
 
 
-def _show_step(problem: Problem, lam: float, now: int) -> None:
-    steps = solvers.steps(problem, lam, LAST_STEP // 2)
+def _show_step(problem: Problem, steps: list[Solution], now: int) -> None:
     y, nu = (", ".join(f"{mass:.2f}" for mass in side) for side in (problem.y, problem.nu))
     title, sentence = (
-        ("The kernel", f"Start from exp(−C / λ). Rows should sum to y ({y}), and columns to ν ({nu}).")
+        ("The kernel", f"Start from exp(−C / λ). The rows should sum to y ({y}).")
         if now == 0
         else ("Rows rescaled", f"The **rows** now sum to y. The columns should sum to ν ({nu}).")
         if now % 2
         else ("Columns rescaled", f"The **columns** now sum to ν. The rows should sum to y ({y}).")
     )
-    st.markdown(f"{sentence} They are off by **{steps[now].error:.2g}** in all.")
-    left, right = st.columns(2)
+    st.markdown(sentence)
+    left, right = st.columns([6, 5])
     with left:
-        show(charts.coupling(steps[now].plan, f"{now}. {title}"), "A Sinkhorn step")
+        show(charts.coupling(steps[now].plan, f"{now}. {title}"), "A Sinkhorn step", 380)
     with right:
-        show(charts.falling_error(steps, now), "Sinkhorn error by step")
+        show(charts.falling_error(steps, now), "Sinkhorn error by step", 380)
 
 
 def show_sweep(problem: Problem, lam: float) -> None:
-    sweep, exact, independent = (
-        _sweep(problem, "entropic"),
-        solvers.exact(problem),
-        solvers.independent(problem),
-    )
+    found, limit, independent = _solve(problem, lam), solvers.limit(problem), solvers.independent(problem)
     st.markdown(
-        f"As λ grows, the cost climbs from {exact.cost:.3f} (the linear program) to {independent.cost:.3f} "
-        f"(independence). At λ = {lam:g} it is **{_solve(problem, lam).cost:.3f}**."
+        f"The cost runs from {limit.cost:.3f} (cheapest) to {independent.cost:.3f} (independent). "
+        f"Here it is **{found.cost:.3f}**."
     )
     plans = {
-        "Exact, λ → 0": exact.plan,
-        f"λ = {lam:g}": sweep[lam].plan,
+        "Cheapest, λ → 0": limit.plan,
+        f"λ = {lam:g}": found.plan,
         "Independent, λ → ∞": independent.plan,
     }
-    show(charts.three_plans(plans), "Plans from exact to independent")
-    show(charts.cost_against_entropy(sweep, lam, exact, independent), "Cost against entropy")
+    show(charts.three_plans(plans), "Plans from cheapest to independent", 230)
+    show(charts.cost_against_entropy(_sweep(problem), lam, limit, independent), "Cost against entropy", 240)
 
 
 def show_underflow(problem: Problem, lam: float) -> None:
-    logged, plain = _sweep(problem, "entropic"), _sweep(problem, "plain")
-    kernel = solvers.kernel(problem, lam)
+    kernel, logged = solvers.kernel(problem, lam), solvers.entropic(problem, lam)
 
     def verdict(found: Solution) -> str:
         after = f"after {count(found.iterations, 'iteration')}"
         if found.converged:
             return f"finds a cost of **{found.cost:.3f}** {after}"
-        return f"**breaks down** {after}" if np.isnan(found.error) else f"**has not converged** {after}"
+        return f"**has not converged** {after}" if np.isfinite(found.error) else f"**breaks down** {after}"
 
     st.markdown(
-        f"In double precision, {(kernel == 0).sum()} of the kernel's {kernel.size} cells underflow to 0. "
-        f"Plain Sinkhorn {verdict(plain[lam])}. The log domain {verdict(logged[lam])}."
+        f"Plain Sinkhorn {verdict(solvers.plain(problem, lam))}.  \nThe log domain {verdict(logged)}."
     )
     left, right = st.columns(2)
     with left:
-        show(charts.kernel(kernel, lam), "The kernel")
+        show(charts.kernel(kernel, lam), "The kernel", 420)
     with right:
-        show(charts.breakdown(logged, plain, lam), "Where plain Sinkhorn fails")
+        show(charts.coupling(logged.plan, "The log domain's plan"), "Plan from the log domain", 420)
 
 
 def show_smooth(lam: float) -> None:
-    problem = solvers.smooth_problem(centre=0.65, width=0.1)
-    found, exact = _solve(problem, lam), solvers.exact(problem)
-    st.markdown(
-        f"Two bumps move to one, and a move costs its distance squared. The blur raises the cost from "
-        f"{exact.cost:.3f} to **{found.cost:.3f}**."
-    )
-    show(charts.smooth(problem, found.plan, exact.plan, lam), "Coupling of two smooth histograms")
+    problem = solvers.smooth_problem()
+    found, cheapest = _solve(problem, lam), solvers.cheapest(problem)
+    st.markdown(f"The blur raises the cost from {cheapest.cost:.3f} to **{found.cost:.3f}**.")
+    show(charts.smooth(problem, found.plan, cheapest.plan, lam), "Coupling of two smooth histograms", 470)
 
 
 def _solve(problem: Problem, lam: float) -> Solution:
@@ -149,6 +151,5 @@ def _solve(problem: Problem, lam: float) -> Solution:
 
 
 @st.cache_data(max_entries=32, show_spinner=False)
-def _sweep(problem: Problem, solver: str) -> dict[float, Solution]:
-    solve = solvers.plain if solver == "plain" else solvers.entropic
-    return {lam: solve(problem, lam) for lam in LAMS}
+def _sweep(problem: Problem) -> dict[float, Solution]:
+    return {lam: solvers.entropic(problem, lam) for lam in LAMS}

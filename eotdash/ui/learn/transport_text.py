@@ -1,52 +1,46 @@
-"""The Transport page's starting state, presets and equations."""
+"""The Transport page's presets and equations."""
 
-from typing import Any
-
-from eotdash.learn.charts.transport import NAMES
 from eotdash.ui.learn.lesson import Preset
 
 TABS = COUPLING, STEPS, SWEEP, UNDERFLOW, SMOOTH = ("Coupling", "Sinkhorn", "Sweep", "Underflow", "Smooth")
-
-_COST = ((0.0, 0.3, 1.0), (0.3, 0.0, 0.3), (1.0, 0.3, 0.0))
-DEFAULTS: dict[str, Any] = {
-    "tab": COUPLING,
-    "lam": 0.2,
-    "step": 0,
-    **{f"y{name}": mass for name, mass in zip(NAMES, (0.5, 0.3, 0.2), strict=True)},
-    **{f"nu{name}": mass for name, mass in zip(NAMES, (0.15, 0.25, 0.6), strict=True)},
-    **{start + end: _COST[i][j] for i, start in enumerate(NAMES) for j, end in enumerate(NAMES)},
-}
+QUESTION = "What is the cheapest way to turn one distribution, y, into another, ν?"
 
 PRESETS = (
     Preset(
         "Cheapest plan",
-        {"lam": 0.01},
+        {"lam": "0.01"},
         "With almost no reward for entropy, mass takes only the cheapest routes: five of the nine carry "
         "it all. B's own mass moves on to C to make room, since two short moves cost less than a long one.",
     ),
     Preset(
         "Ignore the costs",
-        {"lam": 10.0, "tab": SWEEP},
+        {"tab": SWEEP, "lam": "10"},
         "A λ far above the costs drowns them out. Every row splits its mass in the proportions of ν, "
         "so each cell is close to its row's sum times its column's: y and ν are independent.",
     ),
     Preset(
-        "Slow Sinkhorn",
-        {"lam": 0.07, "tab": STEPS},
-        "Press Play. Fitting the rows spoils the columns, and the other way round. With a small λ the dear "
-        "routes start with almost nothing, so the error stalls until rescaling has grown them enough.",
-    ),
-    Preset(
-        "Break it",
-        {"lam": 0.0005, "tab": UNDERFLOW},
-        "Some mass has to go from A to C, but exp(−1 / 0.0005) is rounded to exactly 0, and no scaling can "
-        "bring it back. The log domain keeps the exponent −2000 itself, and finds the plan.",
+        "Tied costs",
+        {"tab": SWEEP, "lam": "0.01", "AC": "0.6"},
+        "From A to C now costs the same as two short moves, so many plans are cheapest. Entropy breaks "
+        "the tie: as λ falls, Sinkhorn tends to the most spread out of them, which uses six routes.",
     ),
     Preset(
         "See the blur",
-        {"lam": 0.01, "tab": SMOOTH},
-        "The exact plan sends each place to one other place, along the dotted line. Entropy spreads that "
+        {"tab": SMOOTH, "lam": "0.01"},
+        "The cheapest plan sends each place to one other place, along the red line. Entropy spreads that "
         "line over a width of about √λ. Lower λ and watch it sharpen.",
+    ),
+    Preset(
+        "Slow Sinkhorn",
+        {"tab": STEPS, "lam": "0.07"},
+        "Press Play. Fitting the rows spoils the columns, and the other way round. With a small λ the dear "
+        "routes start with almost nothing, so the error falls slowly until rescaling has grown them.",
+    ),
+    Preset(
+        "Break it",
+        {"tab": UNDERFLOW, "lam": "0.0005"},
+        "Some mass has to go from A to C, but exp(−1 / 0.0005) is rounded to exactly 0, and no scaling can "
+        "bring it back. The log domain keeps the exponent −2000 itself, and finds the plan.",
     ),
 )
 
@@ -66,12 +60,11 @@ $$
 u \leftarrow y / (Kv), \qquad v \leftarrow \nu / (K^\top u)
 $$
 
-The **log domain**, which the engine uses, keeps $f = \lambda\log u$ and $g = \lambda\log v$ instead:
+The **log domain** keeps $f = \lambda\log u$ and $g = \lambda\log v$ instead:
 
 $$
 f_i \leftarrow \lambda\log y_i - \lambda\,\mathrm{logsumexp}_j\,\frac{g_j - C_{ij}}{\lambda}
 $$
 
 and likewise for $g$. As $\lambda \to 0$ this is a linear program. As $\lambda \to \infty$, $P = y\nu^\top$.
-The paper does not state its $\lambda$: the values here are our choice.
 """

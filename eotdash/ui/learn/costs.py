@@ -1,0 +1,88 @@
+"""Whose costs the Density page draws: the paper's, as edited, or those of a fitted source."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from eotdash.learn.charts.density import VOTES
+from eotdash.learn.pictures import FIGURE_2_COST, Slice, rows_summing_to_one
+from eotdash.posterior import Posterior
+from eotdash.transport.density import Knobs
+from eotdash.ui.learn.density_text import COSTS
+from eotdash.ui.learn.lesson import Lesson, table_row
+from eotdash.ui.shell import session
+from eotdash.ui.shell.visitors import shelf
+from eotdash.ui.widgets.text import code
+from eotdash.workspace.project import Project
+
+_SOURCE = "d.source"
+
+
+class Costs(NamedTuple):
+    part: Slice
+    """With the T, ψ and λ that the sliders start from."""
+    names: Sequence[str]
+    """Of all the vote columns."""
+    owner: str
+
+
+def choose_costs(lesson: Lesson, editing: bool) -> Costs:
+    """A source is looked up only in the project that the address names: another may have its name."""
+    asked = st.query_params.get(_SOURCE)
+    linked = shelf().find(st.query_params.get("project", "")) if asked else None
+    project = linked or session.current_project()
+    saved = project.shown_fit() if project else None
+    posterior = project.load_fit(saved).posterior if project and saved else None
+    source = asked if linked and posterior and asked in posterior.sources else None
+    if asked and source is None:
+        st.warning(f"This link's source, {code(asked)}, is not in a fit here. These costs are not its own.")
+    if editing and project and posterior:
+        st.session_state[_SOURCE] = source
+        label = f"A source of {code(project.name)}"
+        st.selectbox(label, posterior.sources, None, key=_SOURCE, on_change=_link, args=[project])
+    if posterior and source is not None:
+        return _fitted_costs(lesson, posterior, source, editing)
+    if editing:
+        _edit_own_costs(lesson)
+    cost = np.array(
+        [lesson.read_share(f"C{row}{at}", paper) for (row, at), paper in np.ndenumerate(FIGURE_2_COST)]
+    ).reshape(2, 3)
+    owner = "The paper's source" if np.array_equal(cost, FIGURE_2_COST) else "Your source"
+    return Costs(Slice(rows_summing_to_one(cost), 1.0, Knobs(0.1, 0.0, 0.1)), VOTES, owner)
+
+
+def _link(project: Project) -> None:
+    """Drops the other controls, so that the sliders start from the fit's values."""
+    source = st.session_state[_SOURCE]
+    st.query_params.from_dict({"d.tab": COSTS} | ({"project": project.id, _SOURCE: source} if source else {}))
+
+
+def _edit_own_costs(lesson: Lesson) -> None:
+    st.markdown("Each vote's **cost**, by true class. Rows are rescaled to sum to 1.")
+    for cell, vote in zip(table_row("", 3), VOTES, strict=True):
+        cell.markdown(f"**{vote}**")
+    for row, truth in enumerate(VOTES[:2]):
+        for at, cell in enumerate(table_row(truth, 3)):
+            with cell:
+                lesson.share(f"{truth} to {VOTES[at]}", f"C{row}{at}", float(FIGURE_2_COST[row, at]))
+
+
+def _fitted_costs(lesson: Lesson, posterior: Posterior, source: str, editing: bool) -> Costs:
+    cost = posterior.cost[0, posterior.sources.index(source)]
+    classes = posterior.classes
+    names = classes if cost.shape[1] == len(classes) else (*classes, "(abstain)")
+    picked: list[int] = []
+    with st.container(horizontal=True):
+        for corner in ("first", "second", "third")[: len(names)]:
+            left = [
+                name for at, name in enumerate(names if corner == "third" else classes) if at not in picked
+            ]
+            if editing:
+                lesson.menu(f"{corner.title()} corner", corner, left)
+            picked.append(names.index(lesson.read(corner, left, left[0])))
+    if editing and len(names) > 3:
+        st.markdown("The triangle holds the ν that use only these three votes. The bars count every ν.")
+    knobs = Knobs(posterior.temperature, posterior.settings.psi, posterior.settings.lam)
+    return Costs(Slice(cost, 1.0, knobs, tuple(picked[:2]), tuple(picked)), names, code(source))

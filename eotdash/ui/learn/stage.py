@@ -1,0 +1,60 @@
+"""A Learn page on a projector: large type, and figures that fit on one screen of 1280 × 720."""
+
+from pathlib import Path
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+_HERE = Path(__file__).parent
+_SCREEN = 720
+_IDLE_BUTTONS = "zoom pan zoomIn zoomOut autoScale resetScale orbitRotation tableRotation resetCameraDefault"
+
+
+def set_stage() -> None:
+    st.html(_HERE / "stage.css")
+
+
+def show(figure: go.Figure, name: str, height: int) -> None:
+    """`name` describes the figure to a screen reader, and names its download.
+
+    `height` is in pixels on the projector, and grows with a taller window.
+    """
+    with _frame(name, height):
+        st.plotly_chart(figure, key=name, config=_config(name), alt=name, height="stretch")
+
+
+def show_in_place(figure: go.Figure, name: str, height: int) -> None:
+    """`st.plotly_chart` starts afresh when its figure changes, and loses the camera. This one redraws.
+
+    It borrows the Plotly that Streamlit loads, so the page must `show` another figure too.
+    """
+    script = (_HERE / "in_place.js").read_text(encoding="utf-8")
+    draw = st.components.v2.component("figure_in_place", html="<div></div>", js=script, isolate_styles=False)
+    figure.update_layout(template="none", uirevision=name, paper_bgcolor="#0000", plot_bgcolor="#0000")
+    with _frame(name, height):
+        draw(
+            key=name,
+            data={"figure": figure.to_json(), "config": _config(name), "name": name},
+            height="stretch",
+        )
+
+
+def _frame(name: str, height: int) -> DeltaGenerator:
+    key = f"frame-{_slug(name)}"
+    st.html(
+        f"<style>.st-key-{key} {{ flex: none; height: max({height}px, {100 * height / _SCREEN}vh); }}</style>"
+    )
+    return st.container(key=key)
+
+
+def _config(name: str) -> dict[str, object]:
+    return {
+        "displaylogo": False,
+        "modeBarButtonsToRemove": _IDLE_BUTTONS.split(),
+        "toImageButtonOptions": {"filename": _slug(name), "scale": 3},
+    }
+
+
+def _slug(name: str) -> str:
+    return "-".join(name.lower().split())
