@@ -17,4 +17,4 @@ if lesson.tab == text.NORMALISER:
     lesson.explain(text.NORMALISER_QUESTION)
 else:
     density.show_surface(lesson)
-    lesson.explain(text.QUESTION)
+    lesson.explain(text.COSTS_QUESTION if lesson.tab == text.COSTS else text.QUESTION)

@@ -1,29 +1,39 @@
+"""What only a browser can show: the camera, the history, and what fits on a projector."""
+
 import pytest
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
+EYE = "plot => Object.values(plot._fullLayout.scene._scene.getCamera().eye)"
+OVERFLOW = "main => main.scrollHeight - main.clientHeight"
 
-def test_a_link_restores_a_lesson_and_a_figure_downloads(server, new_page):
-    teacher = new_page()
-    teacher.goto(f"{server.url}/transport")
-    teacher.get_by_role("button", name="Slow Sinkhorn").click()
-    expect(teacher.get_by_text("Start from exp")).to_be_visible()
-    teacher.get_by_label("A to C").fill("0.83")
-    teacher.keyboard.press("Enter")
-    expect(teacher.get_by_text("Press Play.")).to_be_hidden()
-    teacher.get_by_role("button", name="One step").click()
-    sentence = teacher.get_by_text("now sum to y")
-    expect(sentence).to_be_visible()
-    teacher.wait_for_url("**t.step=1*")
 
-    student = new_page()
-    student.goto(teacher.url)
-    expect(student.get_by_text("now sum to y")).to_have_text(sentence.inner_text())
-    expect(student.get_by_label("A to C")).to_have_value("0.83")
-    with student.expect_download() as download:
-        student.locator(".modebar-btn").first.click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+def test_a_lesson_on_a_projector(server, new_page, saved_project):
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto(f"{server.url}/density")
+    surface = page.get_by_role("figure", name="Density of nu")
+    expect(surface).to_contain_text("abstain")
+    start = surface.evaluate(EYE)
+    surface.drag_to(page.get_by_role("figure", name="Figure 2"), steps=2)
+    turned = surface.evaluate(EYE)
+    page.get_by_role("button", name="Flat region").click()
+    expect(surface).to_contain_text("peak: 1)")
+    expect(page.get_by_text("on the plateau")).to_be_in_viewport(ratio=1)
+    assert surface.evaluate(EYE) == pytest.approx(turned) != start
+    assert page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0
 
-    student.get_by_role("button", name="Play").click()
-    student.wait_for_function("() => Number(new URLSearchParams(location.search).get('t.step')) > 3")
+    page.get_by_role("link", name="Transport").click()
+    page.get_by_role("button", name="Slow Sinkhorn").click()
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_text("now sum to ν")).to_be_visible()
+    page.get_by_role("button", name="Pause").click()
+    page.wait_for_url("**t.step=*")
+    paused = page.url
+
+    # A page that writes the project into the address is the hard case for Back.
+    page.get_by_role("link", name="Projects").click()
+    page.wait_for_url("**/projects?project=*")
+    page.go_back()
+    expect(page.get_by_text("Press Play.")).to_be_visible()
+    expect(page).to_have_url(paused)

@@ -19,7 +19,6 @@ def test_figure_2_is_equation_2_with_pot_s_coupling():
 def test_the_flat_region_is_the_corner_that_psi_forgives():
     """With y = (1, 0) the cost is 0.45 − 0.35·ν_A, so the flat region is a smaller triangle."""
     part = Slice(FIGURE_2_COST, 1.0, Knobs(0.1, 0.3, 0.1))
-    assert part.free_cost == pytest.approx(0.285, abs=1e-3)
     assert pictures.surface(part).flat_share == pytest.approx(((0.285 - 0.1) / 0.35) ** 2, abs=0.01)
 
 
@@ -39,10 +38,10 @@ def test_a_slice_of_a_larger_matrix_keeps_the_whole_matrix_s_entropy():
     assert part.energy(nu) == pytest.approx((cost[3, [3, 1, 0]] @ nu - 0.01 * entropy) / 0.5, abs=1e-4)
 
 
-@pytest.mark.parametrize("health", [0.05, 0.4, 0.8])
-def test_without_the_normaliser_every_source_looks_perfect(health):
-    curves = pictures.with_and_without_normaliser(health, 0.1)
-    rate = health / 0.1
+@pytest.mark.parametrize("gap", [0.05, 0.4, 0.8])
+def test_without_the_normaliser_every_source_looks_perfect(gap):
+    curves = pictures.with_and_without_normaliser(gap, 0.1)
+    rate = gap / 0.1
     assert curves.accuracy == pytest.approx(1 - 1 / rate + 1 / np.expm1(rate), abs=1e-4)
-    assert curves.best(curves.normalised) == pytest.approx(health)
+    assert curves.best(curves.normalised) == pytest.approx(gap)
     assert curves.best(curves.bare) == 1

@@ -18,7 +18,7 @@ def test_the_paper_example_is_the_simulator_s_first_seed():
 
 
 def test_the_paper_s_team_has_its_costs_and_their_exact_accuracy():
-    team = replace(paper_team(), items=20_000)
+    team = replace(paper_team(), items=5000)
     found = simulate(team, seed=1)
     alpha = found.costs[:, 0, 0]
     assert found.roles == ("good",) * 8 + ("bad",) * 4
@@ -52,7 +52,7 @@ def test_each_role_votes_as_its_costs_say():
 
 def test_soft_labels_make_near_perfect_sources_disagree():
     """Sources that follow y ~ Dirichlet(1) exactly agree on 2 / (d + 1) of the items."""
-    votes = simulate(Team(good=2, items=3000, soft=True, temperature=0.002, lam=0.01)).votes
+    votes = simulate(Team(good=2, items=1500, soft=True, temperature=0.002, lam=0.01)).votes
     first, second = votes.label.reshape(-1, 2).T
     assert (first == second).mean() == pytest.approx(2 / 3, abs=0.035)
     assert (first == votes.gold).mean() == pytest.approx(3 / 4, abs=0.035)

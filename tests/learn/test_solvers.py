@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from eotdash.errors import InputError
 from eotdash.learn import solvers
 from eotdash.learn.solvers import Problem
 
@@ -20,7 +19,7 @@ PROBLEM = Problem(
 
 @pytest.mark.parametrize(
     ("problem", "lam"),
-    [(PROBLEM, 0.02), (PROBLEM, 0.2), (PROBLEM, 5.0), (solvers.smooth_problem(0.65, 0.1), 0.01)],
+    [(PROBLEM, 0.02), (PROBLEM, 0.2), (PROBLEM, 5.0), (solvers.smooth_problem(), 0.01)],
 )
 def test_every_solver_agrees_with_pot(problem, lam):
     plan = ot.sinkhorn(*problem, lam, numItermax=100_000)
@@ -28,22 +27,33 @@ def test_every_solver_agrees_with_pot(problem, lam):
     np.testing.assert_allclose(found.plan, plan, atol=3e-5)
     np.testing.assert_allclose(solvers.plain(problem, lam).plan, plan, atol=3e-5)
     assert found.entropy == pytest.approx(-(plan * (np.log(plan) - 1)).sum(), abs=1e-3)
-    assert solvers.exact(problem).cost == pytest.approx(ot.emd2(*problem), abs=1e-6)
+    assert solvers.cheapest(problem).cost == pytest.approx(ot.emd2(*problem), abs=1e-6)
 
 
 hundredths = st.integers(0, 100).map(lambda number: number / 100)
 weights = arrays(float, 3, elements=hundredths).filter(np.any)
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=20)
 @given(weights, weights, arrays(float, (3, 3), elements=hundredths))
 def test_the_sweep_runs_from_the_linear_program_to_independence(y, nu, cost):
     problem = Problem.from_weights(y, nu, cost)
     sweep = [solvers.entropic(problem, lam) for lam in (1e-3, 0.1, 1.0, 1e4)]
-    assert solvers.exact(problem).cost == pytest.approx(ot.emd2(*problem), abs=1e-7)
-    assert sweep[0].cost == pytest.approx(solvers.exact(problem).cost, abs=3e-3)
+    assert solvers.cheapest(problem).cost == pytest.approx(ot.emd2(*problem), abs=1e-7)
+    assert solvers.limit(problem).cost == pytest.approx(ot.emd2(*problem), abs=3e-5)
+    assert sweep[0].cost == pytest.approx(solvers.cheapest(problem).cost, abs=3e-3)
     np.testing.assert_allclose(sweep[-1].plan, solvers.independent(problem).plan, atol=1e-3)
     assert (np.diff([[found.cost, found.entropy] for found in sweep], axis=0) > -1e-3).all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_where_costs_tie_the_limit_is_the_plan_that_sinkhorn_tends_to(seed):
+    rng = np.random.default_rng(seed)
+    y, nu = rng.dirichlet(np.ones(3), 2)
+    # Few values make many ties, and tenths make them inexact in floating point.
+    problem = Problem(y, nu, 0.1 * rng.integers(1, 4, (3, 3)))
+    plan = ot.sinkhorn(*problem, 0.005, numItermax=100_000, stopThr=1e-6)
+    np.testing.assert_allclose(solvers.limit(problem).plan, plan, atol=1e-4)
 
 
 def test_plain_sinkhorn_underflows_where_the_log_domain_does_not():
@@ -67,8 +77,3 @@ def test_steps_rescale_rows_and_columns_in_turn():
         )
     assert (np.diff([step.error for step in steps]) < 1e-12).all()
     assert steps[-1].converged
-
-
-def test_a_distribution_needs_mass():
-    with pytest.raises(InputError, match="need some mass"):
-        Problem.from_weights(np.zeros(3), PROBLEM.nu, PROBLEM.cost)

@@ -50,15 +50,16 @@ def figure_2(rows: Mapping[tuple[float, float], Mapping[float, Surface]]) -> go.
     for_slides(figure, "The paper's grid (y and λ are our choice)").update_layout(
         annotations=notes, margin={"l": 0, "r": 0, "t": 35, "b": 0}
     )
-    figure.update_xaxes(visible=False, range=[-0.27, 3.13], constrain="domain")
-    return figure.update_yaxes(visible=False, range=[-2.3, 1.25], constrain="domain", scaleanchor="x")
+    # No fixed aspect: Plotly would shrink the grid for good at each change of size.
+    figure.update_xaxes(visible=False, range=[-0.27, 3.13])
+    return figure.update_yaxes(visible=False, range=[-2.3, 1.25])
 
 
 def density(surface: Surface, names: Sequence[str], mean: Floats) -> go.Figure:
     """A surface over the triangle of ν, or a curve for two vote columns. A pin marks the mean."""
     names, height = short(names), surface.height
     peak = f"{np.exp(-float(surface.energy.min())):.2g}"
-    title = f"<b>Density of ν</b> (its peak is {peak} before normalising)"
+    title = f"<b>Density of ν</b> (unnormalised peak: {peak})"
     pin = {
         "mode": "lines+text",
         "text": ["", "mean"],
@@ -104,13 +105,13 @@ def density(surface: Surface, names: Sequence[str], mean: Floats) -> go.Figure:
     for_slides(figure, title).update_layout(dragmode="turntable", margin={"l": 0, "r": 0, "t": 30, "b": 0})
     return figure.update_scenes(
         xaxis={"visible": False, "range": [1.01, -0.01]},
-        yaxis={"visible": False, "range": [-0.01, 0.88]},
+        yaxis={"visible": False, "range": [-0.3, 0.88]},  # So that it turns about the triangle's centre.
         zaxis={"visible": False, "range": [-0.01, 1.1]},
         annotations=corners,
-        aspectratio={"x": 2.15, "y": 1.86, "z": 0.95},
+        aspectratio={"x": 2.05, "y": 2.37, "z": 0.95},
         camera={
-            "eye": {"x": -0.15, "y": 1.9, "z": 0.95},
-            "center": {"z": 0.03},
+            "eye": {"x": -0.15, "y": 1.9, "z": 0.75},
+            "center": {"z": -0.07},
             "projection_type": "orthographic",
         },
     )

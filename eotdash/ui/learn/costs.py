@@ -39,9 +39,10 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
     if asked and source is None:
         st.warning(f"This link's source, {code(asked)}, is not in a fit here. These costs are not its own.")
     if editing and project and posterior:
-        st.session_state[_SOURCE] = source
-        label = f"A source of {code(project.name)}"
-        st.selectbox(label, posterior.sources, None, key=_SOURCE, on_change=_link, args=[project])
+        # A key for each source, so that the box follows the address.
+        key, label = f"source {project.id} {source}", f"Costs of a source fitted in {code(project.name)}"
+        index = None if source is None else posterior.sources.index(source)
+        st.selectbox(label, posterior.sources, index, key=key, on_change=_link, args=[project, key])
     if posterior and source is not None:
         return _fitted_costs(lesson, posterior, source, editing)
     if editing:
@@ -53,9 +54,9 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
     return Costs(Slice(rows_summing_to_one(cost), 1.0, Knobs(0.1, 0.0, 0.1)), VOTES, owner)
 
 
-def _link(project: Project) -> None:
+def _link(project: Project, key: str) -> None:
     """Drops the other controls, so that the sliders start from the fit's values."""
-    source = st.session_state[_SOURCE]
+    source = st.session_state[key]
     st.query_params.from_dict({"d.tab": COSTS} | ({"project": project.id, _SOURCE: source} if source else {}))
 
 

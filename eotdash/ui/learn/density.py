@@ -62,12 +62,13 @@ def _turn_knobs(lesson: Lesson, part: Slice) -> Slice:
 
 def _flat_region(part: Slice, surface: Surface) -> str:
     low, high, flat = surface.cost.min(), surface.cost.max(), surface.flat_share
+    covered = "under 1%" if 0 < flat < 0.01 else f"{flat:.0%}"
     said = f"Moving y costs from {low:.3f} to {high:.3f}, and H(C) = {part.entropy:.3f}."
     if part.entropy < 1e-6:
         return f"{said} So ψ forgives nothing."
     return (
         f"{said} So a flat region appears at ψ = {low / part.entropy:.3f} and covers all at "
-        f"ψ = {high / part.entropy:.3f}. It now covers **{flat:.{1 if 0 < flat < 0.01 else 0}%}**."
+        f"ψ = {high / part.entropy:.3f}. It now covers **{covered}**."
     )
 
 

@@ -7,6 +7,7 @@ QUESTION = (
     "Each point of a triangle is a ν: a source's chances of each vote. In the paper a right vote costs 0.1, "
     "and any other 0.45. A cheap ν is likely, and is drawn high and yellow. Drag the surface to turn it."
 )
+COSTS_QUESTION = "How do costs become votes? Choosing a fitted source also sets its fit's T, ψ and λ."
 NORMALISER_QUESTION = (
     "The paper writes Eq. 2 with ∝. The constant that it leaves out depends on the costs. "
     "Can it be ignored when the costs are what is being inferred?"

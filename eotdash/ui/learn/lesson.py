@@ -6,7 +6,7 @@ with no controls as the page is left. Back would land on that one, and wipe the 
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypedDict, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -21,6 +21,12 @@ class Preset(NamedTuple):
     values: Mapping[str, str]
     """The controls that differ from the page's defaults, as the address spells them."""
     outcome: str
+
+
+class _Linked(TypedDict):
+    key: str
+    on_change: Callable[[], None]
+    label_visibility: Literal["visible", "collapsed"]
 
 
 def log_steps(low: float, high: float) -> list[float]:
@@ -100,65 +106,51 @@ class Lesson:
 
     def slider(self, label: str, name: str, options: Sequence[Option], default: Option) -> Option:
         value = self.read(name, options, default)
-        st.select_slider(
-            label, options, format_func=spell, key=self._key(name), on_change=self._bind(name, value)
-        )
+        st.select_slider(label, options, self._start(name, value), spell, **self._linked(name))
         return value
 
     def choice(self, label: str, name: str, options: Sequence[Option], labelled: bool = True) -> Option:
         value = self.read(name, options, options[0])
-        st.segmented_control(
-            label,
-            options,
-            required=True,
-            key=self._key(name),
-            on_change=self._bind(name, value),
-            label_visibility="visible" if labelled else "collapsed",
-        )
+        start, linked = self._start(name, value), self._linked(name, labelled)
+        st.segmented_control(label, options, default=start, required=True, **linked)
         return value
 
     def menu(self, label: str, name: str, options: Sequence[Option]) -> Option:
         value = self.read(name, options, options[0])
-        st.selectbox(label, options, key=self._key(name), on_change=self._bind(name, value))
+        index = 0 if self._start(name, value) is None else options.index(value)
+        st.selectbox(label, options, index, **self._linked(name))
         return value
 
     def several(self, label: str, name: str, options: Sequence[float], default: list[float]) -> list[float]:
         asked = ",".join(st.query_params.get_all(self._key(name)) or [spell(default)]).split(",")
         chosen = [option for option in options if spell(option) in asked]
-        change = self._bind(name, chosen)
+        start, linked = self._start(name, chosen), self._linked(name)
         st.pills(
-            label,
-            options,
-            selection_mode="multi",
-            format_func=spell,
-            key=self._key(name),
-            on_change=change,
-            wrap=True,
+            label, options, selection_mode="multi", default=start, format_func=spell, wrap=True, **linked
         )
         return chosen
 
     def share(self, label: str, name: str, default: float) -> float:
         """A number from 0 to 1, as a cell of a table. The label is for screen readers."""
         value = self.read_share(name, default)
-        change = self._bind(name, value)
-        st.number_input(
-            label,
-            0.0,
-            1.0,
-            step=0.05,
-            format="%g",
-            key=self._key(name),
-            on_change=change,
-            label_visibility="collapsed",
-        )
+        start, linked = self._start(name, value), self._linked(name, labelled=False)
+        st.number_input(label, 0.0, 1.0, "min" if start is None else start, 0.05, "%g", **linked)
         return value
 
-    def _bind(self, name: str, value: object) -> Callable[[], None]:
-        """Puts the control at `value`, and returns the callback that writes its changes to the address."""
+    def _start(self, name: str, value: Option) -> Option | None:
+        """What a control starts from. One already on show is moved instead, and Streamlit then wants None."""
+        if st.session_state.get(self._key(name), value) == value:
+            return value
+        st.session_state[self._key(name)] = value
+        return None
+
+    def _linked(self, name: str, labelled: bool = True) -> _Linked:
         key = self._key(name)
-        if st.session_state.get(key) != value:
-            st.session_state[key] = value
-        return lambda: self.set(name, st.session_state[key])
+        return _Linked(
+            key=key,
+            on_change=lambda: self.set(name, st.session_state[key]),
+            label_visibility="visible" if labelled else "collapsed",
+        )
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}.{name}"

@@ -6,9 +6,13 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from eotdash.charts.theme import BLUE, GREY
+
 _HERE = Path(__file__).parent
 _SCREEN = 720
-_IDLE_BUTTONS = "zoom pan zoomIn zoomOut autoScale resetScale orbitRotation tableRotation resetCameraDefault"
+_IDLE_BUTTONS = (
+    "zoom pan zoomIn zoomOut autoScale resetScale orbitRotation tableRotation resetCameraDefault hoverClosest"
+)
 
 
 def set_stage() -> None:
@@ -31,7 +35,10 @@ def show_in_place(figure: go.Figure, name: str, height: int) -> None:
     """
     script = (_HERE / "in_place.js").read_text(encoding="utf-8")
     draw = st.components.v2.component("figure_in_place", html="<div></div>", js=script, isolate_styles=False)
-    figure.update_layout(template="none", uirevision=name, paper_bgcolor="#0000", plot_bgcolor="#0000")
+    clear = {"paper_bgcolor": "#0000", "plot_bgcolor": "#0000", "modebar_bgcolor": "#0000"}
+    figure.update_layout(
+        template="none", uirevision=name, title_x=0, modebar_color=GREY, modebar_activecolor=BLUE, **clear
+    )
     with _frame(name, height):
         draw(
             key=name,

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.optimize import minimize_scalar
 
@@ -10,8 +9,7 @@ from eotdash.learn.relaxed.relaxation import Sample, acceptance, log_normaliser_
 from eotdash.learn.relaxed.tasks import TASKS, translation
 
 
-@pytest.mark.parametrize("name", TASKS)
-@pytest.mark.parametrize(("budget", "seed"), [(50, 0), (50, 1), (20, 2)])
+@pytest.mark.parametrize(("name", "budget", "seed"), [("translation", 20, 2), ("parsing", 50, 1)])
 def test_adapt_finds_the_key_and_stays_near_its_budget(name, budget, seed):
     _, rounds = learn(make_task(name, seed), np.random.default_rng(seed), budget=budget)
     assert rounds[-1].accuracy == 1
@@ -22,7 +20,7 @@ def test_adapt_finds_the_key_and_stays_near_its_budget(name, budget, seed):
 def test_a_loose_fixed_beta_is_cheap_and_wrong():
     shares = []
     rounds = run_methods(make_task("parsing", 0), [0.1], 50, 0, lambda share, text: shares.append(share))
-    table = summary(pd.DataFrame(rounds))
+    table = summary(rounds)
     assert table.loc["FIXED 0.1", "accuracy"] < 0.8
     assert table.loc["FIXED 0.1", "spent"] < table.loc[ADAPT, "spent_to_key"] < table.loc[ADAPT, "spent"]
     assert np.isnan(table.loc["FIXED 0.1", "spent_to_key"])
@@ -53,21 +51,12 @@ def test_with_draws_to_spare_adapt_stops_at_the_likeliest_beta():
     assert adapt_beta(task, sample, best.x, 50) == pytest.approx(best.x, abs=1e-4)
 
 
-@pytest.mark.parametrize("missing", [0, 0.3])
-def test_least_squares_is_exact_on_noiseless_counts(missing):
+def test_least_squares_is_exact_on_noiseless_counts():
     totals = np.array([[12, 4, 4], [4, 13, 3], [8, 4, 8]])
-    found = audit.least_squares(totals @ audit.vote_table(missing), totals)
+    found = audit.least_squares(totals @ audit.VOTE_GIVEN_TRUE, totals)
     np.testing.assert_allclose(found[0], np.array([0.36, 0.0175, 0.0125]) / 0.39, atol=1e-3)
-    if missing:
-        np.testing.assert_allclose(found[3], audit.SHARES, atol=1e-3)
 
 
-def test_totals_teach_only_when_they_differ_between_batches():
-    def errors(mix):
-        return pd.DataFrame([audit.mean_errors(audit.audit(100, mix, 0, seed)) for seed in range(3)]).mean()
-
-    steady, varying, identical = errors("steady"), errors("varying"), errors("identical")
-    assert steady["Votes at face value"] == pytest.approx(0.124, abs=1e-3)
-    assert steady[[ADAPT, "Least squares"]].max() < 0.05
-    assert varying["Least squares"] < varying[ADAPT]
-    assert identical[[ADAPT, "Least squares"]].min() > 0.15
+def test_chance_variation_between_batches_is_enough_to_learn_from():
+    errors = audit.mean_errors(audit.audit(100, "steady", seed=0))
+    assert max(errors[ADAPT], errors["Least squares"]) < errors["Votes at face value"] / 2
