@@ -14,6 +14,7 @@ def test_a_lesson_on_a_projector(server, new_page, saved_project):
     page.goto(f"{server.url}/density")
     surface = page.get_by_role("figure", name="Density of nu")
     expect(surface).to_contain_text("abstain")
+    expect(surface.locator(".modebar-btn")).to_have_count(2)  # Download and reset: none that uploads.
     start = surface.evaluate(EYE)
     surface.drag_to(page.get_by_role("figure", name="Figure 2"), steps=2)
     turned = surface.evaluate(EYE)

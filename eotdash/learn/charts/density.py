@@ -57,7 +57,7 @@ def figure_2(rows: Mapping[tuple[float, float], Mapping[float, Surface]]) -> go.
 
 def density(surface: Surface, names: Sequence[str], mean: Floats) -> go.Figure:
     """A surface over the triangle of ν, or a curve for two vote columns. A pin marks the mean."""
-    names, height = short(names), surface.height
+    names, height = short(names, 8), surface.height
     peak = f"{np.exp(-float(surface.energy.min())):.2g}"
     title = f"<b>Density of ν</b> (unnormalised peak: {peak})"
     pin = {

@@ -41,8 +41,16 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
     if editing and project and posterior:
         # A key for each source, so that the box follows the address.
         key, label = f"source {project.id} {source}", f"Costs of a source fitted in {code(project.name)}"
-        index = None if source is None else posterior.sources.index(source)
-        st.selectbox(label, posterior.sources, index, key=key, on_change=_link, args=[project, key])
+        options = [None, *posterior.sources]
+        st.selectbox(
+            label,
+            options,
+            options.index(source),
+            lambda name: name or "None",
+            key,
+            on_change=_link,
+            args=[project, key],
+        )
     if posterior and source is not None:
         return _fitted_costs(lesson, posterior, source, editing)
     if editing:

@@ -18,7 +18,7 @@ from eotdash.ui.learn.stage import show, show_in_place
 from eotdash.ui.widgets.text import code
 
 _KNOBS = (
-    ("**T**: noise", "T", log_steps(0.001, 3)),
+    ("**T**: noise", "T", log_steps(1e-4, 3)),
     ("**ψ**: tolerance", "psi", even_steps(0.8, 0.01)),
     ("**λ**: blur", "lam", log_steps(0.005, 100)),
 )

@@ -10,9 +10,7 @@ from eotdash.charts.theme import BLUE, GREY
 
 _HERE = Path(__file__).parent
 _SCREEN = 720
-_IDLE_BUTTONS = (
-    "zoom pan zoomIn zoomOut autoScale resetScale orbitRotation tableRotation resetCameraDefault hoverClosest"
-)
+_IDLE_BUTTONS = ["zoom", "pan", "zoomIn", "zoomOut", "autoScale", "resetScale"]
 
 
 def set_stage() -> None:
@@ -39,12 +37,10 @@ def show_in_place(figure: go.Figure, name: str, height: int) -> None:
     figure.update_layout(
         template="none", uirevision=name, title_x=0, modebar_color=GREY, modebar_activecolor=BLUE, **clear
     )
+    # Named one by one, since Plotly's own set has a button that uploads the figure.
+    config = _config(name) | {"modeBarButtons": [["toImage", "resetCameraLastSave3d"]]}
     with _frame(name, height):
-        draw(
-            key=name,
-            data={"figure": figure.to_json(), "config": _config(name), "name": name},
-            height="stretch",
-        )
+        draw(key=name, data={"figure": figure.to_json(), "config": config, "name": name}, height="stretch")
 
 
 def _frame(name: str, height: int) -> DeltaGenerator:
@@ -56,11 +52,8 @@ def _frame(name: str, height: int) -> DeltaGenerator:
 
 
 def _config(name: str) -> dict[str, object]:
-    return {
-        "displaylogo": False,
-        "modeBarButtonsToRemove": _IDLE_BUTTONS.split(),
-        "toImageButtonOptions": {"filename": _slug(name), "scale": 3},
-    }
+    download = {"filename": _slug(name), "scale": 3}
+    return {"displaylogo": False, "modeBarButtonsToRemove": _IDLE_BUTTONS, "toImageButtonOptions": download}
 
 
 def _slug(name: str) -> str:
