@@ -24,17 +24,9 @@ def test_a_lesson_on_a_projector(server, new_page, saved_project):
     assert surface.evaluate(EYE) == pytest.approx(turned) != start
     assert page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0
 
-    page.get_by_role("link", name="Transport").click()
-    page.get_by_role("button", name="Slow Sinkhorn").click()
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text("now sum to ν")).to_be_visible()
-    page.get_by_role("button", name="Pause").click()
-    page.wait_for_url("**t.step=*")
-    paused = page.url
-
     # A page that writes the project into the address is the hard case for Back.
     page.get_by_role("link", name="Projects").click()
     page.wait_for_url("**/projects?project=*")
     page.go_back()
-    expect(page.get_by_text("Press Play.")).to_be_visible()
-    expect(page).to_have_url(paused)
+    expect(page.get_by_text("on the plateau")).to_be_visible()
+    expect(page).to_have_url(f"{server.url}/density?d.psi=0.3")

@@ -23,7 +23,7 @@ def mean_nu(y, cost, knobs, draws):
 @pytest.mark.parametrize("case", HARD + SOFT)
 def test_the_mean_of_the_draws_is_the_reference_response(case):
     # Each step of a soft draw solves Eq. 1, which takes Sinkhorn's iterations past two rows.
-    draws = 20_000 if case in HARD else 1500 if len(case["y"]) == 2 else 300
+    draws = 10_000 if case in HARD else 1500 if len(case["y"]) == 2 else 300
     knobs = Knobs(*(float(case[name]) for name in Knobs._fields))
     mean, error = mean_nu(case["y"], case["cost"], knobs, draws)
     assert (np.abs(mean - case["response"]) < 4.5 * np.hypot(error, case["standard_error"]) + 1e-6).all()

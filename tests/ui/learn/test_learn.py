@@ -28,6 +28,7 @@ BY_HAND = {
 }
 CELLS = {"2": (0, 0), "6": (0, 2)}
 """The answers that are read from the first plan drawn."""
+RESULTS = {}
 
 
 def words(app):
@@ -61,8 +62,14 @@ def finish(app, wait_until):
 
 @pytest.fixture
 def inline_jobs(monkeypatch):
-    """Jobs run here and now, which spares starting a worker. The Simulation's test has a real one."""
-    monkeypatch.setattr("eotdash.ui.learn.relaxed.run_for", lambda _, job, args, *rest, **options: job(*args))
+    """Each job runs here, and once, which spares a worker. The Simulation's test has a real one."""
+
+    def run_for(page, job, args, *rest, **options):
+        if repr(args) not in RESULTS:
+            RESULTS[repr(args)] = job(*args)
+        return RESULTS[repr(args)]
+
+    monkeypatch.setattr("eotdash.ui.learn.relaxed.run_for", run_for)
 
 
 @pytest.mark.usefixtures("inline_jobs")
@@ -95,6 +102,8 @@ def test_transport_presets(open_page):
     assert "Start from exp" in try_this(app, transport_text, "Slow Sinkhorn")
     assert "**rows** now sum to y" in words(press(app, "One step"))
     assert "**columns** now sum to ν" in words(press(app, "One step"))
+    assert "**rows** now sum to y" in words(press(app, "Play"))
+    assert "Pause" in [button.label for button in app.button]
     app.number_input(key="t.AB").set_value(0.5).run()
     assert app.info[0].value == transport_text.QUESTION
 
