@@ -43,7 +43,7 @@ def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page)
     assert "from 30 random items" in said(app)
     assert "`judge 8` now ranks first" in said(app)
     health = said(open_page("health"))
-    assert "`judge 8` ranks first" in health
+    assert health.index("`judge ") == health.index("`judge 8`")
     assert "older fit" not in health
 
 
