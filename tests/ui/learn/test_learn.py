@@ -157,7 +157,7 @@ def test_a_failed_simulation_says_so_and_opens_as_a_project(open_page, wait_unti
 def test_a_fitted_source_s_link_opens_its_own_project_with_the_fit_s_knobs(
     open_page, saved_project, version_1, shelf
 ):
-    fit = saved_project.load_fit(saved_project.shown_fit())
+    fit = saved_project.diagnosis(saved_project.shown_fit())
     source = fit.posterior.sources[0]
     app = open_page("density", **{"d.tab": density_text.COSTS, "d.T": "1"})
     app.selectbox[0].set_value(source).run()
