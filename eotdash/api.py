@@ -149,7 +149,7 @@ def fit(
         class_balance=_shares(class_balance, found.votes.classes),
         exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
     )
-    return Result(fit_votes(found.votes, settings, progress or unwatched), found.notes)
+    return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
 
 
 def load(folder: str | PathLike[str]) -> Result:

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
 
     needed = estimate_bytes(votes, settings)
     fit = fit_votes(votes, settings, show_progress if sys.stderr.isatty() else unwatched)
-    result = Result(fit, reading.notes)
+    result = Result(fit, tuple(map(str, reading.notes)))
     result.save(args.out)
     print(*_summary(result), f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {args.out}", sep="\n")
 

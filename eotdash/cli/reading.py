@@ -30,11 +30,12 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("to correct how a file is read ('' is no column)").add_argument
     add("--layout", choices=get_args(Shape), help="a row per vote, per item or per source")
-    add("--item", metavar="COLUMN", help="the column of item ids")
+    add("--item", metavar="COLUMN", help="the column of item ids, or several as query+document")
     add("--source", metavar="COLUMN", help="the column that says who voted")
     add("--label", metavar="COLUMN", help="the column or question that holds the votes")
+    add("--question", metavar="NAME", help="the question to read, where the files hold several")
     add("--sources", type=split_names, metavar="A,B", help="the columns of a wide table that are sources")
-    for role in ("gold", "text", "time", "batch"):
+    for role in ("gold", "text", "time", "batch", "question"):
         add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
     add(
         "--abstain",
@@ -66,9 +67,9 @@ def input_paths(args: argparse.Namespace) -> list[Path]:
 
 def read_arguments(args: argparse.Namespace) -> "Reading":
     """What was guessed or left out goes to standard error."""
-    from eotdash.readers.files import load
+    from eotdash.readers.layouts.tools.wrench import CLASS_FILE
+    from eotdash.readers.open.files import load
     from eotdash.readers.read import read_files
-    from eotdash.readers.tools.wrench import CLASS_FILE
 
     files = [load(path) for path in args.files]
     for path, (_, data) in zip(args.files, list(files), strict=True):

@@ -9,46 +9,57 @@ import pandas as pd
 
 from eotdash.arrays import Codes
 from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.readers import limits
-from eotdash.readers.cells import fold, tidy
-from eotdash.readers.items import with_info, with_items
-from eotdash.readers.names import made_distinct
+from eotdash.readers.build.identity import Register, Unit, plain_content
+from eotdash.readers.build.items import with_info, with_items
+from eotdash.readers.build.repeats import drop_repeats
+from eotdash.readers.cells import tidy
+from eotdash.readers.column import Column
+from eotdash.readers.names import asides, made_distinct
 from eotdash.readers.options import Repeats
-from eotdash.readers.repeats import drop_repeats
 from eotdash.readers.source_names import named_like, spelled_like
 from eotdash.votes import UNKNOWN, Votes, encode
-from eotdash.wording import listed
 
 _WITHIN = ": "
 """Between an added file's name and each of its own batches."""
 
 
 def add_batch(
-    votes: Votes, more: Votes, name: str, repeats: Repeats = "auto", new_items: bool = False
+    votes: Votes,
+    more: Votes,
+    name: str,
+    repeats: Repeats = "auto",
+    new_items: bool = False,
+    minted: bool = False,
 ) -> Votes:
     """Items, sources and classes are matched by name, and the old ones keep their places.
 
     `new_items` says that the batch's items are others, even where their ids are the same. So are those
-    whose text or image differs.
+    whose text or image differs. Items with the same content under other ids are one, if most of the
+    batch's are, or if a tool `minted` its ids.
     """
     rounds = round_names(votes.batches)
     name = made_distinct([*rounds, tidy(name).replace(_WITHIN, " ") or str(len(rounds) + 1)])[-1]
     added = [name] if len(more.batches) == 1 else [name + _WITHIN + batch for batch in more.batches]
     batches = made_distinct([*votes.batches, *added])
+    same = {} if new_items else same_content(votes, more, minted)
     others = set(more.items) if new_items else restarted_ids(votes, more)
     # Not the file's name, which may be a colleague's, and an item's id is shown in meetings.
     items = [f"round {len(rounds) + 1}/{item}" if item in others else item for item in more.items]
     fresh = made_distinct([*votes.items, *items])[len(votes.items) :]
-    items = [new if old in others else old for old, new in zip(more.items, fresh, strict=True)]
+    items = [
+        same.get(old) or (new if old in others else old) for old, new in zip(more.items, fresh, strict=True)
+    ]
     more = named_like(replace(more, items=tuple(items)), votes.sources)
     sources, source_code = _joined(votes.sources, more.sources)
     classes, class_code = _joined(votes.classes, more.classes)
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
-        raise InputError(
-            f"The new votes have the classes {listed(more.classes)}, "
-            f"but the project has {listed(votes.classes)}. "
-            "Use the same names, or name numbered classes in their order (--classes)."
+        kind = (
+            "The new votes have the classes {new}, but the project has {old}. "
+            "Use the same names, or name numbered classes in their order{--classes}."
         )
+        raise InputError(Message(kind, new=more.classes, old=votes.classes))
     limits.check_votes(len(votes) + len(more))
     limits.check_sources(len(sources))
     limits.check_classes(len(classes))
@@ -86,15 +97,52 @@ def add_batch(
 
 def restarted_ids(votes: Votes, more: Votes) -> set[str]:
     """The ids that both have, for different content. Where most differ, so do those with none to compare."""
-    shared = pd.Index(more.items, dtype="str").intersection(pd.Index(votes.items, dtype="str"))
-    columns = [name for name in ("text", "image") if name in votes.item_info and name in more.item_info]
+    register, units = _contents(votes, more)
+    shared = [(name, content) for name, content in units if name in register.content_of]
+    blind = {name for name, content in shared if not content or not register.content_of[name]}
+    differing = {name for name, _ in register.restarted(units)}
+    return differing | (blind if 2 * len(differing) > len(shared) - len(blind) else set())
+
+
+def same_content(votes: Votes, more: Votes, minted: bool) -> dict[str, str]:
+    """The project's name for each new item that it has under another id."""
+    register, units = _contents(votes, more)
+    known = set(votes.items)
+    names = register.line_up(units, minted, "\0".__add__)
+    return {old: new for (old, _), new in zip(units, names, strict=True) if new != old and new in known}
+
+
+def _contents(votes: Votes, more: Votes) -> tuple[Register, list[Unit]]:
+    """The project's items, and the batch's. Content is what both show of an item: its texts and pictures."""
+    shown = [
+        name
+        for name, values in more.item_info.items()
+        if name in votes.item_info
+        and name != "link"
+        and (
+            name in ("text", "image")
+            or (column := Column.of(values.head(200))).reads_as_text
+            or column.names_media
+        )
+        and name not in asides([name])
+    ]
     old, new = (
-        each.item_info[columns].set_axis(each.items).loc[shared].fillna("").map(fold)
+        list(
+            zip(
+                each.items,
+                (
+                    "\n".join(map(plain_content, row)).strip()
+                    for row in each.item_info[shown].fillna("").to_numpy()
+                ),
+                strict=True,
+            )
+        )
         for each in (votes, more)
     )
-    filled = (old != "") & (new != "")
-    compared, differs = filled.any(axis=1), (filled & (old != new)).any(axis=1)
-    return set(shared[differs | (~compared & (2 * differs.sum() > compared.sum()))])
+    register = Register()
+    for unit in old:
+        register.add(*unit)
+    return register, new
 
 
 def round_names(batches: Sequence[str]) -> list[str]:

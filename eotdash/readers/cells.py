@@ -1,23 +1,33 @@
-"""A cell as text, and a column as categories of text, so that the work is per distinct value."""
+"""What one cell says: its text, its plain spelling, and the classes that it picks."""
 
+import ast
 import json
 import math
 import re
 import unicodedata
+import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from eotdash.arrays import Mask
+Picks = dict[str, tuple[str, ...]]
+NOTHING_TICKED = "[]"
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\ufeff\u200b\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 # numpy.savetxt writes 1 as 1.000000000000000000e+00. An id such as 12e3 or 007 is left alone.
 _WHOLE_WITH_POINT = re.compile(r"-?(0|[1-9]\d*)[.,]0{1,2}|-?\d(\.\d+)?[eE][-+]\d\d", re.ASCII)
+_ENTRY = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++\.?+\d*+|nan|None|True|False"""
+_FLAT_LIST = re.compile(rf"[\[{{(]\s*+(?:(?:{_ENTRY})[\s,]*+)*+[\]}})]")
+_VERDICT = re.compile(
+    r"(?:(?i:verdict|answer|label|score|rating)\W+)?[*\[]*(-?[^\W_][\w ]{0,24}?)[*\]]*(?::|\s[-–—(]|[.!]\s|\n)(.+)",
+    re.S,
+)
 
 
 def tidy(value: Any) -> str:
@@ -31,7 +41,7 @@ def tidy(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return "" if math.isnan(value) else str(int(value)) if value.is_integer() else str(value)
     if isinstance(value, list | dict):
-        return tidy(json.dumps(value, ensure_ascii=False, default=str)) if value else ""
+        return "" if value == {} else tidy(json.dumps(value, ensure_ascii=False, default=str))
     return str(value)
 
 
@@ -52,48 +62,21 @@ def fold(text: str) -> str:
     return without_point(plain.removesuffix(".") or plain)
 
 
-def column_from_codes(codes: NDArray[np.integer], texts: Sequence[str]) -> pd.Series:
-    """`texts[codes]`, where the texts may repeat."""
-    merged, distinct = pd.factorize(np.array(texts, dtype=object))
-    return pd.Series(
-        pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object), validate=False)
-    )
-
-
-def text_column(values: Iterable[Any]) -> pd.Series:
-    if not isinstance(values, pd.Series) or values.dtype == object:
-        values = np.array([tidy(value) for value in values], dtype=object)
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    return column_from_codes(codes, [tidy(value) for value in distinct])
-
-
-def recode(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
-    return column_from_codes(codes_of(column), [change(text) for text in column.cat.categories])
-
-
-def codes_of(column: pd.Series) -> NDArray[np.integer]:
-    return column.array.codes
-
-
-def look_up(column: pd.Series, value_of: Callable[[str], Any], dtype: Any = np.int32) -> NDArray[Any]:
-    """`value_of` each cell."""
-    return np.array([value_of(text) for text in column.cat.categories], dtype=dtype)[codes_of(column)]
-
-
-def is_filled(column: pd.Series) -> Mask:
-    return look_up(column, bool, bool)
-
-
-def count_values(column: pd.Series, rows: Mask | slice = slice(None)) -> Counter[str]:
-    """How often each value occurs, the empty one aside."""
-    counts = np.bincount(codes_of(column)[rows], minlength=len(column.cat.categories)).tolist()
-    return Counter({text: n for text, n in zip(column.cat.categories, counts, strict=True) if text and n})
-
-
-def id_column(column: pd.Series) -> pd.Series:
-    """Ids such as 12.0 become 12, unless they stand beside ids such as 12.1."""
-    dotted = [text for text in column.cat.categories if "." in text]
-    return recode(column, without_point) if dotted and all(without_point(t) != t for t in dotted) else column
+def parsed(text: str) -> Any:
+    """The list or record in a cell, as JSON, Python or NumPy writes it. Else the text."""
+    if not text.startswith(("[", "{", "('")):
+        return text
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    code = text.replace("} {", "}, {").replace("}\n {", "}, {")
+    if _FLAT_LIST.fullmatch(text):  # NumPy puts no commas between the entries.
+        code = "[" + ",".join("None" if e == "nan" else e for e in re.findall(_ENTRY, text)) + "]"
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return json.loads(json.dumps(ast.literal_eval(code)))
+    return text
 
 
 def is_prose(counts: Counter[str], items: int | None = None) -> bool:
@@ -102,20 +85,51 @@ def is_prose(counts: Counter[str], items: int | None = None) -> bool:
     A class may be a whole sentence. What gives text away is that it seldom repeats, or only within an item.
     """
     distinct, total = len(counts), counts.total()
-    sample = list(counts)[:200]
+    sample = list(islice(counts, 200))
     if distinct > 25 and all(map(is_number, sample)) and any("." in without_point(text) for text in sample):
         return True
-    if _are_wordy(sample):
+    if are_wordy(sample):
         return 4 <= distinct == total or distinct >= max(10, 0.8 * min(total, items or total))
     return distinct > 30 and distinct > total * 0.7
 
 
-def reads_as_text(column: pd.Series) -> bool:
-    """For a column about the items, in which each text may stand once per vote."""
-    counts = count_values(column)
-    sample = list(counts)[:200]
-    return len(counts) > counts.total() / 50 and _are_wordy(sample) and any(" " in text for text in sample)
+def are_wordy(texts: Sequence[str]) -> bool:
+    return sum(len(text) > 60 or len(text.split()) >= 4 for text in texts) > len(texts) / 2
 
 
-def _are_wordy(texts: Sequence[str]) -> bool:
-    return sum(len(text.split()) >= 4 or len(text) > 60 for text in texts) > len(texts) / 2
+def lists_among(values: Collection[str]) -> Picks:
+    """The entries of each value that is a list: in brackets, or of classes that also stand alone."""
+    lists = {
+        value: tuple(filter(None, map(tidy, entries)))
+        for value in values
+        if isinstance(entries := parsed(value), list) and not any(isinstance(e, list | dict) for e in entries)
+    }
+    rest = [value for value in values if value not in lists]
+    for separator in "|#;,\n":
+        split = {
+            value: tuple(filter(None, map(str.strip, value.split(separator))))
+            for value in rest
+            if separator in value
+        }
+        if not split or all(re.fullmatch(r"-?\d+,[05]0?", value) for value in split):  # A decimal comma.
+            continue
+        uses = Counter(fold(entry) for entries in split.values() for entry in entries)
+        alone = {fold(value) for value in rest} & uses.keys()
+        joins_classes = any(len(each) > 1 and alone.issuperset(map(fold, each)) for each in split.values())
+        mixes_freely = len(uses) < 0.7 * len(split) and len(set(map(len, split.values()))) > 1
+        if (joins_classes and len(alone) >= len(uses) / 2) or (mixes_freely and not are_wordy(list(uses))):
+            return lists | split
+    return lists
+
+
+def verdicts_among(values: Collection[str]) -> Picks:
+    """The class in each value such as "PASS: it is right". A class with one fixed gloss stays whole."""
+    matches = ((value, _VERDICT.fullmatch(value)) for value in values if " " in value)
+    found = {
+        value: (match[1].strip(),)
+        for value, match in matches
+        if match and len(match[2].split()) >= (2 if value.endswith((".", "!")) else 5)
+    }
+    heads = {fold(head) for (head,) in found.values()}
+    classes = heads | {fold(value) for value in values if value not in found}
+    return found if len(found) > len(heads) and 1 < len(classes) <= 12 else {}

@@ -1,32 +1,39 @@
 """What a table's columns mean. Every format ends in a Layout, so the user's corrections work on them all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
+from eotdash.arrays import Rows
 from eotdash.errors import InputError
-from eotdash.readers import limits, names
-from eotdash.readers.cells import codes_of, count_values, is_filled, is_prose, tidy
-from eotdash.readers.options import AmbiguousError, ReadOptions, Shape
-from eotdash.readers.table import as_list
-from eotdash.wording import listed
+from eotdash.message import Message
+from eotdash.readers import names
+from eotdash.readers.column import Cells, Column, height
+from eotdash.readers.names import FILE
+from eotdash.readers.options import Changes, ReadOptions, Shape
 
-SEVERAL_CHOICES = "(several classes)"
-"""Stands for an answer that ticks more than one class, which is no vote."""
-_SET_ASIDE = ("gold", "text", "time", "batch")
+STATUS = "(status)"
+"""The column that says why a row is not a vote, or is empty."""
+_SET_ASIDE = ("gold", "text", "time", "batch", "question")
+
+
+class Answers(NamedTuple):
+    """The columns that answer one question: one, or in a wide table one for each source."""
+
+    columns: tuple[str, ...]
+    gold: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     format: str
-    cells: pd.DataFrame
+    cells: Cells
     item: str | None
     """None numbers the rows from 0."""
     source: str | None = None
-    """None, with a `label`, says that the whole table is one source."""
+    """None, with a `label`, says that each file is one source."""
     label: str | None = None
     sources: tuple[str, ...] = ()
     """A wide table has these in place of `source` and `label`."""
@@ -36,12 +43,16 @@ class Layout:
     record: str | None = None
     """An id that tells a record exported twice from a second vote."""
     text: str | None = None
-    questions: Mapping[str, str] = field(default_factory=dict)
-    """The columns of a form that could be read as the votes, and their names."""
+    question: str | None = None
+    """The column that says which question a row answers."""
+    questions: Mapping[str, Answers] = field(default_factory=dict)
+    """Where each question has columns of its own."""
+    called: Mapping[str, str] = field(default_factory=dict)
+    """The source of each column, where that is not its header."""
     info: Mapping[str, str] = field(default_factory=dict)
     """Columns that may describe the item, and what to call them."""
-    status: pd.Series | None = None
-    """Why each row is not a vote, or ""."""
+    content: tuple[str, ...] = ()
+    """Those of them that say what the item is, whatever its id."""
 
     shape: Shape | None = None
     """None for a tool's export, which has a layout of its own."""
@@ -51,106 +62,122 @@ class Layout:
     """Whether answers were picked from a menu, so that "N/A" or "-1" is a class like any other."""
     numbered: bool = False
     """Whether the item ids are just row numbers, which mean other items in another file."""
+    minted: bool = False
+    """Whether a tool made up the item ids, which are then new in each project and batch."""
+    day_first: bool | None = None
+    """How the tool writes its dates."""
     classes: tuple[str, ...] = ()
     """The order that the file declares."""
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Message, ...] = ()
+
+    against: float = 0.0
+    """How much the names speak against this reading, on the judge's scale."""
+    changes: Changes = field(default_factory=dict)
+    """The options that pick this reading among its rivals."""
 
     @property
     def vote_columns(self) -> tuple[str, ...]:
         return (self.label,) if self.label else self.sources
 
+    @property
+    def by_file(self) -> bool:
+        return self.source is None and not self.sources
+
+    @property
+    def rows(self) -> int:
+        return height(self.cells)
+
+    @property
+    def account(self) -> Message:
+        """In a few plain sentences."""
+        if self.shape == "transposed":
+            return Message(
+                "Each row is a source, such as {names:2}, and each column an item.", names=self.sources
+            )
+        said = [
+            Message("The items are in {name}.", name=self.item)
+            if self.item
+            else Message("Each row is an item.")
+        ]
+        if self.sources:
+            sources = [self.called.get(column, column) for column in self.sources]
+            said.append(Message("The sources are {names:8}, a column each.", names=sources))
+        else:
+            who = (
+                Message("{name} says who voted", name=self.source)
+                if self.source
+                else "It is all one source's work"
+            )
+            who = "Each file is a source" if self.by_file and FILE in self.cells else who
+            said.append(Message("{who:s}, and the votes are in {label}.", who=who, label=self.label))
+        if self.question:
+            said.append(Message("{name} says which question is answered.", name=self.question))
+        elif self.sources and self.questions:
+            said.append(Message("The questions are {names}.", names=list(self.questions)))
+        elif self.changes.get("question_column") == "" and "+" not in (self.item or ""):
+            said.append(Message("A source's votes on one item are repeats."))
+        return Message("{said}", said=said)
+
+    def costing(self, points: float, **changes: str | tuple[str, ...]) -> Self:
+        return replace(self, against=self.against + points, changes={**self.changes, **changes})
+
     def corrected(self, options: ReadOptions) -> Self:
-        columns = self.cells.columns
-        aside = {names.chosen(columns, getattr(options, f"{role}_column")) for role in _SET_ASIDE}
-        if aside.intersection(self.sources) and (rest := tuple(c for c in self.sources if c not in aside)):
-            return replace(self, sources=rest).corrected(options)
-        item = names.chosen(columns, options.item, self.item)
-        source = None if self.sources else names.chosen(columns, options.source, self.source)
+        cells, item = with_item(self.cells, options.item, self.item)
+        source = None if self.sources else names.chosen(cells, options.source, self.source)
         if source and item is None:
-            raise InputError("No column names the items. Choose one (--item).")
+            raise InputError(Message("No column names the items. Choose one{--item}."))
         roles = [column for column in (item, source, *self.vote_columns) if column]
         if len(set(roles)) < len(roles):
             twice = next(column for column in roles if roles.count(column) > 1)
-            raise InputError(f"The column {twice!r} can be only one of item, source and vote.")
-        gold = names.chosen(columns, options.gold_column, self.gold)
-        time = names.chosen(columns, options.time_column, self.time)
-        batch = names.chosen(columns, options.batch_column, self.batch)
-        taken = {*roles, gold, time, batch, self.record}
-        doubts = self.doubts
-        if options.label is None and (others := [q for c, q in self.questions.items() if c != self.label]):
-            asked = self.questions[str(self.label)]
-            doubts += (
-                f"Read the question {asked!r}. To read {listed(others)} instead, choose it (--label).",
+            raise InputError(
+                Message("The column {name} can be only one of item, source and vote.", name=twice)
             )
+        gold, text, time, batch, question = (
+            None if column in roles and role != "text" else column
+            for role in _SET_ASIDE
+            for column in [names.chosen(cells, getattr(options, f"{role}_column"), getattr(self, role))]
+        )
+        taken = {*roles, gold, time, batch, question, self.record, STATUS, FILE}
+        is_other_item = item != self.item
         return replace(
             self,
-            doubts=doubts,
+            cells=cells,
             item=item,
             source=source,
-            gold=None if gold in roles else gold,
-            time=None if time in roles else time,
-            batch=None if batch in roles else batch,
-            text=names.chosen(columns, options.text_column, self.text),
+            gold=gold,
+            text=text,
+            time=time,
+            batch=batch,
+            question=question,
+            questions=(
+                self.questions
+                if options.gold_column is None
+                else {name: answers._replace(gold=gold) for name, answers in self.questions.items()}
+            ),
             info={column: name for column, name in self.info.items() if column not in taken},
-            numbered=item is None or (self.numbered and item == self.item),
+            content=() if is_other_item else tuple(column for column in self.content if column not in taken),
+            numbered=item is None or (self.numbered and not is_other_item),
+            minted=self.minted and not is_other_item,
         )
 
 
-def single_choice(answer: Any) -> str:
-    picked = as_list(answer)
-    return SEVERAL_CHOICES if len(picked) > 1 else tidy(picked[0]) if picked else ""
+def set_aside(cells: Cells, options: ReadOptions) -> set[str | None]:
+    """The columns that the user gave a role beside item, source and vote."""
+    return {names.chosen(cells, getattr(options, f"{role}_column")) for role in _SET_ASIDE}
 
 
-def could_be_votes(column: pd.Series) -> bool:
-    if len(column.cat.categories) > 5 * limits.MAX_CLASSES:  # Room for spellings.
-        return False
-    counts = count_values(column)
-    return bool(counts) and not is_prose(counts)
+def with_item(cells: Cells, choice: str | None, guess: str | None = None) -> tuple[Cells, str | None]:
+    """The item column. The choice "query+document" makes one of two."""
+    if choice and "+" in choice and choice not in cells:
+        parts = [cells[str(names.chosen(cells, part))].as_ids for part in choice.split("+") if part]
+        return (cells | {choice: Column.joined(parts, "/")}, choice) if parts else (cells, guess)
+    return cells, names.chosen(cells, choice, guess)
 
 
-def pick_question(
-    cells: pd.DataFrame, questions: Mapping[str, str], options: ReadOptions, with_gold: Sequence[str] = ()
-) -> tuple[str, dict[str, str]]:
-    """Which column to read of a form's `questions` (column: name), and all those that could be read."""
-    usable = {column: name for column, name in questions.items() if could_be_votes(cells[column])}
-    asides = names.never_votes(questions.values())
-    usable = {column: name for column, name in usable.items() if name not in asides} or usable
-    if options.label:
-        named = [column for column, name in questions.items() if names.key(name) == names.key(options.label)]
-        return named[0] if named else str(names.chosen(cells.columns, options.label)), usable
-    if not usable:
-        raise InputError(
-            "No answer in it picks a class. Free text, spans and boxes can't be read as votes."
-            + (f" The questions are {listed(list(questions.values()))}." if questions else "")
-        )
-    likely = [column for column in usable if column in with_gold] or list(usable)
-    answered = {column: int(is_filled(cells[column]).sum()) for column in likely}
-    likely = [column for column in likely if answered[column] > max(answered.values()) / 2]
-    if len(likely) > 1:
-        raise AmbiguousError("Which question holds the votes?", "label", [questions[c] for c in likely])
-    return likely[0], usable
-
-
-def own_id(cells: pd.DataFrame, fields: Mapping[str, str], tool_id: str | None) -> str | None:
-    """The user's own id among an item's `fields`, which their gold and other files use; else the tool's."""
-    column_of = {name.rsplit(".", 1)[-1]: column for column, name in fields.items()}
-    rows = is_filled(cells[tool_id]) if tool_id else slice(None)
-    for name in names.find_all(column_of, ("itemid", "id", "uid", "uuid", "exampleid", "sampleid")):
-        column = cells[column_of[name]]
-        complete = tool_id is None or is_filled(column)[rows].all()
-        if complete and (tool_id is None or count_distinct(column) == count_distinct(column, cells[tool_id])):
-            return column_of[name]
-    return tool_id
-
-
-def field_named(fields: Mapping[str, str], wanted: Sequence[str]) -> str | None:
-    column_of = {name.rsplit(".", 1)[-1]: column for column, name in fields.items()}
-    return column_of.get(names.find(column_of, wanted) or "")
-
-
-def count_distinct(*columns: pd.Series) -> int:
-    """How many different rows these columns have."""
-    joint = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        joint = pd.factorize(joint * len(column.cat.categories) + codes_of(column))[0]
-    return int(joint.max(initial=-1)) + 1
+def row_numbers(layout: Layout) -> Rows:
+    """From 0 in each file."""
+    rows = np.arange(layout.rows)
+    if FILE not in layout.cells:
+        return rows
+    starts = np.diff(layout.cells[FILE].codes, prepend=-1) != 0
+    return rows - np.maximum.accumulate(np.where(starts, rows, 0))

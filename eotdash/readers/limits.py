@@ -1,6 +1,7 @@
 """What reading refuses, set well above what people really bring."""
 
 from eotdash.errors import InputError
+from eotdash.message import Message
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 500 * MEGABYTE
@@ -12,6 +13,7 @@ MAX_VOTES = 10_000_000
 MAX_SOURCES = 20_000
 MAX_COLUMNS = MAX_SOURCES + 100
 MAX_CLASSES = 200
+MAX_QUESTIONS = 500
 
 _SPLIT = "Leave out the columns that you don't need, or read a sample of the items."
 
@@ -59,15 +61,25 @@ def check_votes(count: int) -> None:
 
 def check_sources(count: int) -> None:
     if count > MAX_SOURCES:
-        raise LimitError(
-            f"There are {count:,} sources, over the limit of {MAX_SOURCES:,}. "
-            "Check the source column (--source), or leave out the sources with the fewest votes."
+        kind = (
+            "There are {count} sources, over the limit of {limit}. "
+            "Check the source column{--source}, or leave out the sources with the fewest votes."
         )
+        raise LimitError(Message(kind, count=count, limit=MAX_SOURCES))
+
+
+def check_questions(count: int) -> None:
+    if count > MAX_QUESTIONS:
+        kind = (
+            "There are {count} questions, over the limit of {limit}. Check their column{--question-column}."
+        )
+        raise LimitError(Message(kind, count=count, limit=MAX_QUESTIONS))
 
 
 def check_classes(count: int) -> None:
     if count > MAX_CLASSES:
-        raise LimitError(
-            f"There are {count:,} classes, over the limit of {MAX_CLASSES}. "
-            "Check the column of votes (--label), or merge the rare classes."
+        kind = (
+            "There are {count} classes, over the limit of {limit}. "
+            "Check the column of votes{--label}, or merge the rare classes."
         )
+        raise LimitError(Message(kind, count=count, limit=MAX_CLASSES))

@@ -1,74 +1,130 @@
-"""What people call their columns, likeliest first, and what they type for "no vote"."""
+"""What people call their columns and files, likeliest first, and what they type for "no vote"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 import regex
 
 from eotdash.errors import InputError
-from eotdash.wording import listed
+from eotdash.message import Message
 
 
-def _words(text: str) -> tuple[str, ...]:
+def _list(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-def _with_ids(text: str) -> tuple[str, ...]:
-    return tuple(word + end for word in _words(text) for end in ("", "id", "name", "email"))
+def _with_ids(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word + end for word in words for end in ("", "id", "name", "email"))
 
 
-ITEM = _words(
-    "item itemid task taskid id uid uuid exampleid sampleid instanceid unitid questionid docid documentid "
-    "recordid imageid example sample instance unit subject patient key filename file idx index no nr"
+FILE = "(file)"
+"""The column that says which file or sheet a row is from, where several are read as one table."""
+KEY = "(key)"
+"""The column that holds the keys of a JSON object."""
+
+SURE_ITEM = _list("item itemid task taskid")
+OWN_ID = _list("itemid id uid uuid exampleid sampleid")
+ITEM = (
+    *SURE_ITEM,
+    *_list("id uid uuid exampleid sampleid instanceid unitid questionid docid documentid recordid imageid"),
+    *_list("example sample instance unit subject patient key filename file idx index no nr"),
 )
-SOURCE = _with_ids(
-    "annotator worker labeler labeller rater coder performer contributor judge grader source "
-    "lf labelingfunction reviewer user participant rule model"
+PERSON = _list(
+    "annotator worker labeler labeller rater coder performer contributor judge grader assessor observer "
+    "evaluator tagger turker volunteer respondent"
 )
-SURE_LABEL = _words("label vote")
-LABEL = SURE_LABEL + _words(
+SURE_SOURCE = _with_ids(PERSON)
+VOTER = (*PERSON, *_list("source lf labelingfunction reviewer user participant rule model reader expert llm"))
+SOURCE = (*_with_ids(VOTER[:-2]), *_list("completedby labeledby labelledby annotatedby ratedby codedby"))
+SURE_LABEL = _list("label vote")
+LABEL = SURE_LABEL + _list(
     "labels answer annotation rating response class choice judgment judgement category tag decision "
     "verdict sentiment grade code score value output prediction"
 )
-GOLD = _words(
+GOLD = _list(
     "gold goldlabel golden goldanswer goldstandard groundtruth groundtruthlabel gt truth truelabel trueclass "
-    "ytrue correctlabel correctanswer expected expectedlabel"
+    "ytrue correctlabel correctanswer expected expectedlabel answerkey"
 )
-TEXT = _words("text message sentence content body tweet review document utterance prompt question title")
-IMAGE = _words("image imageurl img imgurl imagelink photo picture")
-LINK = _words("link url tasklink taskurl")
-TIME = _words(
-    "time timestamp updatedat submittedat submittime labeledat labelledat annotatedat createdat datetime date"
+TEXT = _list("text message sentence content body tweet review document utterance prompt question title")
+IMAGE = _list("image imageurl img imgurl imagelink photo picture")
+LINK = _list("link url tasklink taskurl")
+TIME = _list(
+    "time timestamp updatedat modifiedat submittedat submittime submissiontime completedat labeledat "
+    "labelledat annotatedat createdat datetime date"
 )
-BATCH = _words("batch batchid round")
-RECORD = _words("annotationid assignmentid voteid responseid judgmentid")
-STATUS = _words("status assignmentstatus")
-NEVER_VOTES = _words(
-    "note notes comment comments remark remarks reason confidence duration seconds leadtime split fold "
-    "majority majorityvote consensus consensuslabel final finallabel agreement suggestion difficulty weight "
-    "count total"
+BATCH = _list("batch batchid round")
+RECORD = _list("annotationid assignmentid voteid judgmentid")
+STATUS = _list("status assignmentstatus")
+QUESTION = _list(
+    "question criterion criteria aspect dimension attribute metric facet variable measure rubric"
+)
+ASIDE = _list(
+    "note notes comment comments remark remarks reason reasoning rationale explanation justification "
+    "confidence conf duration seconds leadtime split fold agreement suggestion difficulty weight count total"
 )
 
+# Words within a name.
+GOLD_WORDS = _list("gold golden truth gt groundtruth true correct expected actual solution solutions")
+DERIVED_WORDS = _list(
+    "majority maj mv plurality consensus final adjudicated adjudication resolved reconciled agreed aggregate "
+    "aggregated agg combined ensemble merged mean avg average median mode sum std hard soft agree unanimous disagreement"
+)
+FILLER_WORDS = (*LABEL, *_list("votes answers ratings annotations scores ground standard of the by all y"))
+RUN_WORDS = _list(
+    "run trial rep repeat repetition replicate seed iteration attempt pass round session take wave phase "
+    "occasion temperature temp version batch week day pilot before after pre post export"
+)
+MODEL_WORDS = _list("gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek phi bert ann lab")
+ASPECT_WORDS = QUESTION + _list(
+    "q fluency adequacy accuracy relevance coherence consistency helpfulness correctness clarity quality "
+    "safety toxicity sentiment topic tone urgency intent emotion stance"
+)
+
+_WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
 _ABOUT_A_VOTE = re.compile(
-    r"[\W_](conf|confidence|prob|probability|reason|reasoning|rationale|explanation|notes?|comments?)$", re.I
+    r"(conf|confidence|prob|probability|reason|reasoning|rationale|explanation|note|comment|time|sec|second)s?"
 )
 
 ABSTENTIONS = frozenset(
     {
-        *_words("- -- – — . ? ?? ??? n/a n.a nan <na> null skip skipped abstain abstained"),
-        *_words("#n/a #ref! #value! #name? #div/0! #null! #num!"),
+        *_list("- -- – — . ? ?? ??? n/a n.a nan <na> null skip skipped abstain abstained"),
+        *_list("#n/a #ref! #value! #name? #div/0! #null! #num!"),
         "no vote",
     }
 )
 # These mean "missing" to R and Python, and are also real classes: no finding, North America.
 MAYBE_ABSTENTIONS = frozenset({"na", "none"})
-NOT_COUNTED = frozenset(_words("rejected cancelled canceled ignored discarded draft skipped expired"))
+NO_CLASS = ABSTENTIONS | {"-1", "na"}
+NOT_COUNTED = frozenset(_list("rejected cancelled canceled ignored discarded draft skipped expired tainted"))
+NOT_SOURCES = ("gold", "derived")
+"""Why the rows of a "source" such as `majority` are left out. Like a status, they can be kept."""
 
 
+@lru_cache(4096)
 def key(name: str) -> str:
-    """The same for "Worker ID", "worker_id" and "WorkerId"."""
-    return _BETWEEN_WORDS.sub("", name.casefold())
+    """The same for "Worker ID", "worker_id" and "WorkerId". The columns of our own keep their brackets."""
+    return name if name in (FILE, KEY) else _BETWEEN_WORDS.sub("", name.casefold())
+
+
+@lru_cache(4096)
+def words(name: str) -> tuple[str, ...]:
+    """ "goldLabel_2" is gold, label, 2."""
+    return tuple(word.casefold() for word in _WORD.findall(name[:200]))
+
+
+def mentions(name: str, wanted: Collection[str]) -> bool:
+    return any(word in wanted for word in words(name))
+
+
+def mostly_mention(some: Sequence[str], wanted: Collection[str]) -> bool:
+    return sum(mentions(name, wanted) for name in some[:50]) > len(some[:50]) / 2
+
+
+def says_only(name: str, wanted: Collection[str]) -> bool:
+    """ "final" and "Final decision" say only "final". "gpt_final" says more."""
+    return mentions(name, wanted) and all(word in wanted or word in FILLER_WORDS for word in words(name))
 
 
 def find_all(columns: Iterable[str], names: Sequence[str]) -> list[str]:
@@ -83,6 +139,10 @@ def is_unnamed(column: str) -> bool:
     return column.startswith("Unnamed: ")
 
 
+def is_id(column: str) -> bool:
+    return key(column) in ITEM or words(column)[-1:] in (("id",), ("ids",)) or key(column) in ("qid", "docno")
+
+
 def chosen(columns: Iterable[str], choice: str | None, guess: str | None = None) -> str | None:
     """The column that the user chose, in any letter case; None if they chose none; else the guess."""
     if not choice:
@@ -90,7 +150,8 @@ def chosen(columns: Iterable[str], choice: str | None, guess: str | None = None)
     columns = list(columns)
     match = choice if choice in columns else find(columns, [key(choice)])
     if match is None:
-        raise InputError(f"There is no column called {choice!r}. The columns are {listed(columns, 12)}.")
+        kind = "There is no column called {choice}. The columns are {columns:12}."
+        raise InputError(Message(kind, choice=choice, columns=columns))
     return match
 
 
@@ -114,13 +175,12 @@ def reason_not_counted(status: str) -> str:
     return status.lower() if status.lower() in NOT_COUNTED else ""
 
 
-def never_votes(columns: Iterable[str]) -> set[str]:
+def asides(columns: Collection[str]) -> set[str]:
     """Notes and the like, and "gpt_reason" beside "gpt". A rule called "short_comment" is not among them."""
-    keys = {column: key(column) for column in columns}
-    present = set(keys.values())
-    found = {column for column in keys if keys[column] in NEVER_VOTES}
-    for column in keys:
-        if about := _ABOUT_A_VOTE.search(column):
-            subject = key(column[: about.start()])
-            found |= {column} if any(subject + end in present for end in ("", *LABEL)) else set()
+    found = {column for column in columns if key(column) in ASIDE}
+    subjects = {tuple(word for word in words(column) if word not in LABEL) for column in columns}
+    for column in columns:
+        subject = tuple(word for word in words(column) if not _ABOUT_A_VOTE.fullmatch(word))
+        if 0 < len(subject) < len(words(column)) and tuple(w for w in subject if w not in LABEL) in subjects:
+            found.add(column)
     return found

@@ -1,15 +1,16 @@
 """How a user corrects what reading guessed, and how reading asks where it cannot guess."""
 
 import csv
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from eotdash.errors import InputError
-from eotdash.wording import listed
+from eotdash.message import Message
 
 Shape = Literal["long", "wide", "transposed"]
-Repeats = Literal["auto", "all", "latest"]
+Repeats = Literal["auto", "all", "latest", "last"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class ReadOptions:
     layout: Shape | None = None
     """A row per vote, a row per item, or a row per source."""
     item: str | None = None
+    """The column of item ids, or several as "query+document"."""
     source: str | None = None
     label: str | None = None
     """The column, or a tool's question, that holds the votes."""
@@ -48,6 +50,10 @@ class ReadOptions:
     """Statuses, such as "rejected", whose answers count all the same."""
     repeats: Repeats = "auto"
 
+    question: str | None = None
+    """Which to read, where the files hold several."""
+    question_column: str | None = None
+
     def __post_init__(self) -> None:
         # Python callers pass lists, single values and numbers; cells are compared as text.
         for name in ("sheets", "sources", "abstain", "classes", "keep"):
@@ -55,15 +61,17 @@ class ReadOptions:
             if given is not None:
                 values = [given] if isinstance(given, str | int | float) else given
                 object.__setattr__(self, name, tuple(str(value).strip() for value in values))
-        for name in ("item", "source", "label", "gold_column", "default_class"):
+        for name in ("item", "source", "label", "gold_column", "default_class", "question"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)).strip())
         object.__setattr__(self, "merge", {str(value): str(into) for value, into in dict(self.merge).items()})
         for name, choices in (("layout", get_args(Shape)), ("repeats", get_args(Repeats))):
             if getattr(self, name) not in (None, *choices):
-                raise InputError(f"The {name} must be one of {listed(choices)}, not {getattr(self, name)!r}.")
+                kind = "The {name:s} must be one of {choices}, not {given}."
+                raise InputError(Message(kind, name=name, choices=choices, given=str(getattr(self, name))))
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError(f"The separator must be one character such as ';', not {self.separator!r}.")
+            kind = "The separator must be one character, such as a semicolon, not {given}."
+            raise InputError(Message(kind, given=self.separator))
         if self.header_row is not None and self.header_row < 0:
             raise InputError("The header row is counted from 1, and 0 says that there is none.")
 
@@ -71,12 +79,49 @@ class ReadOptions:
 GUESS = ReadOptions()
 
 
-class AmbiguousError(InputError):
-    """A question about the file. The answer is one of `choices`, given as the ReadOptions field `option`."""
+Changes = Mapping[str, str | bool | tuple[str, ...]]
+"""Values for fields of ReadOptions."""
 
-    def __init__(self, question: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(f"{question} Choose one of {listed(choices)} with --{option}.")
-        self.question, self.option, self.choices = question, option, tuple(choices)
+
+@dataclass(frozen=True)
+class Choice:
+    """One way to read a file, and the options that ask for it."""
+
+    changes: Changes
+    account: Message
+    outcome: Message | None = None
+    """How many votes, sources and items come of it."""
+    first_votes: Sequence[tuple[str, str, str]] = ()
+
+    @property
+    def flags(self) -> str:
+        flags = []
+        for name, value in self.changes.items():
+            if isinstance(value, bool):
+                flags.append("--day-first" if value else "--month-first")
+                continue
+            if isinstance(value, tuple):
+                value = ",".join('"{}"'.format(v.replace('"', '""')) if "," in v else v for v in value)
+            flags.append(f"--{name.replace('_', '-')}{'=' if value[:1] == '-' else ' '}{shlex.quote(value)}")
+        return " ".join(flags)
+
+
+class AmbiguousError(InputError):
+    """A question about the files. As text, it gives the flags for each answer."""
+
+    def __init__(self, question: Message, choices: Sequence[Choice]) -> None:
+        super().__init__(question, tuple(choices))
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return self.args[1]
+
+    def __str__(self) -> str:
+        answers = (
+            f"({number}) {choice.account} {f'{choice.outcome} ' if choice.outcome else ''}Add: {choice.flags}"
+            for number, choice in enumerate(self.choices, 1)
+        )
+        return "  ".join([str(self.message), *answers])
 
 
 def split_names(text: str) -> tuple[str, ...]:

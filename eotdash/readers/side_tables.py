@@ -1,25 +1,30 @@
 """The tables that come beside the votes: a list of the items, gold and anchors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.classes import Vocabulary
-from eotdash.readers.files import File, about, open_files
-from eotdash.readers.items import describe_items, item_ids, new_among, with_info, with_items
-from eotdash.readers.known import Known, known_pairs, with_known, with_known_table
+from eotdash.readers.build.classes import Vocabulary
+from eotdash.readers.build.items import describe_items, item_ids, new_among, with_info, with_items
+from eotdash.readers.build.known import Known, known_pairs, label_column, with_known, with_known_table
+from eotdash.readers.build.questions import Question, ticks
+from eotdash.readers.cells import fold
+from eotdash.readers.column import taken
+from eotdash.readers.open.files import File, about, open_files
 from eotdash.readers.options import GUESS
+from eotdash.readers.part import Part
 from eotdash.readers.table import Table
 from eotdash.votes import Votes
-from eotdash.wording import listed
 
 
 def open_side_file(file: File | None) -> Table | None:
-    return max(open_files([file], GUESS), key=lambda table: table.cells.size) if file else None
+    return max(open_files([file], GUESS), key=lambda table: table.size) if file else None
 
 
 def as_side_table(given: Any, column: str, rows: pd.Index) -> Table | None:
@@ -45,10 +50,10 @@ def with_side_tables(
     gold: Table | None,
     anchor: Table | None,
     vocabulary: Vocabulary | None = None,
-) -> tuple[Votes, list[str]]:
+) -> tuple[Votes, list[Message]]:
     """The votes with a list of items, gold and anchors, and notes on what those added."""
     coded, abstain = (vocabulary.number_names, vocabulary.abstain) if vocabulary else ({}, ())
-    notes: list[str] = []
+    notes: list[Message] = []
     if items:
         with about(items.title):
             votes, notes = _with_item_table(votes, items, coded)
@@ -61,17 +66,117 @@ def with_side_tables(
     return votes, notes
 
 
-def _with_item_table(votes: Votes, table: Table, number_names: Mapping[str, str]) -> tuple[Votes, list[str]]:
+def for_question(
+    table: Table, question: Question, every: Sequence[Question], is_default: bool
+) -> Table | None:
+    """The rows or the column of a table of known labels that are about this question, if any are.
+
+    A table that names no question is about the one that is read by default.
+    """
+    cells, known = table.cells, {fold(name) for q in every for name in (q.name, q.field) if name}
+    own = {fold(name) for name in (question.name, question.field) if name}
+    column = next(
+        (c for c in cells if names.mentions(c, names.QUESTION) and known & set(map(fold, cells[c].some))),
+        None,
+    )
+    label = next((c for c in cells if fold(c) in own and fold(c) not in ("label", "item")), None)
+    is_list = question.field is not None
+    if column:
+        is_list = is_list and fold(question.name) not in map(fold, cells[column].texts)
+        cells = taken(
+            {c: cells[c] for c in cells if c != column},
+            cells[column].look_up(lambda name: fold(name) in own, bool),
+        )
+        label = None
+    elif label and len(every) > 1:
+        is_list = is_list and fold(label) != fold(question.name)
+        cells = {
+            c: cells[c]
+            for c in cells
+            if fold(c) not in known and names.key(c) not in names.GOLD + names.LABEL
+        } | {"label": cells[label]}
+    elif not is_default or (
+        len(every) > 1 and not names.find(cells, names.GOLD + names.LABEL) and known & set(map(fold, cells))
+    ):
+        return None
+    table = replace(table, columns=cells, records=())
+    if is_list and table.size:
+        label = label_column(table, None, "gold")
+        votes = {value for part in question.parts for value in part.values}
+        table = replace(
+            table,
+            columns=cells
+            | {label: cells[label].recode(ticks({*cells[label].texts, *votes}, str(question.option)))},
+        )
+    return table if table.size else None
+
+
+def with_columns_about_items(
+    votes: Votes, parts: Sequence[Part], vocabulary: Vocabulary
+) -> tuple[Votes, list[Message]]:
+    """The text, gold and other columns that stand in the tables of votes."""
+    infos, gold = [], []
+    for part in parts:
+        layout, cells = part.layout, part.layout.cells
+        text = layout.text or (layout.item if layout.item and cells[layout.item].reads_as_text else None)
+        columns = {name: cells[source] for source, name in layout.info.items() if source != text}
+        if layout.item and names.key(layout.item) in names.IMAGE + names.LINK:
+            columns[layout.item] = cells[layout.item]
+        if (columns or text) and not (
+            info := describe_items(part.ids, columns, cells[text] if text else None)
+        ).empty:
+            infos.append(info)
+        if layout.gold:
+            gold.append(known_pairs(part.ids, cells[layout.gold]))
+    if infos:
+        votes = with_info(votes, pd.concat(infos).groupby(level=0).first() if len(infos) > 1 else infos[0])
+    if not gold:
+        return votes, []
+    pairs = pd.concat(gold, ignore_index=True)
+    try:
+        return with_known(votes, pairs, "gold", vocabulary.number_names, vocabulary.abstain)
+    except InputError:  # Such as a column "gold" that only says which tasks were tests.
+        kind = "Left out the gold column: its values, such as {values:3}, are not the votes' classes."
+        return votes, [Message(kind, values=pairs["label"].unique().tolist())]
+
+
+def with_table_about_items(votes: Votes, table: Table) -> tuple[Votes, Message]:
+    """A table among the votes that holds none, such as splits.csv, describes the items or is skipped."""
+    cells, items = table.cells, set(votes.items)
+    ids = [c for c in cells if names.is_id(c) or c == next(iter(cells))]
+    item = next(
+        (
+            c
+            for c in ids
+            if cells[c].is_unique and len(items.intersection(cells[c].as_ids.texts)) > len(items) / 2
+        ),
+        None,
+    )
+    if item is None or len(cells) < 2 or table.sheet:
+        kind = (
+            "Skipped the sheet {sheet}. To read it, choose the sheets{--sheets}."
+            if table.sheet
+            else "Skipped {file}: found no votes in it."
+        )
+        return votes, Message(kind, sheet=table.sheet, file=table.file)
+    columns = {c: cells[c] for c in cells if c != item and not names.is_unnamed(c)}
+    note = Message("Took {file} to describe the items, and not as votes.", file=table.file)
+    return with_info(votes, describe_items(cells[item].as_ids, columns)), note
+
+
+def _with_item_table(
+    votes: Votes, table: Table, number_names: Mapping[str, str]
+) -> tuple[Votes, list[Message]]:
     """A list of all the items, which sets their order, with any columns about them."""
     cells = table.cells
     item, ids = item_ids(votes, table)
-    given = [name for name in ids.unique().tolist() if name]
+    given = list(filter(None, ids.texts))
     new_among(votes, given)
     listed_items = set(given)
     missing = [name for name in votes.items if name not in listed_items]
-    notes = [f"The list of items lacks {listed(missing)}. They come last."] if missing else []
-    gold = names.find(cells.columns, names.GOLD)
-    columns = {c: cells[c] for c in cells.columns if c not in (item, gold) and not names.is_unnamed(c)}
+    notes = [Message("The list of items lacks {items}. They come last.", items=missing)] if missing else []
+    gold = names.find(cells, names.GOLD)
+    columns = {c: cells[c] for c in cells if c not in (item, gold, names.KEY) and not names.is_unnamed(c)}
     votes = with_info(with_items(votes, given + missing), describe_items(ids, columns))
     if gold:
         votes, more = with_known(votes, known_pairs(ids, cells[gold]), "gold", number_names)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from eotdash.readers.classes import merge_spellings
+from eotdash.readers.build.classes import merge_spellings
 from eotdash.votes import Votes
 
 _NAMED = re.compile(r"(.+) \((\d+)\)")

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from eotdash.analysis.sources.ranking import worst_first
-from eotdash.readers import filetypes
-from eotdash.readers.files import modules_in
+from eotdash.readers import open as filetypes
+from eotdash.readers.open.files import modules_in
 from eotdash.readers.read import read_files
 
 ROOT = Path(__file__).parents[2]

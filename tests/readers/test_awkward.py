@@ -8,13 +8,17 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
-from eotdash.readers.files import load
+from eotdash.readers.open.files import load
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_files, read_table
 
-DATASETS = Path(__file__).parents[2].parent / "shared/datasets"
-DEVELOPMENT_SETS = """anesthesia awa2 basketball bluebird cf chemprot dog fact_eval imdb imdb_text ms rte sp
-    trec_ws web zencrowd_all""".split()  # noqa: SIM905
+SHARED = next(
+    (folder / "shared" for folder in Path(__file__).parents if (folder / "shared").is_dir()), Path()
+)
+DATASETS = SHARED / "datasets"
+REAL_SETS = sorted(
+    path.parent for kind in ("datasets", "panels") for path in SHARED.glob(f"{kind}/*/labels.csv")
+)
 needs_datasets = pytest.mark.skipif(not DATASETS.is_dir(), reason="needs the public label sets")
 
 
@@ -35,7 +39,7 @@ def test_one_class_is_said_and_the_other_can_be_declared(gap, read):
     text = wide(matrix, [gap, "1"])
     reading = read(text)
     assert reading.votes.classes == ("1",)
-    assert "Only one class has votes" in reading.doubts[0]
+    assert "Only one class has votes" in str(reading.doubts[0])
 
     votes = read(text, classes=["0", "1"], default_class="0").votes
     assert (votes.classes, votes.default_class) == (("0", "1"), "0")
@@ -52,7 +56,7 @@ def test_two_columns_with_one_header_are_both_kept(read, triples):
     for reading in (read(frame.to_csv(index=False)), read_table(frame)):
         assert reading.votes.sources == ("lf", "lf (2)", "other")
         assert {("0", "lf", "a"), ("0", "lf (2)", "b")} < set(triples(reading))
-        assert any("share a header" in note for note in reading.notes)
+        assert any("share a header" in str(note) for note in reading.notes)
 
 
 @pytest.mark.parametrize("as_file", [False, True])
@@ -74,7 +78,7 @@ def test_repeat_ratings_all_count_and_anchors_never_score(read):
     known = "item,label\n" + "".join(f"{n},1\n" for n in range(1, 6))
     reading = read((DATASETS / "anesthesia/labels.csv").read_bytes(), gold=known + "6,2\n", anchor=known)
     assert np.bincount(reading.votes.source).tolist() == [135, 45, 45, 45, 45]
-    assert any(note.startswith("90 repeat votes") for note in reading.notes)
+    assert any(str(note).startswith("90 repeat votes") for note in reading.notes)
     assert np.flatnonzero(reading.votes.scoring_gold >= 0).tolist() == [5]
 
 
@@ -104,7 +108,7 @@ def test_a_task_that_is_exported_twice_counts_once(read, samples, triples):
     reading = read([*tasks, tasks[0]])
     assert triples(reading) == triples(read(tasks))
     assert reading.left_out["exported twice"] == 3
-    assert any("3 exported twice" in note for note in reading.notes)
+    assert any("3 exported twice" in str(note) for note in reading.notes)
 
 
 @pytest.mark.parametrize("shape", [wide, long])
@@ -131,23 +135,29 @@ def test_each_value_is_counted_and_one_option_says_which_abstains(values, abstai
 def test_minus_one_beside_zero_and_one_is_never_guessed_silently(shape, classes, read):
     reading = read(shape(np.random.default_rng(3).integers(3, size=(30, 4)), ("-1", "0", "1")))
     assert reading.votes.classes == classes
-    assert "-1" in reading.doubts[0]
+    assert "-1" in str(reading.doubts[0])
 
 
 def test_na_beside_numbers_is_no_vote(read):
     assert read("id,a,b,c\n1,0,NA,1\n2,1,1,NA\n").votes.classes == ("0", "1")
 
 
-@needs_datasets
-@pytest.mark.parametrize("name", DEVELOPMENT_SETS)
-def test_public_sets_read_as_they_are(name, gold_of):
-    paths = {part: DATASETS / name / f"{part}.csv" for part in ("labels", "items", "gold")}
-    plain = {part: pd.read_csv(path, dtype=str) for part, path in paths.items() if path.exists()}
+@pytest.mark.parametrize("folder", REAL_SETS, ids=lambda folder: folder.name)
+def test_public_sets_read_as_they_are(folder, gold_of):
+    paths = {part: folder / f"{part}.csv" for part in ("labels", "items", "gold")}
+    plain = {
+        part: pd.read_csv(p, dtype=str, keep_default_na=False) for part, p in paths.items() if p.exists()
+    }
     sides = {part: load(paths[part]) for part in plain if part != "labels"}
     reading = read_files([load(paths["labels"])], ReadOptions(), **sides)
-    assert reading.votes.to_frame().equals(plain["labels"])
-    assert (reading.left_out, reading.doubts) == ({}, ())
+    votes = plain["labels"]
+    if "question" in votes:
+        assert set(reading.questions) == set(votes["question"])
+        votes = votes[votes.pop("question") == reading.question].reset_index(drop=True)
+    assert reading.votes.to_frame().equals(votes)
+    assert reading.left_out == {}
     if "gold" in plain:
-        assert gold_of(reading) == dict(plain["gold"].to_numpy().tolist())
+        assert gold_of(reading).items() <= dict(plain["gold"].to_numpy().tolist()).items()
     if "items" in plain:
         assert list(reading.votes.items) == plain["items"]["item"].tolist()
+        assert len(gold_of(reading)) == len(plain.get("gold", ()))

@@ -16,13 +16,13 @@ def test_gold_adds_no_class_and_no_item(read, gold_of, tmp_path, votes, options)
     plain, scored = read(votes, **options), read(votes, gold=GOLD, **options)
     assert same_to_a_fit(save_votes(tmp_path, plain.votes), save_votes(tmp_path, scored.votes))
     assert gold_of(scored) == {"x": "a"}
-    assert sum("Left out the gold of 1 item" in note for note in scored.notes) == 2
+    assert sum("Left out the gold of 1 item" in str(note) for note in scored.notes) == 2
 
 
 def test_a_gold_column_adds_no_class(read):
     reading = read("item,source,label,gold\nx,ann,a,a\nx,bob,b,a\ny,ann,b,c\n")
     assert reading.votes.classes == ("a", "b")
-    assert any("No source voted for 'c'" in doubt for doubt in reading.doubts)
+    assert any("No source voted for 'c'" in str(doubt) for doubt in reading.doubts)
 
 
 def test_declared_classes_and_items_keep_their_gold(read, gold_of):

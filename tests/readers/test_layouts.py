@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
-from eotdash.readers.classes import in_natural_order
+from eotdash.readers.build.classes import in_natural_order
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import read_table
 
@@ -23,7 +23,7 @@ def test_columns_about_the_items_are_not_sources(gold_of):
     )
     reading = read_table(frame)
     votes = reading.votes
-    assert any(note.startswith("Took 'language', 'source',") for note in reading.notes)
+    assert any(str(note).startswith("Took 'language', 'source',") for note in reading.notes)
     assert votes.sources == ("gpt", "lf_short", "Ann")
     assert list(gold_of(votes).values()) == frame["label"].astype(str).tolist()
     assert set(votes.item_info) == {"language", "source", "words", "majority", "text"}
@@ -45,7 +45,7 @@ def test_two_columns_that_could_be_the_votes_are_asked_about(read):
     text = "item,rater,topic,tone\n1,ann,bug,calm\n1,bob,fee,angry\n2,ann,fee,calm\n2,bob,fee,calm\n"
     with pytest.raises(AmbiguousError, match="--label") as asked:
         read(text)
-    assert asked.value.choices == ("topic", "tone")
+    assert [choice.changes["label"] for choice in asked.value.choices] == ["topic", "tone"]
     assert read(text, label="Tone").votes.classes == ("angry", "calm")
 
 
@@ -170,7 +170,7 @@ def test_gold_with_no_header_or_with_two_answers(read, gold_of):
     assert gold_of(read(LONG, gold="x,a\ny,b\n")) == {"x": "a", "y": "b"}
     reading = read(LONG, gold="item,label\nx,a\nx,b\ny,b\n")
     assert gold_of(reading) == {"y": "b"}
-    assert any("two different classes" in note for note in reading.notes)
+    assert any("two different classes" in str(note) for note in reading.notes)
 
 
 def test_confidences_and_reasons_are_not_sources():
@@ -220,7 +220,7 @@ def test_an_item_may_come_again_in_each_round(read):
 def test_a_column_that_only_marks_test_tasks_is_not_gold(read, gold_of):
     reading = read("item,source,label,golden\nx,ann,a,true\ny,ann,b,false\n")
     assert (gold_of(reading), reading.votes.classes) == ({}, ("a", "b"))
-    assert "Left out the gold" in reading.doubts[0]
+    assert "Left out the gold" in str(reading.doubts[0])
 
 
 def test_many_classes_with_long_names_are_not_free_text():

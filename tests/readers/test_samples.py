@@ -85,7 +85,7 @@ def test_a_link_back_to_the_task_comes_along(samples, read):
 
 def test_the_other_question_is_named_and_can_be_chosen(samples, read):
     name = "label_studio_user_objects.json"
-    assert "'urgency'" in read_sample(read, samples, name).doubts[0]
+    assert "'urgency'" in str(read_sample(read, samples, name).doubts[0])
     assert "high" in read_sample(read, samples, name, label="urgency").votes.classes
 
 

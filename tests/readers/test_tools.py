@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
-from eotdash.readers.options import AmbiguousError
 from eotdash.readers.read import read_table
 
 TWO_VOTES = [("7", "1", "cat"), ("7", "2", "dog")]
@@ -39,10 +38,9 @@ def test_label_studio_controls(values, classes, read):
     assert votes.item_info["image"].tolist() == ["/data/upload/1.png"]
 
 
-def test_label_studio_asks_between_two_questions_and_refuses_boxes(read):
-    with pytest.raises(AmbiguousError) as asked:
-        read([task(annotation(1, pet={"choices": ["cat"]}, size={"choices": ["big"]}))])
-    assert asked.value.choices == ("pet", "size")
+def test_label_studio_names_both_questions_and_refuses_boxes(read):
+    reading = read([task(annotation(1, pet={"choices": ["cat"]}, size={"choices": ["big"]}))])
+    assert (reading.question, reading.questions) == ("pet", ("pet", "size"))
     with pytest.raises(InputError, match="spans and boxes"):
         read([task(annotation(1, box={"x": 1, "y": 2, "rectanglelabels": ["cat"]}))])
 
@@ -67,7 +65,7 @@ def test_label_studio_projects_of_one_annotator_each_are_not_merged_silently(rea
         f"{name}.json": [task(annotation(1, pet={"choices": [pet]}))]
         for name, pet in [("ann", "cat"), ("bob", "dog")]
     }
-    assert any("--source" in doubt for doubt in read(files=files).doubts)
+    assert any("--source" in str(doubt) for doubt in read(files=files).doubts)
     assert read(files=files, source="").votes.sources == ("ann", "bob")
 
 
@@ -75,7 +73,7 @@ def test_label_studio_answers_that_a_reviewer_fixed_are_pointed_out(read):
     own, fixed = annotation(1, pet={"choices": ["cat"]}), annotation(2, pet={"choices": ["dog"]})
     assert not read([task(own, fixed)]).doubts
     (doubt,) = read([task(own, fixed | {"last_action": "fixed_and_accepted"})]).doubts
-    assert doubt.startswith("A reviewer fixed 1 answer.")
+    assert str(doubt).startswith("A reviewer fixed 1 answer.")
 
 
 def test_prodigy_sessions_exported_apart_keep_their_whole_names(read):
@@ -157,7 +155,7 @@ def test_argilla_2_by_column_and_by_id_and_what_its_nested_export_hides(read, tr
     flat = [json.loads(line) for line in (samples / "argilla_flat.jsonl").read_bytes().splitlines()]
     for records, hides_drafts in ((nested, True), (flat, False)):
         reading = read(records)
-        assert any("drafts" in doubt for doubt in reading.doubts) == hides_drafts
+        assert any("drafts" in str(doubt) for doubt in reading.doubts) == hides_drafts
         by_column = {name: [record[name] for record in records] for name in records[0]}
         by_id = {record["id"]: record for record in records}
         assert triples(read(by_column)) == triples(read(by_id)) == triples(reading)

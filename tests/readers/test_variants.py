@@ -126,7 +126,7 @@ def test_a_bracketed_number_is_negative_only_among_bare_numbers(read, samples, t
     text = (samples / "snorkel_L_pandas.csv").read_text()
     reading = read(text.replace("-1", "(1)"))
     assert triples(reading) == triples(read(text.replace("-1", "1-"))) == triples(read(text))
-    assert any("'(1)' as '-1'" in doubt for doubt in reading.doubts)
+    assert any("'(1)' as '-1'" in str(doubt) for doubt in reading.doubts)
     assert "(1)" in read(text.replace("-1", "(1)"), merge_spellings=False).votes.classes
     assert read("id,ann,bob\nx,(2),1\ny,(1),2\n").votes.classes == ("-2", "-1", "1", "2")
     assert read("id,ann,bob\nx,(1),(1)\ny,(1),(2)\nz,(2),-\n").votes.classes == ("(1)", "(2)")
@@ -139,9 +139,11 @@ def test_old_and_open_workbooks_give_the_same_votes(suffix, read, samples, tripl
     assert (reading.votes.time == np.datetime64("2024-03-04T09:30")).all()
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_and_not_unpacked(read):
+def test_many_cells_in_the_far_corner_are_refused_and_not_unpacked(read):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "id", "x"
+    book.active["A1"] = "id"
+    for row in range(1_048_500, 1_048_576):
+        book.active[f"XFD{row}"] = "x"
     book.save(data := io.BytesIO())
     with pytest.raises(InputError, match="limit"):
         read(data.getvalue())
@@ -157,7 +159,7 @@ def test_spellings_are_merged_listed_and_can_be_split(read):
     text = "item,source,label\n1,ann,Spam\n1,bob,spam \n2,Ann,spam\n2,bob,ham\n3,ann,ham\n"
     reading = read(text)
     assert (reading.votes.classes, reading.votes.sources) == (("ham", "spam"), ("ann", "bob"))
-    assert "Merged spellings: 'Spam' into 'spam'." in reading.notes
+    assert "Merged spellings: 'Spam' into 'spam'." in map(str, reading.notes)
     apart = read(text, merge_spellings=False).votes
     assert (apart.classes, apart.sources) == (("ham", "Spam", "spam"), ("ann", "bob", "Ann"))
     assert read(text, classes=["spam", "Spam", "ham"]).votes.label.tolist() == [1, 0, 0, 2, 2]
@@ -190,7 +192,7 @@ def test_a_date_that_could_be_either_is_not_guessed(read):
     text = "item,source,label,date\n1,ann,a,01/02/2024\n2,ann,b,03/02/2024\n"
     reading = read(text)
     assert np.isnat(reading.votes.time).all()
-    assert "day or the month" in reading.doubts[0]
+    assert "day or the month" in str(reading.doubts[0])
     assert read(text, day_first=True).votes.time[0] == np.datetime64("2024-02-01")
     assert read(text, day_first=False).votes.time[0] == np.datetime64("2024-01-02")
 

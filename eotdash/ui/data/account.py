@@ -1,29 +1,15 @@
 """The account of a reading: which column was taken as what, each value, and the first items."""
 
-import re
-
 import pandas as pd
 import streamlit as st
 
 from eotdash.readers.layout import Layout
-from eotdash.readers.names import is_unnamed, made_distinct
+from eotdash.readers.names import FILE, KEY, is_unnamed, made_distinct
 from eotdash.readers.read import Reading
 from eotdash.tally.coverage import first_items
-from eotdash.ui.widgets.text import code, code_list, literal
+from eotdash.ui.widgets.text import code, code_list
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.wording import count
-
-_FLAG = re.compile(r" \(--[a-z '-]+\)")
-_QUOTED = re.compile(r"(?<!\S)'([^']+)'([.,;:?]?)(?!\S)")
-
-
-def in_words(sentence: str) -> str:
-    """With quoted names as code, and without the flags, which are for the command line."""
-    plain, *rest = _QUOTED.split(_FLAG.sub("", sentence))
-    parts = [literal(plain)]
-    for name, punctuation, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        parts += [code(name) + punctuation, literal(after)]
-    return " ".join(filter(None, parts))
 
 
 def show_layouts(reading: Reading) -> None:
@@ -38,25 +24,25 @@ def show_layouts(reading: Reading) -> None:
 
 
 def _describe(layout: Layout) -> str:
-    numbered = layout.item is None or is_unnamed(layout.item)
+    def named(column: str | None, otherwise: str = "") -> str:
+        own = {FILE: "the file or sheet's name", KEY: "each record's key"}
+        return (
+            otherwise
+            if not column
+            else "the first column"
+            if is_unnamed(column)
+            else own.get(column, code(column))
+        )
+
     roles = {
-        "Item": ("the first column" if layout.item else "the row number")
-        if numbered
-        else code(str(layout.item)),
-        "Sources": code_list(layout.sources, 6),
-        "Source": ""
-        if layout.sources
-        else code(layout.source)
-        if layout.source
-        else "the file or sheet's name",
-        **{
-            role: code(column) if column else ""
-            for role, column in zip(
-                ("Vote", "Gold", "Time", "Batch"),
-                (layout.label, layout.gold, layout.time, layout.batch),
-                strict=True,
-            )
-        },
+        "Item": "each column" if layout.shape == "transposed" else named(layout.item, "the row number"),
+        "Sources": code_list([layout.called.get(column, column) for column in layout.sources], 6),
+        "Source": "" if layout.sources else named(layout.source or FILE),
+        "Vote": named(layout.label),
+        "Question": named(layout.question),
+        "Gold": named(layout.gold),
+        "Time": named(layout.time),
+        "Batch": named(layout.batch),
     }
     lines = [f"- **{role}:** {taken}" for role, taken in roles.items() if taken]
     return "\n".join([f"{layout.format}.", *lines])

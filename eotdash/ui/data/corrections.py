@@ -1,23 +1,25 @@
 """A control for each guess that reading makes."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from eotdash.readers.layout import Layout
-from eotdash.readers.names import NOT_COUNTED
+from eotdash.readers.layout import STATUS
+from eotdash.readers.names import NOT_COUNTED, NOT_SOURCES
 from eotdash.readers.options import GUESS, AmbiguousError, split_names
 from eotdash.readers.read import Reading
 from eotdash.ui.data.upload import Upload
-from eotdash.ui.widgets.text import literal
+from eotdash.ui.widgets.text import markdown
 
 _LAYOUTS = {"long": "A row per vote", "wide": "A column per source", "transposed": "A row per source"}
 _REPEATS = {
     "auto": "Keep, unless a duplicate",
     "all": "Keep every row",
     "latest": "Keep only the latest",
+    "last": "Keep the latest, or the lowest row",
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949")
@@ -48,16 +50,29 @@ def _choose_many(upload: Upload, label: str, option: str, choices: Sequence[str]
 
 
 def ask(upload: Upload, question: AmbiguousError) -> None:
-    st.info("This file can be read in more than one way.", icon=":material/help:")
-    wiring = _wired(upload, question.option, name="answer")
-    st.selectbox(literal(question.question), question.choices, None, width=420, **wiring)
+    """The readings side by side, each with a button."""
+    st.info(markdown(question.message), icon=":material/help:")
+    places = st.columns(max(len(question.choices), 2))
+    for number, (place, choice) in enumerate(zip(places, question.choices, strict=False)):
+        with place.container(border=True, height="stretch"):
+            st.markdown(markdown(choice.account))
+            if choice.outcome:
+                st.caption(markdown(choice.outcome))
+                st.dataframe(
+                    pd.DataFrame(choice.first_votes[:3], columns=["Item", "Source", "Vote"]),
+                    hide_index=True,
+                    alt="The first votes, if it is read this way",
+                )
+            with st.container(height="stretch", vertical_alignment="bottom"):
+                key = f"choice {number} {upload.revision} {id(upload)}"
+                st.button("Read it this way", key=key, on_click=upload.correct, kwargs=dict(choice.changes))
 
 
-def question(upload: Upload, layout: Layout) -> None:
-    """For a form that asked more than one thing."""
-    index = next((place for place, name in enumerate(layout.questions) if name == layout.label), None)
-    wiring = _wired(upload, "label", name="question")
-    st.selectbox("Question", list(layout.questions), index, layout.questions.__getitem__, width=420, **wiring)
+def question(upload: Upload, reading: Reading) -> None:
+    """For files that ask more than one thing."""
+    if reading.question is not None:
+        index = reading.questions.index(reading.question)
+        st.selectbox("Question", reading.questions, index, width=420, **_wired(upload, "question"))
 
 
 def abstentions(upload: Upload, reading: Reading) -> None:
@@ -74,7 +89,8 @@ def abstentions(upload: Upload, reading: Reading) -> None:
 
 
 def show_corrections(upload: Upload, reading: Reading | None) -> None:
-    is_open = reading is None or len(reading.votes.classes) < 2 or upload.options != GUESS
+    is_stuck = len(reading.votes.classes) < 2 if reading else not isinstance(upload.outcome, AmbiguousError)
+    is_open = is_stuck or replace(upload.options, question=None) != GUESS
     with st.expander("Correct how it was read", expanded=is_open, icon=":material/edit:"):
         if upload.tables:
             columns, classes, file = st.columns(3, gap="large")
@@ -96,8 +112,10 @@ def show_corrections(upload: Upload, reading: Reading | None) -> None:
 
 
 def _names(upload: Upload) -> list[str]:
-    frames = [layout.cells for layout in upload.layouts] or [t.columns for t in upload.tables]
-    return list(dict.fromkeys(str(name) for frame in frames for name in frame))
+    frames: list[Iterable[str]] = [layout.cells for layout in upload.layouts] or [
+        t.keys for t in upload.tables
+    ]
+    return list(dict.fromkeys(str(name) for frame in frames for name in frame if name != STATUS))
 
 
 def _columns(upload: Upload) -> None:
@@ -116,6 +134,13 @@ def _columns(upload: Upload) -> None:
         one_source = {"": "(the file or sheet's name)"}
         _choose(upload, "Source column", "source", one_source | columns, layout and (layout.source or ""))
         _choose(upload, "Vote column", "label", columns, layout and layout.label)
+    _choose(
+        upload,
+        "Question column",
+        "question_column",
+        {"": "(none)"} | columns,
+        layout and (layout.question or ""),
+    )
     _choose(upload, "Gold column", "gold_column", {"": "(none)"} | columns, layout and (layout.gold or ""))
     _choose(upload, "Text column", "text_column", columns, layout and layout.text)
 
@@ -142,7 +167,11 @@ def _classes(upload: Upload, reading: Reading | None) -> None:
     if reading:
         _merge(upload, reading)
     _choose(upload, "Repeat votes by a source on an item", "repeats", _REPEATS)
-    statuses = [why for why in (*options.keep, *(reading.left_out if reading else ())) if why in NOT_COUNTED]
+    statuses = [
+        why
+        for why in (*options.keep, *(reading.left_out if reading else ()))
+        if why in (*NOT_COUNTED, *NOT_SOURCES)
+    ]
     if statuses:
         st.multiselect("Also count answers that are", statuses, options.keep, **_wired(upload, "keep"))
     st.toggle(

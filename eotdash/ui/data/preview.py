@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.readers.batches import add_batch, restarted_ids
+from eotdash.readers.batches import add_batch, restarted_ids, same_content
 from eotdash.readers.options import AmbiguousError
 from eotdash.readers.read import Reading
 from eotdash.readers.side_tables import with_side_tables
@@ -13,7 +13,7 @@ from eotdash.readers.source_names import with_names
 from eotdash.ui.data import account, corrections, coverage
 from eotdash.ui.data.upload import Upload, clear_files
 from eotdash.ui.shell import session
-from eotdash.ui.widgets.text import code
+from eotdash.ui.widgets.text import code, markdown
 from eotdash.votes import Votes
 from eotdash.wording import count
 from eotdash.workspace.project import Project
@@ -50,9 +50,8 @@ def show_preview(upload: Upload, project: Project | None, next_round: bool) -> N
 def _show_doubts(upload: Upload, reading: Reading, facts: coverage.Overview) -> None:
     st.markdown(f"Read {coverage.in_words(reading.votes)}.")
     for doubt in reading.doubts:
-        st.warning(account.in_words(doubt), icon=":material/help:")
-    if len(reading.layouts[0][1].questions) > 1:
-        corrections.question(upload, reading.layouts[0][1])
+        st.warning(markdown(doubt), icon=":material/help:")
+    corrections.question(upload, reading)
     coverage.warn_of_few_sources(facts)
 
 
@@ -75,7 +74,7 @@ def _show_account(upload: Upload, reading: Reading) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         account.show_layouts(reading)
-        st.markdown("\n".join(f"- {account.in_words(n)}" for n in reading.notes if n not in reading.doubts))
+        st.markdown("\n".join(f"- {markdown(n)}" for n in reading.notes if n not in reading.doubts))
     with right:
         account.show_values(reading)
         corrections.abstentions(upload, reading)
@@ -83,7 +82,7 @@ def _show_account(upload: Upload, reading: Reading) -> None:
 
 def _show_problem(problem: InputError, project: Project | None) -> None:
     unchanged = f"\n\nThe open project, {code(project.name)}, is unchanged." if project else ""
-    st.error(account.in_words(str(problem)) + unchanged, icon=":material/error:")
+    st.error(markdown(problem.message) + unchanged, icon=":material/error:")
 
 
 def _buttons(upload: Upload, reading: Reading, project: Project | None) -> None:
@@ -106,12 +105,18 @@ def _buttons(upload: Upload, reading: Reading, project: Project | None) -> None:
 def _add_batch(upload: Upload, reading: Reading, project: Project) -> None:
     st.markdown(f"They join {code(project.name)} as its next round. Items and sources are matched by name.")
     name, votes = upload.name(reading), reading.votes
-    restarted = restarted_ids(project.votes(), votes)
+    minted = all(layout.minted for _, layout in reading.layouts)
+    same = same_content(project.votes(), votes, minted)
+    restarted = restarted_ids(project.votes(), votes) - same.keys()
+    if same:
+        st.info(
+            f"The project has {count(len(same), 'item')} with the same content under another id. They are lined up."
+        )
     if restarted:
         st.info(
             f"The project has {len(restarted):,} of these ids for other content. Both are kept, as two items."
         )
-    known = len(set(votes.items).intersection(project.votes().items) - restarted)
+    known = len(set(votes.items).intersection(project.votes().items) - restarted - same.keys())
     new_items = bool(known) and st.checkbox(
         f"These are other items, though the project has {known:,} of their ids",
         not restarted and all(layout.numbered for _, layout in reading.layouts),
@@ -120,7 +125,9 @@ def _add_batch(upload: Upload, reading: Reading, project: Project) -> None:
     if st.button("Add and fit", type="primary"):
         expected = len(project.votes()) + len(votes)
         try:
-            project.change_votes(lambda old: add_batch(old, votes, name, upload.options.repeats, new_items))
+            project.change_votes(
+                lambda old: add_batch(old, votes, name, upload.options.repeats, new_items, minted)
+            )
         except InputError as problem:
             _show_problem(problem, project)
             return
@@ -143,7 +150,7 @@ def _add_side_files(upload: Upload, project: Project | None) -> None:
         _show_problem(problem, project)
         return
     for note in notes:
-        st.info(account.in_words(note))
+        st.info(markdown(note))
     account.show_first_items(votes)
     if st.button("Add to the open project", type="primary", icon=":material/library_add:"):
         project.change_votes(lambda old: with_side_tables(old, *sides)[0])

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.readers.files import File, open_files
 from eotdash.readers.layout import Layout
+from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, ReadOptions
 from eotdash.readers.read import Reading, read_tables
 from eotdash.readers.side_tables import open_side_file
@@ -36,6 +36,9 @@ class Upload:
     """Likewise, for the controls that list its values."""
     outcome: tuple[Reading, Overview] | InputError | None = None
 
+    def __post_init__(self) -> None:
+        self._first_options = self.options
+
     def name(self, reading: Reading) -> str:
         """After the files that held votes, and not the gold or the items that came with them."""
         given = [name for name, _ in self.files]
@@ -49,6 +52,11 @@ class Upload:
         if "layout" in changes:  # The columns that were chosen had their meaning in the old one.
             changes = dict.fromkeys(("item", "source", "label", "sources")) | changes
             self.layouts = []
+        if changes.keys() & {"layout", "label", "sources", "question_column"}:
+            changes = {"question": None} | changes
+        if "question" in changes and self.last_reading and self.last_reading.question:
+            # The values that were chosen are another question's.
+            changes = {"abstain": None, "merge": {}, "classes": self._first_options.classes} | changes
         if changes.get("sources"):  # The later choice holds.
             roles = (f"{role}_column" for role in ("gold", "text", "time", "batch"))
             changes = {
@@ -81,7 +89,7 @@ def pick_files() -> Upload | None:
     if not files:
         hint.caption(
             "CSV or Excel with a row per vote or a column per source, Parquet, a Snorkel matrix, or an "
-            "export from Label Studio, Prodigy, Argilla, Toloka, Mechanical Turk or WRENCH. "
+            "export from Label Studio, Prodigy, Argilla, doccano, Toloka, Mechanical Turk, SageMaker, Appen, Zooniverse or WRENCH. "
             "Drop several files at once if each source or batch has its own."
         )
     with st.expander("Add gold, anchors or item text (optional)"):

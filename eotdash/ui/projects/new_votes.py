@@ -8,9 +8,9 @@ from eotdash.posterior import Fit
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import Reading
 from eotdash.ui.data import corrections
-from eotdash.ui.data.account import in_words
 from eotdash.ui.data.upload import Upload
 from eotdash.ui.widgets.downloads import csv_button
+from eotdash.ui.widgets.text import markdown
 from eotdash.wording import count
 
 ROWS_SHOWN = 1000
@@ -35,13 +35,12 @@ def show_new_votes(fit: Fit) -> None:
             if isinstance(outcome, InputError):
                 raise outcome
             reading = outcome[0]
-            if len(reading.layouts[0][1].questions) > 1:
-                corrections.question(upload, reading.layouts[0][1])
+            corrections.question(upload, reading)
             _show_labels(fit, reading)
         except AmbiguousError as question:
             corrections.ask(upload, question)
         except InputError as problem:
-            st.error(in_words(str(problem)), icon=":material/error:")
+            st.error(markdown(problem.message), icon=":material/error:")
     corrections.show_corrections(upload, reading)
 
 
@@ -51,9 +50,9 @@ def _show_labels(fit: Fit, reading: Reading) -> None:
     decided = int((labels["status"] == "decided").sum())
     st.markdown(f"**The votes decide {decided:,} of {count(len(labels), 'item')}.**")
     for warning in (*prediction.warnings, *reading.doubts):
-        st.warning(in_words(warning), icon=":material/warning:")
+        st.warning(markdown(warning), icon=":material/warning:")
     if notes := [note for note in reading.notes if note not in reading.doubts]:
-        st.caption(in_words(" ".join(notes)))
+        st.caption(" ".join(map(markdown, notes)))
     csv_button("Download the labels", lambda: labels, "new_labels.csv", primary=True)
     shares = {name: st.column_config.NumberColumn(format="%.3f") for name in labels if name.startswith("p_")}
     st.dataframe(labels.head(ROWS_SHOWN), hide_index=True, placeholder="–", column_config=shares)

@@ -57,7 +57,9 @@ def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):
     app = upload(
         open_page("data"), b"item,rater,topic,tone\n1,ann,bug,calm\n1,bob,fee,angry\n2,ann,tax,calm\n"
     )
-    named(app.selectbox, "Which column holds the votes?").set_value("topic").run()
+    assert "Which column holds the votes?" in app.info[0].value
+    assert says(app, "the votes are in `topic`")
+    press(app, "Read it this way")
     assert says(app, "**3 classes**")
     named(app.selectbox, "Count the value").set_value("tax").run()
     named(app.selectbox, "as the class").set_value("fee").run()
@@ -65,7 +67,23 @@ def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):
     named(app.selectbox, "Item column").set_value("rater").run()
     assert says(app, "can be only one of")
     named(app.button, "Undo all corrections").click().run()
-    assert named(app.selectbox, "Which column holds the votes?").value is None
+    assert [button.label for button in app.button].count("Read it this way") == 2
+
+
+def test_another_question_can_be_chosen_and_keeps_none_of_the_firsts_values(open_page):
+    rows = "".join(
+        f"{n},{who},tone,{'ab'[n % 2]}\n{n},{who},size,{n % 3}\n" for n in range(6) for who in "pq"
+    )
+    app = upload(open_page("data"), f"item,source,question,label\n{rows}".encode())
+    assert says(app, "To read `size` instead, choose it.")
+    named(app.multiselect, "Classes, in order").set_value(["b", "a"]).run()
+    named(app.selectbox, "Question").set_value("size").run()
+    assert says(app, "**12 votes** by **2 sources** on **6 items**, in **3 classes**")
+
+
+def test_a_name_that_looks_like_a_flag_or_holds_a_quote_is_shown_whole(open_page):
+    app = upload(open_page("data"), VOTES + b"y,bob,it's (--x) *so*\ny,cy,IT'S (--x) *so*\n")
+    assert says(app, "`it's (--x) *so*` into `IT'S (--x) *so*`")
 
 
 def test_the_layout_can_be_changed_back_and_forth(open_page):

@@ -1,0 +1,106 @@
+"""What is known about the items beside the votes: their order, text and other columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from eotdash.errors import InputError
+from eotdash.message import Message
+from eotdash.readers import names
+from eotdash.readers.build.identity import plain_content
+from eotdash.readers.cells import NOTHING_TICKED
+from eotdash.readers.column import Column, first_rows, height, joint
+from eotdash.readers.layouts.plain import find_id
+from eotdash.readers.table import Table
+from eotdash.votes import UNKNOWN, Votes
+
+
+def describe_items(ids: Column, columns: Mapping[str, Column], text: Column | None = None) -> pd.DataFrame:
+    """Of the `columns`, those that hold one value for each item, indexed by item."""
+    found = {}
+    if text is not None and (values := _per_item(ids, text, strict=False)) is not None:
+        found["text"] = values
+    for name, column in columns.items():
+        if name not in found and (values := _per_item(ids, column, strict=name != "link")) is not None:
+            found[name] = values
+    renames = {}
+    for role, likely in (("text", names.TEXT), ("image", names.IMAGE), ("link", names.LINK)):
+        if role not in found and (match := names.find(found, likely)):
+            renames[match] = role
+    if "text" not in found and "text" not in renames.values():
+        others = [name for name in found if name not in renames and name not in ("image", "link")]
+        asides = names.asides(others)
+        prose = [name for name in others if name not in asides and columns[name].reads_as_text]
+        renames |= dict.fromkeys(prose[:1], "text")
+    return pd.DataFrame(found).rename(columns=renames)
+
+
+def _per_item(ids: Column, column: Column, *, strict: bool) -> pd.Series | None:
+    rows = np.flatnonzero(column.filled & ids.filled)
+    if not len(rows) or column.some == [NOTHING_TICKED]:
+        return None
+    first = rows[first_rows(joint(ids.codes[rows]))]
+    # A text that was touched up in a few rows is still the item's text, and so is one picture at two addresses.
+    codes = (column.recode(plain_content) if column.names_media else column).codes
+    own = np.zeros(len(ids.texts), codes.dtype)
+    own[ids.codes[first]] = codes[first]
+    if strict and len(pd.unique(ids.codes[rows][own[ids.codes[rows]] != codes[rows]])) > len(first) / 5:
+        return None
+    return pd.Series(column.at(first), ids.at(first), dtype="str")
+
+
+def with_items(votes: Votes, items: Sequence[str]) -> Votes:
+    """The same votes on these items, which include all that it has, in this order."""
+    index = pd.Index(items, dtype="str")
+    moved = index.get_indexer(pd.Index(votes.items, dtype="str")).astype(np.int32)
+    gold, anchor = np.full((2, len(items)), UNKNOWN, np.int32)
+    gold[moved], anchor[moved] = votes.gold, votes.anchor
+    info = votes.item_info.set_axis(moved).reindex(range(len(items)), fill_value="")
+    return replace(
+        votes, items=tuple(items), item=moved[votes.item], gold=gold, anchor=anchor, item_info=info
+    )
+
+
+def with_info(votes: Votes, info: pd.DataFrame) -> Votes:
+    """`info` is indexed by item. Where it is empty, what the votes know already stays."""
+    columns = dict(votes.item_info.items())
+    for name, values in info.reindex(pd.Index(votes.items, dtype="str")).reset_index(drop=True).items():
+        columns[name] = values.mask(values == "").fillna(columns.get(name, "")).astype("str")
+    return replace(votes, item_info=pd.DataFrame(columns, index=range(len(votes.items))))
+
+
+def item_ids(votes: Votes, table: Table) -> tuple[str | None, Column]:
+    """The column that names the votes' items, by id or by text. With none, the rows are the items in order."""
+    cells = table.cells
+    if not height(cells):
+        raise InputError("There are no rows in it.")
+    items, columns = set(votes.items), list(cells)
+    named = names.find_all(columns, (*names.ITEM, names.KEY))
+    item = next((c for c in [*named, *columns[:1]] if not items.isdisjoint(cells[c].as_ids.texts) and (c in named or (len(columns) > 1 and items.issuperset(cells[c].some)))), None)
+    if item is None and (text := names.find(columns, names.TEXT)) and "text" in votes.item_info:
+        item_of = dict(zip(map(plain_content, votes.item_info["text"].fillna("")), votes.items, strict=True))
+        if (by_text := cells[text].recode(lambda cell: item_of.get(plain_content(cell), cell) if cell else "")).some:
+            if sum(name in items for name in by_text.some) > len(by_text.some) / 2:
+                return text, by_text
+    if item is None and len(columns) > 1:
+        item = next(iter(named), None) or find_id(cells, [c for c in columns if names.key(c) not in names.TEXT])
+    if item := item or next(iter(named), None):
+        return item, cells[item].as_ids
+    if height(cells) != len(votes.items):
+        kind = "It has {rows:row} and no item column, and the votes have {items:item}. Add a column called item."
+        raise InputError(Message(kind, rows=height(cells), items=len(votes.items)))
+    return None, Column(np.arange(len(votes.items)), list(votes.items))
+
+
+def new_among(votes: Votes, given: list[str]) -> list[str]:
+    items = set(votes.items)
+    new = [name for name in given if name not in items]
+    if new and len(new) == len(given):
+        kind = (
+            "None of its items ({given:3}) is among the votes' items ({items:3}). "
+            "Use the same ids in both, or choose another item column for the votes{--item}."
+        )
+        raise InputError(Message(kind, given=given, items=votes.items))
+    return new

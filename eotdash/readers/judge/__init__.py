@@ -1,0 +1,1 @@
+"""Which of the proposed readings makes sense, or what to ask."""

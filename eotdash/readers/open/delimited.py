@@ -1,0 +1,84 @@
+"""CSV and its kin: what a file is taken for when no other file type claims it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from eotdash.errors import InputError
+from eotdash.message import Message
+from eotdash.readers import limits
+from eotdash.readers.open.grid import table_from_rows
+from eotdash.readers.open.text import open_text
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.table import Table
+
+_SEPARATORS = ",;\t|"
+_SAMPLE = 20_000
+
+
+def tables(data: bytes, options: ReadOptions) -> list[Table]:
+    text = open_text(data, options.encoding)
+    separator = options.separator or _find_separator(text.read(_SAMPLE))
+    try:
+        table = table_from_rows(_rows(text, separator, quoted=True), options.header_row, ragged=False)
+    except _QuoteError:
+        # Tab-separated text is often written with no quoting at all, so that a quote is just a character.
+        if separator not in "\t|":
+            raise
+        table = table_from_rows(_rows(text, separator, quoted=False), options.header_row, ragged=False)
+    if options.encoding or data.isascii() or text.encoding.lower().startswith("utf"):
+        return [table]
+    # A small file has too few letters to be sure by, so the user is shown some.
+    cells = [*table.columns, *(cell for column in table.columns.values() for cell in column.some)]
+    words = dict.fromkeys(word for cell in cells if not cell.isascii() for word in cell.split())
+    kind = "Read the text as {name:s}. If {words:3} looks wrong, choose the encoding{--encoding}."
+    shown = [word for word in words if not word.isascii()][:3] or ["a letter"]
+    return [replace(table, doubts=(Message(kind, name=text.encoding, words=shown),))]
+
+
+class _QuoteError(InputError):
+    def __init__(self, line: int) -> None:
+        super().__init__(
+            f'The quotes on line {line} don\'t pair up. Close them, and write a quote inside text as "".'
+        )
+
+
+def _find_separator(sample: str) -> str:
+    import clevercsv
+
+    lines = [line for line in sample.splitlines()[: -1 if len(sample) == _SAMPLE else None] if line.strip()]
+    for separator in _SEPARATORS:  # A quote can mislead the sniffer, and most files don't need it.
+        counts = {line.count(separator) for line in lines}
+        if len(counts) == 1 and counts != {0} and not set(lines[0]) & set(_SEPARATORS) - {separator}:
+            return separator
+    rows = [line.split() for line in lines if not line.startswith("#")]
+    if len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and not re.search("[,;|]", sample):
+        return " "  # As numpy.savetxt and TREC write.
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS))
+    return (dialect and dialect.delimiter) or ","
+
+
+def _rows(text: io.TextIOWrapper, separator: str, *, quoted: bool) -> Iterator[list[str]]:
+    csv.field_size_limit(limits.MAX_FILE_BYTES)  # A cell may hold a whole document or image.
+    text.seek(0)
+    lines = (
+        (line.removeprefix("# ").replace("\t", " ").strip() for line in text) if separator == " " else text
+    )
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    # Without `strict`, a quote that is never closed would swallow the rows after it.
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+    line, before = 0, list[str]()
+    try:
+        for row in reader:
+            line += 1
+            if reader.line_num > line:
+                # Two lone quotes pair up, and hide lines that are whole rows.
+                hidden = [part.count(separator) for part in separator.join(row).splitlines() if part]
+                if len(hidden) > 1 + (separator == ",") and set(hidden) == {len(before) - 1} != {0}:
+                    raise _QuoteError(line)
+                line = reader.line_num
+            yield (before := row)
+    except csv.Error:
+        raise _QuoteError(line + 1) from None
