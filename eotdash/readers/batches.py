@@ -115,34 +115,24 @@ def same_content(votes: Votes, more: Votes, minted: bool) -> dict[str, str]:
 def _contents(votes: Votes, more: Votes) -> tuple[Register, list[Unit]]:
     """The project's items, and the batch's. Content is what both show of an item: its texts and pictures."""
     shown = [
-        name
-        for name, values in more.item_info.items()
-        if name in votes.item_info
-        and name != "link"
-        and (
-            name in ("text", "image")
-            or (column := Column.of(values.head(200))).reads_as_text
-            or column.names_media
-        )
-        and name not in asides([name])
+        name for name in more.item_info if name in votes.item_info and _is_shown(name, more.item_info[name])
     ]
-    old, new = (
-        list(
-            zip(
-                each.items,
-                (
-                    "\n".join(map(plain_content, row)).strip()
-                    for row in each.item_info[shown].fillna("").to_numpy()
-                ),
-                strict=True,
-            )
+
+    def units(each: Votes) -> list[Unit]:
+        rows = each.item_info[shown].fillna("").to_numpy()
+        return list(
+            zip(each.items, ("\n".join(map(plain_content, row)).strip() for row in rows), strict=True)
         )
-        for each in (votes, more)
-    )
+
     register = Register()
-    for unit in old:
+    for unit in units(votes):
         register.add(*unit)
-    return register, new
+    return register, units(more)
+
+
+def _is_shown(name: str, values: pd.Series) -> bool:
+    column, is_aside = Column.of(values.head(200)), name == "link" or asides([name])
+    return name in ("text", "image") or (not is_aside and (column.reads_as_text or column.names_media))
 
 
 def round_names(batches: Sequence[str]) -> list[str]:

@@ -25,7 +25,8 @@ _WHOLE_WITH_POINT = re.compile(r"-?(0|[1-9]\d*)[.,]0{1,2}|-?\d(\.\d+)?[eE][-+]\d
 _ENTRY = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++\.?+\d*+|nan|None|True|False"""
 _FLAT_LIST = re.compile(rf"[\[{{(]\s*+(?:(?:{_ENTRY})[\s,]*+)*+[\]}})]")
 _VERDICT = re.compile(
-    r"(?:(?i:verdict|answer|label|score|rating)\W+)?[*\[]*(-?[^\W_][\w ]{0,24}?)[*\]]*(?::|\s[-–—(]|[.!]\s|\n)(.+)",
+    r"(?:(?i:verdict|answer|label|score|rating)\W+)?[*\[]*(-?[^\W_][\w ]{0,24}?)[*\]]*"
+    r"(?::|\s[-–—(]|[.!]\s|\n|,? (?=because |since ))(.+)",
     re.S,
 )
 
@@ -125,7 +126,7 @@ def lists_among(values: Collection[str]) -> Picks:
 def verdicts_among(values: Collection[str]) -> Picks:
     """The class in each value such as "PASS: it is right". A class with one fixed gloss stays whole."""
     matches = ((value, _VERDICT.fullmatch(value)) for value in values if " " in value)
-    found = {
+    found: Picks = {
         value: (match[1].strip(),)
         for value, match in matches
         if match and len(match[2].split()) >= (2 if value.endswith((".", "!")) else 5)

@@ -68,7 +68,9 @@ class Column:
         return cls(np.zeros(rows, np.int32), [text])
 
     @classmethod
-    def stacked(cls, columns: Sequence["Column"]) -> Self:
+    def stacked(cls, columns: Sequence["Column"]) -> "Column":
+        if len(columns) == 1:
+            return columns[0]
         starts = np.cumsum([0, *(len(column.texts) for column in columns)])
         codes = np.concatenate([column.codes + start for column, start in zip(columns, starts, strict=False)])
         return cls.merged(codes, list(chain.from_iterable(column.texts for column in columns)))
@@ -124,7 +126,7 @@ class Column:
 
     @property
     def is_unique(self) -> bool:
-        return self.distinct >= 0.9 * np.count_nonzero(self.filled)
+        return self.distinct >= 0.9 * int(np.count_nonzero(self.filled))
 
     @cached_property
     def as_ids(self) -> "Column":
@@ -181,6 +183,11 @@ def joint(first: Rows, *others: Rows) -> Rows:
 
 def count_distinct(*codes: Rows) -> int:
     return int(joint(*codes).max(initial=-1)) + 1
+
+
+def determines(one: Rows, other: Rows) -> bool:
+    """Whether the other is the same wherever the one is."""
+    return count_distinct(one, other) == count_distinct(one)
 
 
 def first_rows(codes: Rows) -> Rows:

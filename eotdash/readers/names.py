@@ -1,6 +1,5 @@
 """What people call their columns and files, likeliest first, and what they type for "no vote"."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
@@ -65,26 +64,30 @@ ASIDE = _list(
 )
 
 # Words within a name.
-GOLD_WORDS = _list("gold golden truth gt groundtruth true correct expected actual solution solutions")
-DERIVED_WORDS = _list(
-    "majority maj mv plurality consensus final adjudicated adjudication resolved reconciled agreed aggregate "
-    "aggregated agg combined ensemble merged mean avg average median mode sum std hard soft agree unanimous disagreement"
-)
+SURE_GOLD_WORDS = _list("gold golden truth gt groundtruth")
+GOLD_WORDS = SURE_GOLD_WORDS + _list("true correct expected actual solution solutions")
+MAJORITY_WORDS = _list("majority plurality consensus final adjudicated adjudication resolved")
+SETTLED_WORDS = MAJORITY_WORDS + _list("maj mv reconciled agreed aggregate aggregated agg combined merged")
+DERIVED_WORDS = SETTLED_WORDS + _list("mean avg average median mode sum std hard soft agree unanimous")
+PROPERTY_WORDS = _list("is has n num length level year group priority flag flagged page")
 FILLER_WORDS = (*LABEL, *_list("votes answers ratings annotations scores ground standard of the by all y"))
 RUN_WORDS = _list(
     "run trial rep repeat repetition replicate seed iteration attempt pass round session take wave phase "
     "occasion temperature temp version batch week day pilot before after pre post export"
 )
+PART_WORDS = _list("model system turn position rank segment paragraph doc target entity")
 MODEL_WORDS = _list("gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek phi bert ann lab")
-ASPECT_WORDS = QUESTION + _list(
-    "q fluency adequacy accuracy relevance coherence consistency helpfulness correctness clarity quality "
+QUALITY_WORDS = _list(
+    "fluency adequacy accuracy relevance coherence consistency helpfulness correctness clarity quality "
     "safety toxicity sentiment topic tone urgency intent emotion stance"
 )
+ASPECT_WORDS = (*QUESTION, "q", *QUALITY_WORDS)
 
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
-_ABOUT_A_VOTE = re.compile(
-    r"(conf|confidence|prob|probability|reason|reasoning|rationale|explanation|note|comment|time|sec|second)s?"
+_ABOUT_A_VOTE = _list(
+    "conf confidence certainty prob probability reason reasons reasoning rationale explanation why feedback "
+    "justification critique note notes comment comments time sec secs seconds latency correct raw"
 )
 
 ABSTENTIONS = frozenset(
@@ -180,7 +183,7 @@ def asides(columns: Collection[str]) -> set[str]:
     found = {column for column in columns if key(column) in ASIDE}
     subjects = {tuple(word for word in words(column) if word not in LABEL) for column in columns}
     for column in columns:
-        subject = tuple(word for word in words(column) if not _ABOUT_A_VOTE.fullmatch(word))
+        subject = tuple(word for word in words(column) if word not in _ABOUT_A_VOTE)
         if 0 < len(subject) < len(words(column)) and tuple(w for w in subject if w not in LABEL) in subjects:
             found.add(column)
     return found

@@ -1,7 +1,6 @@
 """The tables that come beside the votes: a list of the items, gold and anchors."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,7 @@ from eotdash.message import Message
 from eotdash.readers import names
 from eotdash.readers.build.classes import Vocabulary
 from eotdash.readers.build.items import describe_items, item_ids, new_among, with_info, with_items
-from eotdash.readers.build.known import Known, known_pairs, label_column, with_known, with_known_table
-from eotdash.readers.build.questions import Question, ticks
-from eotdash.readers.cells import fold
-from eotdash.readers.column import taken
+from eotdash.readers.build.known import Known, known_pairs, with_known, with_known_table
 from eotdash.readers.open.files import File, about, open_files
 from eotdash.readers.options import GUESS
 from eotdash.readers.part import Part
@@ -66,69 +62,21 @@ def with_side_tables(
     return votes, notes
 
 
-def for_question(
-    table: Table, question: Question, every: Sequence[Question], is_default: bool
-) -> Table | None:
-    """The rows or the column of a table of known labels that are about this question, if any are.
-
-    A table that names no question is about the one that is read by default.
-    """
-    cells, known = table.cells, {fold(name) for q in every for name in (q.name, q.field) if name}
-    own = {fold(name) for name in (question.name, question.field) if name}
-    column = next(
-        (c for c in cells if names.mentions(c, names.QUESTION) and known & set(map(fold, cells[c].some))),
-        None,
-    )
-    label = next((c for c in cells if fold(c) in own and fold(c) not in ("label", "item")), None)
-    is_list = question.field is not None
-    if column:
-        is_list = is_list and fold(question.name) not in map(fold, cells[column].texts)
-        cells = taken(
-            {c: cells[c] for c in cells if c != column},
-            cells[column].look_up(lambda name: fold(name) in own, bool),
-        )
-        label = None
-    elif label and len(every) > 1:
-        is_list = is_list and fold(label) != fold(question.name)
-        cells = {
-            c: cells[c]
-            for c in cells
-            if fold(c) not in known and names.key(c) not in names.GOLD + names.LABEL
-        } | {"label": cells[label]}
-    elif not is_default or (
-        len(every) > 1 and not names.find(cells, names.GOLD + names.LABEL) and known & set(map(fold, cells))
-    ):
-        return None
-    table = replace(table, columns=cells, records=())
-    if is_list and table.size:
-        label = label_column(table, None, "gold")
-        votes = {value for part in question.parts for value in part.values}
-        table = replace(
-            table,
-            columns=cells
-            | {label: cells[label].recode(ticks({*cells[label].texts, *votes}, str(question.option)))},
-        )
-    return table if table.size else None
-
-
 def with_columns_about_items(
     votes: Votes, parts: Sequence[Part], vocabulary: Vocabulary
 ) -> tuple[Votes, list[Message]]:
     """The text, gold and other columns that stand in the tables of votes."""
-    infos, gold = [], []
+    infos, gold = list[pd.DataFrame](), []
     for part in parts:
         layout, cells = part.layout, part.layout.cells
         text = layout.text or (layout.item if layout.item and cells[layout.item].reads_as_text else None)
         columns = {name: cells[source] for source, name in layout.info.items() if source != text}
         if layout.item and names.key(layout.item) in names.IMAGE + names.LINK:
             columns[layout.item] = cells[layout.item]
-        if (columns or text) and not (
-            info := describe_items(part.ids, columns, cells[text] if text else None)
-        ).empty:
-            infos.append(info)
+        infos += [describe_items(part.ids, columns, cells[text] if text else None)] if columns or text else []
         if layout.gold:
             gold.append(known_pairs(part.ids, cells[layout.gold]))
-    if infos:
+    if infos := [info for info in infos if not info.empty]:
         votes = with_info(votes, pd.concat(infos).groupby(level=0).first() if len(infos) > 1 else infos[0])
     if not gold:
         return votes, []
@@ -143,22 +91,14 @@ def with_columns_about_items(
 def with_table_about_items(votes: Votes, table: Table) -> tuple[Votes, Message]:
     """A table among the votes that holds none, such as splits.csv, describes the items or is skipped."""
     cells, items = table.cells, set(votes.items)
-    ids = [c for c in cells if names.is_id(c) or c == next(iter(cells))]
-    item = next(
-        (
-            c
-            for c in ids
-            if cells[c].is_unique and len(items.intersection(cells[c].as_ids.texts)) > len(items) / 2
-        ),
-        None,
-    )
-    if item is None or len(cells) < 2 or table.sheet:
-        kind = (
-            "Skipped the sheet {sheet}. To read it, choose the sheets{--sheets}."
-            if table.sheet
-            else "Skipped {file}: found no votes in it."
+    ids = [c for c in cells if (names.is_id(c) or c == next(iter(cells))) and cells[c].is_unique]
+    item = next((c for c in ids if len(items.intersection(cells[c].as_ids.texts)) > len(items) / 2), None)
+    if table.sheet:
+        return votes, Message(
+            "Skipped the sheet {name}. To read it, choose the sheets{--sheets}.", name=table.sheet
         )
-        return votes, Message(kind, sheet=table.sheet, file=table.file)
+    if item is None or len(cells) < 2:
+        return votes, Message("Skipped {file}: found no votes like the others in it.", file=table.file)
     columns = {c: cells[c] for c in cells if c != item and not names.is_unnamed(c)}
     note = Message("Took {file} to describe the items, and not as votes.", file=table.file)
     return with_info(votes, describe_items(cells[item].as_ids, columns)), note

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from natsort import natsorted
 
 from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.readers import limits, names
 from eotdash.readers.cells import fold, is_number, is_prose, tidy, without_point
 from eotdash.readers.options import ReadOptions
 from eotdash.votes import Votes
-from eotdash.message import Message
 
 _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+(\.\d+)?\)|\d+(\.\d+)?-", re.ASCII)
 
@@ -98,7 +98,9 @@ def find_vocabulary(
     abstain = tuple(in_natural_order(found.keys() - class_of.keys()))
     notes = [Message("Took {values:8} as no vote.", values=abstain)] if abstain else []
     if number_names:
-        notes.append(Message("Took the votes 0, 1, … as the classes {names}.", names=list(number_names.values())))
+        notes.append(
+            Message("Took the votes 0, 1, … as the classes {names}.", names=list(number_names.values()))
+        )
     return Vocabulary(
         classes, class_of, abstain, number_names, (*notes, *merged), () if declared else tuple(doubts)
     )
@@ -119,7 +121,8 @@ def _strays(votes: Counter[str], class_of: Mapping[str, str], known: Sequence[st
     rare = [name for name, count in totals.items() if count <= 2 and name not in known]
     if any(2 < count < 10 for count in totals.values()) or len(rare) > votes.total() / 30:
         rare = [name for name in _words_among_numbers(totals) if name not in known]
-    kind = "Hardly any votes are for {names}. Is that a typo? If so, count it as another class{--merge} or as no vote{--abstain}."
+    kind = "Hardly any votes are for {names}. Is that a typo? "
+    kind += "If so, count it as another class{--merge} or as no vote{--abstain}."
     return [Message(kind, names=rare)] if rare else []
 
 
@@ -141,7 +144,9 @@ def _guess_abstentions(counts: Counter[str], cells: int | None) -> tuple[set[str
     if rest and all(is_number(value) or value in ("true", "false") for value in rest):
         marks |= unsure
     elif spelled := [value for value in counts if fold(value) in unsure]:
-        doubts.append(Message("Took {values} as a class. If it means no vote, say so{--abstain}.", values=spelled))
+        doubts.append(
+            Message("Took {values} as a class. If it means no vote, say so{--abstain}.", values=spelled)
+        )
 
     if "-1" in values and not any(is_number(value) and float(value) < 0 for value in rest):
         # Snorkel fills a matrix's gaps with -1. Where gaps stay empty, -1, 0, 1 is likely a scale.
@@ -149,7 +154,7 @@ def _guess_abstentions(counts: Counter[str], cells: int | None) -> tuple[set[str
         if not could_be_scale or is_full_matrix:
             marks.add("-1")
             if could_be_scale:
-                kind = "Took {value} as no vote, as Snorkel does. If it is a class, say what abstains{--abstain}."
+                kind = "Took {value} as no vote, as Snorkel does. If it is a class, say so{--abstain}."
                 doubts.append(Message(kind, value="-1"))
         else:
             kind = "Took {value} as a class. If {value} or {zero} means no vote, say so{--abstain}."

@@ -42,7 +42,7 @@ def _per_item(ids: Column, column: Column, *, strict: bool) -> pd.Series | None:
     if not len(rows) or column.some == [NOTHING_TICKED]:
         return None
     first = rows[first_rows(joint(ids.codes[rows]))]
-    # A text that was touched up in a few rows is still the item's text, and so is one picture at two addresses.
+    # A text that was touched up in a few rows is still the item's text. A picture may have two addresses.
     codes = (column.recode(plain_content) if column.names_media else column).codes
     own = np.zeros(len(ids.texts), codes.dtype)
     own[ids.codes[first]] = codes[first]
@@ -72,24 +72,28 @@ def with_info(votes: Votes, info: pd.DataFrame) -> Votes:
 
 
 def item_ids(votes: Votes, table: Table) -> tuple[str | None, Column]:
-    """The column that names the votes' items, by id or by text. With none, the rows are the items in order."""
+    """The column that names the votes' items, by id or text. With none, the rows are the items in order."""
     cells = table.cells
     if not height(cells):
         raise InputError("There are no rows in it.")
     items, columns = set(votes.items), list(cells)
     named = names.find_all(columns, (*names.ITEM, names.KEY))
-    item = next((c for c in [*named, *columns[:1]] if not items.isdisjoint(cells[c].as_ids.texts) and (c in named or (len(columns) > 1 and items.issuperset(cells[c].some)))), None)
-    if item is None and (text := names.find(columns, names.TEXT)) and "text" in votes.item_info:
+    likely = [c for c in named if not items.isdisjoint(cells[c].as_ids.texts)]
+    likely += [
+        c for c in columns[:1] if len(columns) > 1 and cells[c].some and items.issuperset(cells[c].some)
+    ]
+    if not likely and (text := names.find(columns, names.TEXT)) and "text" in votes.item_info:
         item_of = dict(zip(map(plain_content, votes.item_info["text"].fillna("")), votes.items, strict=True))
-        if (by_text := cells[text].recode(lambda cell: item_of.get(plain_content(cell), cell) if cell else "")).some:
-            if sum(name in items for name in by_text.some) > len(by_text.some) / 2:
-                return text, by_text
-    if item is None and len(columns) > 1:
-        item = next(iter(named), None) or find_id(cells, [c for c in columns if names.key(c) not in names.TEXT])
-    if item := item or next(iter(named), None):
+        by_text = cells[text].recode(lambda cell: cell and item_of.get(plain_content(cell), cell))
+        if len(items.intersection(by_text.some)) > len(by_text.some) / 2:
+            return text, by_text
+    short = [c for c in columns if names.key(c) not in names.TEXT and len(columns) > 1]
+    if item := next(iter(likely + named), None) or find_id(cells, short):
         return item, cells[item].as_ids
     if height(cells) != len(votes.items):
-        kind = "It has {rows:row} and no item column, and the votes have {items:item}. Add a column called item."
+        kind = (
+            "It has {rows:row} and no item column, and the votes have {items:item}. Add a column called item."
+        )
         raise InputError(Message(kind, rows=height(cells), items=len(votes.items)))
     return None, Column(np.arange(len(votes.items)), list(votes.items))
 

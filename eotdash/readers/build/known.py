@@ -7,8 +7,8 @@ from typing import Literal
 import pandas as pd
 
 from eotdash.errors import InputError
-from eotdash.readers import limits, names
 from eotdash.message import Message
+from eotdash.readers import limits, names
 from eotdash.readers.build.classes import in_natural_order
 from eotdash.readers.build.items import item_ids, new_among, with_items
 from eotdash.readers.cells import fold, without_point

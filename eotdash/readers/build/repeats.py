@@ -43,7 +43,7 @@ def drop_repeats(votes: pd.DataFrame, rule: Repeats, settled: int = 0) -> tuple[
 
 
 def cannot_be_ordered(votes: pd.DataFrame, rule: Repeats) -> int:
-    """How many of a source's votes on an item are at odds, where one should replace the other and no time says which."""
+    """How often a source's answer should replace another on its item, and no time says which."""
     if rule in ("all", "last"):
         return 0
     by = _PAIR if rule == "latest" else [*_PAIR, "part"]

@@ -21,8 +21,8 @@ _ZONES |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6}
 _ZONE = re.compile(rf" ?\b({'|'.join(_ZONES)})(?:([-+]\d\d?):?(\d\d)?)?\b| \([\w ]+\)$")
 
 
-def no_times(count: int, unit: str = "us") -> Times:
-    return np.full(count, "NaT", f"datetime64[{unit}]")
+def no_times(count: int) -> Times:
+    return np.full(count, np.datetime64("NaT", "us"))
 
 
 def read_times(column: Column, name: str, day_first: bool | None) -> tuple[Times, Message | None]:
@@ -35,17 +35,22 @@ def read_times(column: Column, name: str, day_first: bool | None) -> tuple[Times
         other = _parse(texts, True)
         unread, other_unread = np.isnat(times).sum(), np.isnat(other).sum()
         if unread == other_unread and not np.array_equal(times, other, equal_nan=True):
-            kind = "Left out the dates in {name}: does {date} start with the day or the month? Say which{--day-first or --month-first}."
+            kind = "Left out the dates in {name}: does {date} start with the day or the month? "
+            kind += "Say which{--day-first or --month-first}."
             return no_times(len(column)), Message(kind, name=name, date=example)
         times = other if other_unread < unread else times
     odd = texts[(texts != "") & np.isnat(times)]
-    doubt = Message("Some times in {name} could not be read, such as {text}.", name=name, text="".join(odd[:1]))
+    doubt = Message(
+        "Some times in {name} could not be read, such as {text}.", name=name, text="".join(odd[:1])
+    )
     return times[column.codes], doubt if len(odd) else None
 
 
 def _from_numbers(numbers: NDArray[np.float64]) -> Times:
     is_days = (numbers > _SPREADSHEET_DAYS[0]) & (numbers < _SPREADSHEET_DAYS[1])
-    seconds = np.round((numbers - 25_569) * 86_400, 3) if is_days.sum() == np.isfinite(numbers).sum() else numbers
+    seconds = (
+        np.round((numbers - 25_569) * 86_400, 3) if is_days.sum() == np.isfinite(numbers).sum() else numbers
+    )
     for _ in range(3):  # Or thousandths, millionths or billionths of one.
         seconds = np.where(seconds > 10 * _SECONDS_SINCE_1970[1], seconds / 1000, seconds)
     known = (seconds > _SECONDS_SINCE_1970[0]) & (seconds < _SECONDS_SINCE_1970[1])
@@ -58,7 +63,11 @@ def _parse(texts: pd.Index, day_first: bool) -> Times:
     """ISO's spelling, and then that of each time still unread, since a column may mix a few."""
     times, left = _read(texts, "ISO8601"), texts != ""
     left &= np.isnat(times)
-    texts = pd.Index([_with_offset(t) if odd else t for t, odd in zip(texts, left, strict=True)]) if left.any() else texts
+    texts = (
+        pd.Index([_with_offset(t) if odd else t for t, odd in zip(texts, left, strict=True)])
+        if left.any()
+        else texts
+    )
     for _ in range(12):
         if not left.any():
             break
@@ -74,7 +83,11 @@ def _pattern(text: str, day_first: bool) -> str:
     date = re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)", text)
     with warnings.catch_warnings(action="ignore"):
         # pandas guesses a twelve-hour clock only from a morning.
-        found = guess_datetime_format(re.sub(r"\b[AP]M\b", "AM", "2024-01-02" + text[date.end() :] if date else text, flags=re.I).replace(" 12:", " 11:"))
+        found = guess_datetime_format(
+            re.sub(
+                r"\b[AP]M\b", "AM", "2024-01-02" + text[date.end() :] if date else text, flags=re.I
+            ).replace(" 12:", " 11:")
+        )
     if not date or not found:
         return found or "ISO8601"
     parts = (*(("%d", "%m") if day_first else ("%m", "%d")), "%Y" if len(date[2]) == 4 else "%y")

@@ -10,7 +10,7 @@ import numpy as np
 from eotdash.arrays import Counts, Rows
 from eotdash.readers import names
 from eotdash.readers.cells import fold
-from eotdash.readers.column import Column, count_distinct, joint
+from eotdash.readers.column import Column, count_distinct, determines, first_rows, joint
 from eotdash.readers.layout import Answers, Layout, row_numbers
 from eotdash.readers.names import FILE
 
@@ -76,6 +76,11 @@ class Sample:
         chance = np.bincount(self.question) @ (shares**2).sum(axis=1) / len(self.row)
         return _kappa(*self._pairs(self.unit), chance, len(self.row) - count_distinct(self.unit))
 
+    @property
+    def wasted(self) -> float:
+        """The share of the answers that repeat or are lost."""
+        return self.lost + self.repeats / max(len(self.row), 1)
+
     def split_by(self, codes: Rows) -> Self:
         return replace(self, question=joint(codes), item=self.unit)
 
@@ -98,9 +103,10 @@ class Sample:
 
     def has_own_classes(self) -> bool:
         """Whether two questions with several classes each have mostly different ones."""
-        shares = self._shares()[np.bincount(self.question) >= 6][:20]
+        shares = self._shares()[np.bincount(self.question[first_rows(self.unit)]) >= 5][:20]
         used = shares[(shares > 0).sum(axis=1) > 1]
-        return len(used) > 1 and bool(((used @ (used > 0).T) < 0.3).any())
+        common = used @ (used > 0).T
+        return bool((np.maximum(common, common.T) < 0.3).any())
 
     def _shares(self) -> np.ndarray:
         """(questions, classes)"""
@@ -118,29 +124,27 @@ class Sample:
 
 
 def points_against(layout: Layout, sample: Sample) -> float:
-    """A name that says nothing costs 1.5. Sources that clearly agree earn 5, and a fatal flaw costs as much."""
+    """A name that says nothing costs 1.5. Sources that agree earn up to 5, and a fatal flaw costs that."""
     votes = len(sample.row)
     if not votes:
         return layout.against + 20
-    voices = np.bincount(sample.unit[np.unique(joint(sample.unit, sample.source), return_index=True)[1]])
+    voices = np.bincount(sample.unit[first_rows(joint(sample.unit, sample.source))])
     classes, sources = count_distinct(sample.label), count_distinct(sample.source)
     items = layout.cells[layout.item].distinct if layout.item else layout.rows
     items = max(items, count_distinct(sample.item))
     all_sources = len(layout.sources) or (layout.cells[layout.source].distinct if layout.source else sources)
-    is_fixed = count_distinct(sample.unit, sample.label) == len(voices)
+    is_fixed = determines(sample.unit, sample.label)
+    is_habit = not layout.sources and sources <= votes - 8 and determines(sample.source, sample.label)
+    crowding = min(max(math.log2(all_sources / items), -2), 3)
     points = {
         "items have one source": 4.5 * float((voices == 1).mean()) ** 2,
         "votes repeat": 7 * sample.repeats / (votes + 6) * (1 - 0.7 * _consistency(sample)),
         "answers are lost": (1 + 6 * sample.lost) * (sample.lost > 0),
-        "sources outnumber items": 0.75
-        * float(np.clip(math.log2(all_sources / items), -2, 3))
-        * votes
-        / (votes + 20),
-        "too few or many classes": 2 * (classes < 2) + 2 * (classes > max(len(voices), 12)),
-        "the vote describes the item": 2 * is_fixed * min((votes - len(voices)) / 8, 1),
+        "sources outnumber items": 0.75 * crowding * votes / (votes + 20),
         "hardly any items": 1.5 * (items <= 5 and max(all_sources, len(layout.cells) - 4) > 2 * items + 2),
-        "the vote describes the source": 2
-        * (not layout.sources and count_distinct(sample.source, sample.label) == sources <= votes - 8),
+        "too few or many classes": 2 * (classes < 2 or classes > max(len(voices), 12)),
+        "the vote describes the item": 2 * is_fixed * min((votes - len(voices)) / 8, 1),
+        "the vote describes the source": 2 * is_habit,
         "the sources agree": 0 if is_fixed else -5 * _strength(*sample.agreement),
     }
     if layout.source and not is_fixed and sample.repeats < 0.02 * votes:

@@ -14,30 +14,16 @@ from eotdash.readers.names import FILE
 from eotdash.readers.options import ReadOptions
 
 _MOST_QUESTIONS = 60
-_PARTS = (
-    *names.TEXT,
-    *names.ITEM,
-    "model",
-    "system",
-    "turn",
-    "position",
-    "rank",
-    "segment",
-    "paragraph",
-    "doc",
-)
+_PARTS = (*names.TEXT, *names.ITEM, *names.PART_WORDS)
 
 
 def explained(layout: Layout, options: ReadOptions) -> Iterator[tuple[float, Layout]]:
-    """The layout with its repeat votes accounted for, and its points. One for each account that may be right."""
+    """The layout with its repeat votes accounted for, and its points. One for each likely account."""
     sample = Sample.of(layout)
-    spare = [*layout.info] + [FILE] * (FILE in layout.cells and not layout.by_file)
-    taken = names.asides(layout.cells) | set(names.find_all(spare, names.SURE_SOURCE + names.TIME))
-    spare = [
-        c
-        for c in spare
-        if c not in taken and layout.cells[c].distinct > 1 and len(sample.row) and layout.shape
-    ]
+    cells = layout.cells
+    spare = [*layout.info, *[FILE] * (FILE in cells and not layout.by_file)] if layout.shape else []
+    taken = names.asides(cells) | set(names.find_all(spare, names.SURE_SOURCE + names.TIME))
+    spare = [c for c in spare if c not in taken and cells[c].distinct > 1 and len(sample.row)][:50]
     may_split = options.question_column is None and layout.question is None
     if may_split and (named := next((c for c in spare if _is_named_question(layout, sample, c)), None)):
         layout = _asking(layout, named)
@@ -46,10 +32,8 @@ def explained(layout: Layout, options: ReadOptions) -> Iterator[tuple[float, Lay
 
     accounts, runs = [layout], []
     for column in _telling_apart(layout, sample, spare):
-        roles = _roles(layout, sample, column)
-        roles = [r for r in roles if {"question": may_split, "item": options.item is None}.get(r, True)] or [
-            "run"
-        ]
+        allowed = {"question": may_split, "item": options.item is None, "run": True}
+        roles = [role for role in _roles(layout, sample, column) if allowed[role]] or ["run"]
         may_split = may_split and "question" not in roles
         runs += [column] if roles == ["run"] else []
         accounts = [
@@ -85,7 +69,7 @@ def _is_named_question(layout: Layout, sample: Sample, name: str) -> bool:
 
 
 def _telling_apart(layout: Layout, sample: Sample, spare: list[str]) -> list[str]:
-    """Columns that several sources share, as they don't a time or a comment, and that leave hardly a repeat."""
+    """Columns that several sources share, unlike a time or a comment, and that leave hardly a repeat."""
     votes, key = len(sample.row), joint(sample.unit, sample.source, sample.run)
     codes = {name: layout.cells[name].codes[sample.row] for name in spare}
     voices = count_distinct(sample.unit, sample.source) / max(count_distinct(sample.unit), 1)
@@ -117,7 +101,7 @@ def _roles(layout: Layout, sample: Sample, name: str) -> list[str]:
     )
     if is_few and split.has_own_classes():
         return ["question"]
-    if is_few and names.mostly_mention(column.some, names.ASPECT_WORDS[len(names.QUESTION) + 1 :]):
+    if is_few and names.mostly_mention(column.some, names.QUALITY_WORDS):
         return ["question"]
     if names.mentions(name, names.RUN_WORDS) and name != FILE:
         return ["run"]

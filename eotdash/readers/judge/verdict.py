@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from eotdash.arrays import Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import layouts, names
 from eotdash.readers.cells import is_number
-from eotdash.readers.column import count_distinct, joint
+from eotdash.readers.column import count_distinct, determines, joint
 from eotdash.readers.judge.evidence import Sample, points_against
 from eotdash.readers.judge.splits import explained
 from eotdash.readers.layout import Answers, Layout
-from eotdash.readers.layouts import tools
+from eotdash.readers.layouts import long, tools
 from eotdash.readers.layouts.nested import unnested
 from eotdash.readers.names import FILE
 from eotdash.readers.open.files import modules_in
@@ -26,78 +27,76 @@ CLOSE = 1.25
 SENSELESS = 8.0
 _FINALISTS = 6
 _QUESTIONS = {
-    "layout": "Which way round is this table?",
+    "layout": "How is this table laid out?",
     "source": "Which column says who voted?",
     "question_column": "A source has several votes on one item. What tells them apart?",
     "item": "Which column names the items?",
     "label": "Which column holds the votes?",
     "question": "Do the columns hold several questions?",
-    "sources": "Which columns are sources?",
+    "sources": "Which columns are sources? A majority, a mean or an expert's final word is none.",
 }
-_SINGLED_OUT = "Is {names} a source? It may be a majority, a mean or an expert's final word."
 
 
 def best_layout(table: Table, options: ReadOptions, any_question: bool = False) -> Layout:
-    """With `any_question`, two columns that could hold the votes are two questions, and nothing to ask about."""
-    proposed = _proposals(table, options)
-    if len(proposed) == 1 and FILE not in proposed[0].cells and not (proposed[0].shape and proposed[0].info):
-        if proposed[0].against < 2 or not proposed[0].by_file:
-            return proposed[0]
-    finalists = (
-        sorted(proposed, key=lambda layout: points_against(layout, Sample.of(layout)))
-        if len(proposed) > _FINALISTS
-        else proposed
-    )
-    ranked = sorted(
-        (pair for each in finalists[:_FINALISTS] for pair in explained(each, options)), key=lambda p: p[0]
-    )
-    if options.item is None:
-        ranked = [(points, _with_own_ids(each) if each.shape else each) for points, each in ranked]
-    least, best = ranked[0]
-    sample = Sample.of(best)
-    is_senseless = least >= SENSELESS and sample.repeats + sample.lost * len(sample.row) > len(sample.row) / 4
-    is_senseless = is_senseless and any(getattr(options, name) is None for name in best.changes)
-    rivals: list[Layout] = []
-    for points, layout in ranked:
-        is_other_question = _differences([best, layout]) == ["label"] and (any_question or options.question)
-        if points < least + (3 if is_senseless else CLOSE) and not is_other_question:
-            rivals += [] if any(_is_same(layout, rival) for rival in rivals) else [layout]
-    if len(rivals) > 1 or is_senseless:
-        raise _question(table, rivals[:3], is_senseless)
-    if best.label and best.shape:
-        others = (
-            proposed
-            if options.label is None
-            else _proposals(table, replace(options, label=None), quietly=True)
-        )
-        best = _with_other_questions(best, others)
-    if best.source and best.against >= 3 and best.shape:
-        best = replace(
-            best, doubts=(*best.doubts, Message("Went by the values. {account}", account=best.account))
-        )
-    return best
-
-
-def _proposals(table: Table, options: ReadOptions, quietly: bool = False) -> list[Layout]:
-    for tool in modules_in(tools, "propose"):
-        if claimed := list(tool.propose(table, options)):
-            return claimed
-    flat = unnested(table)
-    try:
-        found = [
-            layout for shape in modules_in(layouts, "propose") for layout in shape.propose(flat, options)
+    """With `any_question`, two columns that could hold the votes are two questions, not two readings."""
+    claims = (list(tool.propose(table, options)) for tool in modules_in(tools, "propose"))
+    if not (proposed := next(filter(None, claims), [])):
+        table = unnested(table)
+        proposed = [
+            each for shape in modules_in(layouts, "propose") for each in shape.propose(table, options)
         ]
-    except InputError:
-        if not quietly:
-            raise
-        found = []
-    if not found and not quietly:
+    if not proposed:
         kind = (
             "No column holds votes: each of {names:12} holds ids, free text, measurements or nothing. "
             "If one does, choose it{--label}, or choose the sources{--sources}."
         )
-        raise InputError(Message(kind, names=[name for name in flat.cells if name != FILE]))
-    return found
+        raise InputError(Message(kind, names=[name for name in table.cells if name != FILE]))
+    best = proposed[0]
+    has_rest = best.shape is not None and bool(best.info or FILE in best.cells or best.by_file)
+    if len(proposed) == 1 and not has_rest:
+        return best
+    best = _decide(table, _ranked(proposed, options), options, any_question or bool(options.question))
+    if best.shape != "long":
+        return best
+    if best.source and best.against >= 3:
+        doubt = Message("Went by the values. {account}", account=best.account)
+        best = replace(best, doubts=(*best.doubts, doubt))
+    return _with_other_questions(best, long.label_columns(best.cells, options))
+
+
+def _ranked(proposed: list[Layout], options: ReadOptions) -> list[tuple[float, Layout]]:
+    if len(proposed) > _FINALISTS:
+        proposed = sorted(proposed, key=lambda layout: points_against(layout, Sample.of(layout)))
+    scored = [pair for layout in proposed[:_FINALISTS] for pair in explained(layout, options)]
+    if options.item is None:
+        scored = [(points, _with_own_ids(layout)) for points, layout in scored]
+    return sorted(scored, key=lambda pair: pair[0])
+
+
+def _decide(
+    table: Table, ranked: list[tuple[float, Layout]], options: ReadOptions, any_label: bool
+) -> Layout:
+    least, best = ranked[0]
+    is_open = any(getattr(options, name) is None for name in best.changes)
+    is_senseless = is_open and least >= SENSELESS and Sample.of(best).wasted > 0.25
+    rivals: list[Layout] = []
+    for points, layout in ranked:
+        is_close = points < least + (2 * CLOSE if is_senseless else CLOSE)
+        is_other_question = any_label and _differences([best, layout]) == ["label"]
+        if is_close and not is_other_question and not any(_is_same(layout, rival) for rival in rivals):
+            rivals.append(layout)
+    if len(rivals) == 1 and not is_senseless:
+        return best
+    differences = _differences(rivals := rivals[:3])
+    cause = "However it is read, many votes repeat or are lost. " if is_senseless else ""
+    choices = []
+    for rival in rivals:
+        # The sources may be thousands, and need saying only where they are what differs.
+        needs_sources = "sources" in _differences([other for other in rivals if other.shape == rival.shape])
+        changes = {name: value for name, value in rival.changes.items() if name != "sources" or needs_sources}
+        choices.append(Choice(changes, rival.account, *Part(rival, (table,), table.stem).preview()))
+    question = _QUESTIONS[differences[0]] if differences else "Is this right?"
+    raise AmbiguousError(Message(cause + question), choices)
 
 
 def _differences(rivals: Sequence[Layout]) -> list[str]:
@@ -108,103 +107,59 @@ def _is_same(one: Layout, other: Layout) -> bool:
     """Whether they are the same votes under other names, as with a user's id and the same user's name."""
     if one.changes == other.changes:
         return True
-    if (one.shape, one.sources, one.rows) != (other.shape, other.sources, other.rows) or bool(
-        one.question
-    ) != bool(other.question):
+    if len({(each.shape, each.sources, each.rows, bool(each.question)) for each in (one, other)}) > 1:
         return False
-    rows = slice(None, None, max(1, one.rows // 5000))
-
-    def codes(layout: Layout, role: str) -> np.ndarray:
-        column = getattr(layout, role) or (FILE if role == "source" and layout.by_file else None)
-        if column not in layout.cells:
-            return np.arange(layout.rows)[rows] * (role == "item")
-        content = layout.content if role == "item" else ()
-        return joint(*(layout.cells[name].codes[rows] for name in (column, *content)))
-
-    for role in ("item", "source", "label"):
-        ours, theirs = codes(one, role), codes(other, role)
-        # A text may stand twice in a data set under two ids.
-        if count_distinct(ours, theirs) > min(map(count_distinct, (ours, theirs))) * (
-            1.25 if role == "item" else 1
-        ):
+    # A text may stand twice in a data set, under two ids.
+    for role, slack in (("item", 1.25), ("source", 1), ("label", 1)):
+        ours, theirs = _codes(one, role), _codes(other, role)
+        if count_distinct(ours, theirs) > slack * min(count_distinct(ours), count_distinct(theirs)):
             return False
     return True
 
 
-def _with_own_ids(best: Layout) -> Layout:
-    """Gold and other files go by the user's ids, so those name the items better than a text or a row's number."""
-    cells, item = best.cells, best.item or ""
-    if not item or not (
-        cells[item].reads_as_text or (item in (names.KEY, "index") and cells[item].some[:2] == ["0", "1"])
-    ):
-        return best
-    for name in best.info:
-        is_short = not any(" " in text or (is_number(text) and "." in text) for text in cells[name].some)
-        if is_short and cells[name].distinct == cells[item].distinct >= 5 and cells[name].filled.all():
-            if count_distinct(cells[name].codes, cells[item].codes) == cells[item].distinct:
-                info = {
-                    c: c for c in (*best.info, item) if c != name and (c != item or cells[item].reads_as_text)
-                }
-                return replace(
-                    best,
-                    item=name,
-                    info=info,
-                    content=tuple(c for c in best.content if c != name),
-                    numbered=False,
-                ).costing(0, item=name)
-    return best
+def _codes(layout: Layout, role: str) -> Rows:
+    rows = slice(None, None, max(1, layout.rows // 5000))
+    column = getattr(layout, role) or (FILE if role == "source" and layout.by_file else None)
+    if column not in layout.cells:
+        return np.arange(layout.rows)[rows] * (role == "item")
+    content = layout.content if role == "item" else ()
+    return joint(*(layout.cells[name].codes[rows] for name in (column, *content)))
 
 
-def _with_other_questions(best: Layout, proposed: Sequence[Layout]) -> Layout:
-    """Other columns that vary as votes do are named. Beside a "label", only those that the sources agree on."""
-    columns, label = {}, str(best.label)
-    for other in proposed:
+def _with_own_ids(layout: Layout) -> Layout:
+    """Gold goes by the user's ids, so those name the items better than a text or a row's number does."""
+    if not layout.item or not layout.shape:
+        return layout
+    item = layout.cells[layout.item]
+    if not item.reads_as_text and not (layout.item in (names.KEY, "index") and item.some[:2] == ["0", "1"]):
+        return layout
+    for name in layout.info:
+        own = layout.cells[name]
+        is_id = not any(" " in text or (is_number(text) and "." in text) for text in own.some)
         if (
-            not other.label
-            or other.source != best.source
-            or other.label in (*columns, best.item, best.question)
+            is_id
+            and len(own.texts) == own.distinct == item.distinct >= 5
+            and determines(own.codes, item.codes)
         ):
-            continue
-        if other.label != label:
-            rival = replace(best, label=other.label).costing(0, label=other.label)
-            if (
-                other.label not in best.info
-                or _is_same(best, rival)
-                or not len((sample := Sample.of(rival)).row)
-            ):
-                continue
-            kappa, error = sample.agreement
-            varies = all(
-                count_distinct(by, sample.label) > count_distinct(by) for by in (sample.unit, sample.source)
+            info = {c: c for c in (*layout.info, *[layout.item] * item.reads_as_text) if c != name}
+            content = tuple(column for column in layout.content if column != name)
+            return replace(layout, item=name, info=info, content=content, numbered=False).costing(
+                0, item=name
             )
-            if not varies or (
-                kappa < 2.5 * error
-                and names.key(label) in names.LABEL
-                and not names.mentions(other.label, names.ASPECT_WORDS)
-            ):
-                continue
-        columns[other.label] = Answers((other.label,))
-    columns = {label: Answers((label,))} | columns
-    info = {column: name for column, name in best.info.items() if column not in columns}
-    return replace(best, questions=columns, info=info) if len(columns) > 1 else best
+    return layout
 
 
-def _question(table: Table, rivals: Sequence[Layout], is_senseless: bool) -> AmbiguousError:
-    differences = _differences(rivals)
-    if "layout" in differences and all(rival.shape != "transposed" for rival in rivals):
-        question = Message("Is each row one vote, or one item?")
-    elif (
-        differences == ["sources"]
-        and (odd := sorted(set(rivals[0].sources) ^ set(rivals[1].sources)))
-        and len(odd) < 3
-    ):
-        question = Message(_SINGLED_OUT, names=odd)
-    else:
-        question = Message(_QUESTIONS[differences[0]] if differences else "Is this right?")
-    if is_senseless:
-        question = Message("However it is read, many votes repeat or are lost. {question}", question=question)
-    choices = []
-    for rival in rivals:
-        part = Part(rival, (table,), table.stem)
-        choices.append(Choice(rival.changes, rival.account, *part.preview()))
-    return AmbiguousError(question, choices)
+def _with_other_questions(best: Layout, columns: Sequence[str]) -> Layout:
+    """Other columns that vary as votes do are named. Beside a "label", only where the sources agree."""
+    questions = {str(best.label): Answers((str(best.label),))}
+    for column in filter(best.info.__contains__, columns):
+        rival = replace(best, label=column).costing(0, label=column)
+        if _is_same(best, rival) or not len((sample := Sample.of(rival)).row):
+            continue
+        kappa, error = sample.agreement
+        varies = not determines(sample.unit, sample.label) and not determines(sample.source, sample.label)
+        is_peer = names.key(str(best.label)) not in names.LABEL or names.mentions(column, names.ASPECT_WORDS)
+        if varies and (is_peer or kappa > 2.5 * error):
+            questions[column] = Answers((column,))
+    info = {column: name for column, name in best.info.items() if column not in questions}
+    return replace(best, questions=questions, info=info) if len(questions) > 1 else best

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from eotdash.arrays import Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
@@ -16,7 +18,7 @@ from eotdash.readers.layouts.plain import find_id
 from eotdash.readers.names import FILE, KEY
 from eotdash.readers.table import Record, Table, as_list, as_record, as_records, cells_from_records
 
-SPANS = "It holds spans, boxes or a tag for each word. Only answers that pick a class for a whole item can be read."
+SPANS = "It holds spans, boxes or a tag for each word. Only a class for a whole item can be read as a vote."
 _VOTES = ("labels", "votes", "ratings", "answers", "annotations", "judgments", "responses", "scores")
 _PAIR = re.compile(r"\s*([^:=,;|]{1,40}?)\s*[:=]\s*([^:=,;|]{1,40}?)\s*(?:[,;|\n]|$)")
 
@@ -35,49 +37,42 @@ def unnested(table: Table) -> Table:
 
 
 def _holds_spans(name: str, cells: Cells) -> bool:
-    if not names.mentions(name, (*_VOTES, "label", "tags", "spans", "entities", "boxes")):
+    is_answer = names.mentions(name, (*_VOTES, "label", "tags", "spans", "entities", "boxes"))
+    if not is_answer or not any(text.startswith("[") for text in cells[name].some):
         return False
-    if not any(text.startswith("[") for text in cells[name].some) or any(
-        cells[c].votes and not cells[c].picks for c in names.find_all(cells, names.LABEL)
-    ):
-        return False
-    entries = [entry for text in cells[name].some[:20] for entry in as_list(parsed(text))]
-    has_offsets = any(
-        (isinstance(e, list) and len(e) > 2 and isinstance(e[0], int) and isinstance(e[1], int))
-        or {"start", "start_offset", "bbox"} & as_record(e).keys()
-        for e in entries
-    )
-    tokens = names.find(cells, ("tokens", "words"))
-    return (
-        has_offsets
-        or any(re.match("[BI]-[A-Za-z]", str(e)) for e in entries)
-        or bool(
-            tokens
-            and all(
-                len(as_list(parsed(a))) == len(as_list(parsed(b)))
-                for a, b in zip(cells[tokens].at(slice(20)), cells[name].at(slice(20)), strict=True)
-            )
-        )
+    if any(cells[c].votes and not cells[c].picks for c in names.find_all(cells, names.LABEL)):
+        return False  # The spans only go with a class.
+    lists = {
+        c: [as_list(parsed(t)) for t in cells[c].at(slice(20))]
+        for c in (name, *names.find_all(cells, ("tokens",)))
+    }
+    is_per_word = len(lists) > 1 and len({tuple(map(len, each)) for each in lists.values()}) == 1
+    return is_per_word or any(_is_span(entry) for entries in lists[name] for entry in entries)
+
+
+def _is_span(entry: object) -> bool:
+    if isinstance(entry, list):
+        return len(entry) > 2 and isinstance(entry[0], int) and isinstance(entry[1], int)
+    return bool(
+        {"start", "start_offset", "bbox"} & as_record(entry).keys() or re.match("[BI]-[A-Za-z]", str(entry))
     )
 
 
 def _from_records(cells: Cells) -> Cells | None:
     """{"id": 1, "votes": [{"rater": ..., "label": ...}]}, or "ann: yes; bob: no" in one cell."""
     for name, column in cells.items():
-        first = [entry for text in column.some[:20] if text[:1] == "[" for entry in as_records(parsed(text))]
-        fields = list(cells_from_records(first))
-        if any(names.mentions(field, (*names.VOTER, "by", "who")) for field in fields) and len(fields) > 1:
-            return _exploded(cells, [name], lambda text: as_records(parsed(text)))
-        if names.mentions(name, _VOTES) and len(fields) > 1 and not names.find(cells, names.SURE_LABEL):
-            return _exploded(cells, [name], lambda text: as_records(parsed(text)))
-        pairs = [_pairs(text) for text in column.some[:20]]
-        if (
-            pairs
-            and all(pairs)
-            and max(map(len, pairs)) > 1
-            and names.mentions(name, (*_VOTES, *names.LABEL))
-        ):
-            return _exploded(cells, [name], _pairs)
+        lists = [as_records(parsed(text)) for text in column.some[:20] if text[:1] == "["]
+        fields = cells_from_records([entry for entries in lists for entry in entries])
+        owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+        is_votes = names.mentions(name, (*_VOTES, *names.LABEL))
+        # With no name to go by, some field must tell a list's entries apart.
+        has_key = is_votes and any(count_distinct(owner, f.codes) == len(owner) for f in fields.values())
+        has_voter = any(names.mentions(field, (*names.VOTER, "by", "who")) for field in fields)
+        if len(fields) > 1 and (has_voter or (has_key and not names.find(cells, names.SURE_LABEL))):
+            return _exploded(cells, name, lambda text: as_records(parsed(text)))
+        pairs = [len(_pairs(text)) for text in column.some[:20] if is_votes]
+        if pairs and min(pairs) > 0 and max(pairs) > 1:
+            return _exploded(cells, name, _pairs)
     return None
 
 
@@ -93,38 +88,41 @@ def _pairs(text: str) -> list[Record]:
 
 def _from_parallel_lists(cells: Cells) -> Cells | None:
     """A list of annotators and a list of their labels pair up in order."""
-    for who in cells:
+    for who in list(cells)[:50]:
         some, last = cells[who].some[:50], names.words(who)[-2:]
         is_named = any(word.removesuffix("s") in names.VOTER for word in last) and not last[-1].isdecimal()
-        marks = "|;, " if who.endswith("s") else "|;,"
-        between = next((mark for mark in marks if any(mark in text for text in some)), None)
-        if not some or not ((is_named and between) or (some[0][0] == "[" and " " in "".join(some))):
+        marks = [mark for mark in "|;," + " " * who.endswith("s") if mark in "".join(some)]
+        if not marks or not (is_named or some[0][0] == "["):
             continue
-        split = partial(_entries, between=between or ",")
-        lists = {name: [split(text) for text in cells[name].at(slice(50))] for name in cells}
-        sizes, voters = list(map(len, lists[who])), {name for each in lists[who] for name in each}
-        alike = [
-            c for c in cells if np.mean([len(a) == n for a, n in zip(lists[c], sizes, strict=True)]) >= 0.8
-        ]
-        alike = [c for c in alike if names.key(c) not in names.TEXT]
-        has_votes = any(voters != {entry for each in lists[c] for entry in each} for c in alike)
-        is_roll = all(len(set(each)) == len(each) for each in lists[who]) and len(voters) < sum(sizes) / 2
-        if max(sizes) < 2 or not has_votes or not (is_named or (is_roll and len(alike) == 2)):
-            continue
-        lengths = np.array([cells[c].look_up(lambda text: len(split(text))) for c in alike])
-        if len(uneven := np.flatnonzero(np.ptp(lengths, axis=0))):
-            kind = (
-                "The lists in {names} differ in length in row {row:d} of the data, so they can't be paired."
-            )
-            raise InputError(Message(kind, names=alike, row=int(uneven[0]) + 1))
-        inner = {}
-        for name in alike:
-            entries = [split(text) for text in cells[name].texts]
-            inner["annotator" if name == who and is_named else _singular(name)] = Column.of(
-                entry for code in cells[name].codes.tolist() for entry in entries[code]
-            )
-        return _beside(cells, alike, np.repeat(np.arange(height(cells)), lengths[0]), inner)
+        split = partial(_entries, between=marks[0])
+        lists = {
+            c: list(map(split, cells[c].at(slice(50)))) for c in list(cells)[:50] if names.key(c) != "text"
+        }
+        rolls = lists.get(who, [[]])
+        sizes, voters = np.array(list(map(len, rolls))), set(chain.from_iterable(rolls))
+        alike = [c for c in lists if (sizes == list(map(len, lists[c]))).mean() >= 0.8]
+        has_votes = any(voters != set(chain.from_iterable(lists[c])) for c in alike)
+        is_roll = all(len(set(each)) == len(each) for each in rolls) and len(voters) < sizes.sum() / 2
+        if sizes.max() > 1 and has_votes and (is_named or (is_roll and len(alike) == 2)):
+            called = {
+                c: "annotator" if c == who and is_named else c.rpartition(".")[2].removesuffix("s")
+                for c in alike
+            }
+            return _paired(cells, called, split)
     return None
+
+
+def _paired(cells: Cells, called: dict[str, str], split: Callable[[str], list[str]]) -> Cells:
+    lists = {name: list(map(split, cells[name])) for name in called}
+    lengths = np.array([list(map(len, each)) for each in lists.values()])
+    if len(uneven := np.flatnonzero(np.ptp(lengths, axis=0))):
+        kind = "The lists in {names} differ in length in row {row:d} of the data, so they can't be paired."
+        raise InputError(Message(kind, names=list(called), row=int(uneven[0]) + 1))
+    header = names.made_distinct(list(called.values()))
+    inner = {
+        name: Column.of(chain.from_iterable(each)) for name, each in zip(header, lists.values(), strict=True)
+    }
+    return _beside(cells, list(called), np.repeat(np.arange(height(cells)), lengths[0]), inner)
 
 
 def _entries(text: str, between: str) -> list[str]:
@@ -132,18 +130,11 @@ def _entries(text: str, between: str) -> list[str]:
     return list(map(tidy, value if isinstance(value, list) else text.split(between) if text else []))
 
 
-def _singular(name: str) -> str:
-    return name.rpartition(".")[2].removesuffix("s")
-
-
 def _from_slots(cells: Cells) -> Cells | None:
     """A pair of columns per vote: annotator_1, label_1, annotator_2, label_2."""
     who, what = _by_number(cells, names.SOURCE), _by_number(cells, names.LABEL)
-    if (
-        len(who) < 2
-        or who.keys() != what.keys()
-        or not all(cells[c].votes or not cells[c].distinct for c in what.values())
-    ):
+    are_votes = all(cells[column].votes or not cells[column].distinct for column in what.values())
+    if len(who) < 2 or who.keys() != what.keys() or not are_votes:
         return None
     # "rater 1" may hold the vote itself, beside a "score 1" for how sure it is. Names don't agree.
     first, second = (np.array(cells[column].at(slice(1000))) for column in list(who.values())[:2])
@@ -178,7 +169,7 @@ def _spread(cells: Cells) -> Cells | None:
         if column.some and all(isinstance(parsed(text), dict) for text in column.some[:20]):
             inner = cells_from_records([{name: as_record(parsed(text))} for text in column.texts])
         elif names.mentions(name, (*_VOTES, *names.LABEL)) and (split := _list_of_votes(column)):
-            inner = cells_from_records([{name: dict(enumerate(split(text)))} for text in column.texts])
+            inner = cells_from_records([{name: dict(enumerate(map(parsed, split(t))))} for t in column.texts])
         else:
             continue
         limits.check_table(len(column), len(found) + len(inner))
@@ -201,25 +192,21 @@ def _filled_down(cells: Cells) -> Cells | None:
         column = cells[name]
         if column.filled[0] and column.filled.mean() < 0.7 and column.distinct > 1 and column.is_unique:
             whole = column.take(np.maximum.accumulate(np.where(column.filled, np.arange(len(column)), 0)))
-            others = (
-                other
-                for other in list(cells.values())[:10]
-                if other.filled.mean() > 0.9 and not other.is_unique
-            )
-            if any(count_distinct(whole.codes, other.codes) >= 0.95 * len(column) for other in others):
+            others = [c.codes for c in list(cells.values())[:10] if c.filled.mean() > 0.9 and not c.is_unique]
+            if any(count_distinct(whole.codes, codes) >= 0.95 * len(column) for codes in others):
                 found[name] = whole
     return cells | found if found else None
 
 
-def _exploded(cells: Cells, used: Sequence[str], records_of: Callable[[str], list[Record]]) -> Cells:
-    column = cells[used[0]]
+def _exploded(cells: Cells, name: str, records_of: Callable[[str], list[Record]]) -> Cells:
+    column = cells[name]
     records = [records_of(text) or [{}] for text in column.texts]
     rows = np.repeat(np.arange(len(column)), np.array(list(map(len, records)))[column.codes])
     inner = cells_from_records([record for code in column.codes.tolist() for record in records[code]])
-    return _beside(cells, used, rows, inner)
+    return _beside(cells, [name], rows, inner)
 
 
-def _beside(cells: Cells, used: Sequence[str], rows: np.ndarray, inner: Cells) -> Cells:
+def _beside(cells: Cells, used: Sequence[str], rows: Rows, inner: Cells) -> Cells:
     """The votes' own columns, beside those of the row that each came from."""
     outer = {name: column for name, column in cells.items() if name not in used}
     is_item = any(names.mentions(name, names.VOTER) for name in inner)

@@ -28,7 +28,12 @@ def is_distinct(cells: Cells, name: str) -> bool:
     column, again = cells[name], [cells[c].codes for c in names.find_all(cells, (*names.BATCH, FILE))]
     if not again or column.is_unique:
         return column.is_unique
-    return count_distinct(column.codes, *again) >= 0.9 * np.count_nonzero(column.filled)
+    return count_distinct(column.codes, *again) >= 0.9 * int(column.filled.sum())
+
+
+def named_ids(cells: Cells, free: Sequence[str]) -> list[str]:
+    named = dict.fromkeys([*names.find_all(free, names.ITEM), *filter(names.is_id, free)])
+    return [column for column in named if cells[column].distinct and not names.mentions(column, names.VOTER)]
 
 
 def find_id(cells: Cells, candidates: Sequence[str]) -> str | None:

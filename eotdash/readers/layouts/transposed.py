@@ -14,7 +14,7 @@ from eotdash.readers.layout import Layout
 from eotdash.readers.layouts import wide
 from eotdash.readers.layouts.plain import CONTENT, free_columns
 from eotdash.readers.names import FILE, KEY
-from eotdash.readers.options import ReadOptions
+from eotdash.readers.options import Changes, ReadOptions
 from eotdash.readers.table import Table
 
 _ITEM_WORDS = (*names.ITEM, *names.TEXT, *names.IMAGE, "q", "u", "case", "doc", "clip", "jpg", "png")
@@ -28,7 +28,10 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     if not is_asked_for and any(option is not None for option in given):
         return
     free = [c for c in free_columns(cells, ReadOptions()) if names.key(c) not in names.TIME]
-    likely = [*names.find_all(free, (*names.SOURCE, "name", "email", "emailaddress")), *free[:1]]
+    likely = [
+        *names.find_all(free, (*names.SOURCE, "name", "email", "emailaddress", "responseid")),
+        *free[:1],
+    ]
     guess = next((column for column in likely if _names_rows(column, cells)), None)
     heading = names.chosen(cells, options.source, guess)
     body = [c for c in cells if c not in (heading, FILE)] if is_asked_for and len(free) < 4 else free
@@ -36,6 +39,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     rows, points = height(cells), 0.0
     if not is_asked_for:
         is_named = names.key(heading or "") in (*names.SURE_SOURCE, "source")
+        is_named |= names.key(heading or "") in names.SOURCE and names.mostly_mention(body, _ITEM_WORDS)
         if len(body) < 2 or rows > (limits.MAX_SOURCES if is_named or heading == KEY else 3 * len(body)):
             return
         if rows < 2 or (heading and not cells[heading].is_unique) or names.find(body, _NO_ITEMS):
@@ -45,7 +49,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
         points = _against(heading, cells[heading].some if heading else [], body)
     limits.check_sources(rows)
     body = _about_items(cells, body)
-    others = [column for column in cells if column not in (*body, heading, FILE)]
+    others = sorted(cells.keys() - {*body, heading, FILE})
     doubts = (
         (Message("Took {names} to describe the sources, and not as items.", names=others),) if others else ()
     )
@@ -56,10 +60,8 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     header = ["item", *(cells[heading] if heading else range(rows))]
     turned = Table.from_columns(header, [Column(np.arange(len(body)), body), *columns])
     chosen = replace(options, layout="wide", item="item", source=None, label=None)
-    found = list(wide.propose(turned, chosen))
-    for layout in found:
-        changes = {"layout": "transposed", **({"source": heading} if heading else {})}
-        changes |= {"sources": layout.sources} if len(found) > 1 else {}  # type: ignore[dict-item]
+    for layout in wide.propose(turned, chosen):
+        changes: Changes = {"layout": "transposed", "source": heading or "", "sources": layout.sources}
         kind = "a table with a row per source"
         yield replace(
             layout, format=kind, shape="transposed", changes=changes, doubts=layout.doubts + doubts
@@ -79,7 +81,7 @@ def _about_items(cells: Cells, body: list[str]) -> list[str]:
     spread = Counter(value for column in body for value in cells[column].some)
     is_coded = is_number(spread.most_common(1)[0][0]) if spread else False
     own = {c: [value for value in cells[c].some if spread[value] == 1] for c in body}
-    odd = {c for c in body if len(own[c]) > max(2, 0.7 * cells[c].distinct)}
+    odd = {c for c in body if len(own[c]) > max(2 * (height(cells) < 5), 0.7 * cells[c].distinct)}
     odd |= {c for c in body if is_coded and own[c] and not any(map(is_number, cells[c].some))}
     return [column for column in body if column not in odd] if len(odd) < len(body) / 3 else body
 
@@ -89,7 +91,7 @@ def _against(heading: str | None, row_names: list[str], body: list[str]) -> floa
     points = 2.5 if heading else 4.0
     if heading and names.key(heading) in names.SOURCE:
         points = -2.0 if names.key(heading) in names.SURE_SOURCE else -0.5
-    elif heading and names.is_id(heading):
+    elif heading and names.is_id(heading) and names.key(heading) != "responseid":
         points = 6.0 if names.key(heading) in names.SURE_ITEM else 4.5
     elif heading == KEY:
         points = 1.5

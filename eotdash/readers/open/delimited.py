@@ -20,7 +20,7 @@ _SAMPLE = 20_000
 
 def tables(data: bytes, options: ReadOptions) -> list[Table]:
     text = open_text(data, options.encoding)
-    separator = options.separator or _find_separator(text.read(_SAMPLE))
+    separator = options.separator or _find_separator(text.read(_SAMPLE).replace("\0", " "))
     try:
         table = table_from_rows(_rows(text, separator, quoted=True), options.header_row, ragged=False)
     except _QuoteError:

@@ -43,7 +43,7 @@ def two_row_header(head: list[list[str]], start: int) -> tuple[int, list[str]] |
         upper, lower = zip(*zip_longest(head[top], head[top + 1], fillvalue=""), strict=True)
         again = {name for name, times in Counter(lower).items() if name and times > 1}
         below = {cell for row in head[top + 2 :] for cell in row}
-        spans = list(accumulate(upper, lambda left, name: name or left))
+        spans: list[str] = list(accumulate(upper, lambda left, name: name or left))
         pairs = [pair for pair in zip(spans, lower, strict=True) if pair[1] in again]
         is_spanned = len({above for above, _ in pairs}) <= len(pairs) / 2
         if len(again) > 1 and again.isdisjoint(below) and is_spanned and len(set(pairs)) == len(pairs):

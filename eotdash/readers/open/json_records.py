@@ -18,7 +18,6 @@ from eotdash.readers.table import Record, Table
 
 _START = re.compile(rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*((```|//).*\s*)?(\{\s*["}\'/]|\[\s*[\[{"\]\dn-])')
 _BETWEEN_VALUES = re.compile(r"(\s|\ufeff|```\w*|//.*)*")
-_ABOUT_THE_FILE = ("schema", "meta", "metadata", "info", "classes", "labels", "annotators")
 
 
 def accepts(data: bytes) -> bool:
@@ -71,13 +70,8 @@ def _table_from_object(value: Record, options: ReadOptions) -> Table:
         and value.keys() & {"columns", "index"}
     ):
         return _from_split(value)
-    # An API wraps its records, {"total": 12, "tasks": [...]}, and so does pandas beside a "schema".
-    for key in ("tasks", "records", "items", "data", "votes", "annotations", "labels", "results"):
-        rest = [entry for name, entry in value.items() if name != key and name not in _ABOUT_THE_FILE]
-        is_wrapper = key in ("tasks", "records", "items") or not names.find(value, names.ITEM + names.TEXT)
-        is_all = not any(isinstance(entry, list | dict) for entry in rest)
-        if is_wrapper and is_all and _holds(value.get(key), dict | list):
-            return _table(value[key], options)
+    if (inner := _wrapped(value)) is not None:
+        return _table(inner, options)
     entries = list(value.values())
     if not any(isinstance(entry, list | dict) for entry in entries):
         is_vote = names.find(value, names.SOURCE) and names.find(value, names.LABEL)
@@ -92,6 +86,16 @@ def _table_from_object(value: Record, options: ReadOptions) -> Table:
     if len(lengths) == 1 and (has_roles or len(value) <= max(lengths)):
         return Table.from_frame(pd.DataFrame(value, dtype=object))
     return Table(records=[{KEY: key, "labels": entry} for key, entry in value.items()])
+
+
+def _wrapped(value: Record) -> Any:
+    """An API wraps its records, {"total": 12, "tasks": [...]}, and so does pandas beside a "schema"."""
+    large = {key: entry for key, entry in value.items() if _holds(entry, dict | list) and key != "schema"}
+    if len(large) != 1 or names.find(value, ("id", *names.TEXT)) or {"data", "annotations"} <= value.keys():
+        return None
+    ((key, inner),) = large.items()
+    is_named = key in ("tasks", "records", "items", "data", "votes", "annotations", "labels", "results")
+    return inner if is_named or (isinstance(inner, list) and _holds(inner, dict)) else None
 
 
 def _holds(value: Any, kind: type | UnionType) -> bool:
@@ -113,15 +117,12 @@ def _from_objects(value: dict[str, Record]) -> Table:
     """Keys within keys. Which of the two are the items is for the judge, so the more numerous are rows."""
     inner = list(dict.fromkeys(key for entry in value.values() for key in entry))
     roles = (*names.SURE_ITEM, "id", *names.SOURCE, *names.LABEL, *names.TEXT)
-    if names.find(value, roles) or (not names.find(inner, roles) and len(inner) > len(value)):
-        if not all(_holds(entry, dict) for entry in value.values()) or names.find(value, roles):
-            limits.check_table(len(inner), len(value))
-            value = {
-                key: {name: entry[key] for name, entry in value.items() if key in entry} for key in inner
-            }
-            roles = ()
-    if roles and not names.find(inner, roles) and all(_holds(entry, dict) for entry in value.values()):
+    by_column, by_row = names.find(value, roles), names.find(inner, roles)
+    if not by_column and not by_row and all(_holds(entry, dict) for entry in value.values()):
         nested = ((key, name, vote) for key, entry in value.items() for name, vote in entry.items())
         return Table(records=[{KEY: key, "(inner key)": name} | vote for key, name, vote in nested])
+    if by_column or (not by_row and len(inner) > len(value)):
+        limits.check_table(len(inner), len(value))
+        value = {key: {name: entry[key] for name, entry in value.items() if key in entry} for key in inner}
     keys = sorted(value, key=lambda key: (len(key), key)) if all(map(str.isdecimal, value)) else value
     return Table(records=[{KEY: key} | value[key] for key in keys])

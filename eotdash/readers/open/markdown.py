@@ -22,7 +22,7 @@ def accepts(data: bytes) -> bool:
 
 def tables(data: bytes, options: ReadOptions) -> list[Table]:
     """Several tables are like sheets, named by the heading above each."""
-    lines, found, heading = open_text(data, options.encoding).read().splitlines(), [], ""
+    lines, found, heading = open_text(data, options.encoding).read().splitlines(), list[Table](), ""
     for number, line in enumerate(lines):
         heading = line.strip("# ") if line.startswith("#") and "|" not in line else heading
         starts = number == 1 or (number > 1 and "|" not in lines[number - 2])

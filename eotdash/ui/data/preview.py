@@ -109,9 +109,7 @@ def _add_batch(upload: Upload, reading: Reading, project: Project) -> None:
     same = same_content(project.votes(), votes, minted)
     restarted = restarted_ids(project.votes(), votes) - same.keys()
     if same:
-        st.info(
-            f"The project has {count(len(same), 'item')} with the same content under another id. They are lined up."
-        )
+        st.info(f"Lined up {count(len(same), 'item')} that the project has under another id.")
     if restarted:
         st.info(
             f"The project has {len(restarted):,} of these ids for other content. Both are kept, as two items."

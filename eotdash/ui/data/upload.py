@@ -89,7 +89,8 @@ def pick_files() -> Upload | None:
     if not files:
         hint.caption(
             "CSV or Excel with a row per vote or a column per source, Parquet, a Snorkel matrix, or an "
-            "export from Label Studio, Prodigy, Argilla, doccano, Toloka, Mechanical Turk, SageMaker, Appen, Zooniverse or WRENCH. "
+            "export from Label Studio, Prodigy, Argilla, doccano, Toloka, Mechanical Turk, SageMaker, "
+            "Appen, Zooniverse or WRENCH. "
             "Drop several files at once if each source or batch has its own."
         )
     with st.expander("Add gold, anchors or item text (optional)"):

@@ -49,8 +49,8 @@ def _show_labels(fit: Fit, reading: Reading) -> None:
     labels = prediction.labels
     decided = int((labels["status"] == "decided").sum())
     st.markdown(f"**The votes decide {decided:,} of {count(len(labels), 'item')}.**")
-    for warning in (*prediction.warnings, *reading.doubts):
-        st.warning(markdown(warning), icon=":material/warning:")
+    for warning in (*map(markdown, prediction.warnings), *map(markdown, reading.doubts)):
+        st.warning(warning, icon=":material/warning:")
     if notes := [note for note in reading.notes if note not in reading.doubts]:
         st.caption(" ".join(map(markdown, notes)))
     csv_button("Download the labels", lambda: labels, "new_labels.csv", primary=True)

@@ -98,7 +98,7 @@ def studio(rows, first_id=1, user=None, data=lambda row: {"text": row.text}, **m
                 "id": number * 10 + n,
                 "completed_by": user or {"id": n, "email": vote.source},
                 "result": [{"from_name": "kind", "value": {"choices": np.atleast_1d(vote.label).tolist()}}],
-                "updated_at": f"2025-02-0{1 + len(vote.source) % 9}T10:{number % 60:02d}:{ord(vote.source[0]) % 60:02d}Z",
+                "updated_at": f"2025-02-01T10:{number % 60:02d}:{sum(vote.source.encode()) % 60:02d}Z",
                 **marks,
             }
             for n, vote in enumerate(votes.itertuples())
@@ -126,7 +126,8 @@ def check(files, expected, *, any_ids=False, may_ask=False, **options):
     try:
         reading = read(files, **options)
     except AmbiguousError as question:
-        assert may_ask, str(question)
+        if not may_ask:
+            raise
         readings = [read(files, **options | dict(choice.changes)) for choice in question.choices]
         reading = next((r for r in readings if by_item(r.votes.to_frame(), any_ids) == wanted), readings[0])
     assert by_item(reading.votes.to_frame(), any_ids) == wanted, reading.layouts[0][1].account

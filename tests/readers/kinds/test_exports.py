@@ -266,7 +266,7 @@ def test_qrels(seed, line):
     ],
 )
 def test_spans_are_refused_by_name(records):
-    with pytest.raises(InputError, match="[Ss]pans"):
+    with pytest.raises(InputError, match=r"[Ss]pans"):
         read({"v.json": records})
 
 

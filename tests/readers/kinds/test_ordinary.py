@@ -49,7 +49,7 @@ def rules(seed):
     fired = {
         f"{side}_{cue}": t.truth.where((t.truth == side) & (t.rng.random(60) < 0.4))
         for side in ("ham", "spam")
-        for cue in ("link", "count", "final")[:2]
+        for cue in ("link", "count")
     }
     t.wide = pd.DataFrame(fired)
     return t
@@ -71,7 +71,7 @@ def rules(seed):
     lambda seed: with_source(with_source(t := team(seed), "m2", t.wide["mira"]), "m3", t.wide["mira"]),
     lambda seed: with_source(t := team(seed, items=60), "quinn", nearly(t, t.majority, 2)),
     lambda seed: with_source(t := team(seed, items=100), "oracle", t.truth),
-    lambda seed: with_source(t := team(seed), "lazy", "size"),
+    lambda seed: with_source(team(seed), "lazy", "size"),
     lambda seed: with_source(t := team(seed, classes="01"), "contrary", t.truth.map({"0": "1", "1": "0"})),
     lambda seed: team(seed, ["expert_1", "expert_2", "novice"]),
     lambda seed: team(seed, ["gpt_cot", "gpt_direct", "llama_cot", "llama_direct"]),

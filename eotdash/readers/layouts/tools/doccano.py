@@ -1,4 +1,4 @@
-"""doccano: a file for each annotator, in which an answer is a list of labels, or in CSV labels joined by #."""
+"""doccano: a file for each annotator, whose answers are lists of labels, joined by # in a CSV."""
 
 from collections.abc import Iterator
 

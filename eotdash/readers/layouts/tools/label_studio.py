@@ -7,7 +7,7 @@ from typing import Any
 
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.cells import NOTHING_TICKED, parsed, tidy
+from eotdash.readers.cells import NOTHING_TICKED, fold, parsed, tidy
 from eotdash.readers.column import Cells
 from eotdash.readers.layout import STATUS, Layout
 from eotdash.readers.layouts import form
@@ -16,17 +16,8 @@ from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Record, Table, as_list, as_record, as_records, cells_from_records, origin
 
 _KIND = "a Label Studio export"
-_BOOKKEEPING = (
-    "id",
-    "annotator",
-    "annotationid",
-    "createdat",
-    "updatedat",
-    "leadtime",
-    "agreement",
-    "history",
-)
-_FIXED = "A reviewer fixed {n:answer}. The export holds only the fix, so those sources will look better than they are."
+_BOOKKEEPING = ("id", "annotator", "annotationid", "createdat", "updatedat", "leadtime", "agreement")
+_FIXED = "A reviewer fixed {n:answer}. The export holds only the fix, which flatters those sources."
 _ALL_TRUE = (
     "Several users' annotations are marked as ground truth, as imported ones are. Took them all as votes."
 )
@@ -49,6 +40,11 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
 def _from_tasks(tasks: list[Record], options: ReadOptions) -> Iterator[Layout]:
     rows, fixed, is_imported = list[Record](), 0, _is_imported(tasks)
     blank = {"annotator": None, "annotation": None, "updated_at": None, STATUS: ""}
+    spelled: dict[str, str] = {}
+
+    def question(result: Record) -> str:
+        return spelled.setdefault(fold(name := tidy(result.get("from_name"))), name)
+
     for position, task in enumerate(tasks):
         annotations = _annotations(task)
         places = sorted({_place(r) for a in annotations for r in as_records(a.get("result"))} - {-1})
@@ -57,7 +53,7 @@ def _from_tasks(tasks: list[Record], options: ReadOptions) -> Iterator[Layout]:
             rows += [about | blank, *(about | {STATUS: "draft"} for _ in as_list(task.get("drafts")))]
             for annotation in annotations:
                 results = [r for r in as_records(annotation.get("result")) if _place(r) in (place, -1)]
-                answers = {tidy(result.get("from_name")): _answer(result.get("value")) for result in results}
+                answers = {question(result): _answer(result.get("value")) for result in results}
                 cancelled = annotation.get("was_cancelled") or annotation.get("skipped")
                 if annotation.get("ground_truth") and not cancelled and not is_imported:
                     rows.append(about | {"gold": answers})
@@ -128,7 +124,9 @@ def _is_imported(tasks: list[Record]) -> bool:
 
 
 def _from_flat(cells: Cells, column: dict[str, str], options: ReadOptions) -> Iterator[Layout]:
-    rest = [c for c in cells if names.key(c) not in (*_BOOKKEEPING, FILE) and not names.is_unnamed(c)]
+    rest = [
+        c for c in cells if names.key(c) not in (*_BOOKKEEPING, "history", FILE) and not names.is_unnamed(c)
+    ]
     cells = {c: cells[c].recode(_answer_in_cell) if c in rest else cells[c] for c in cells}
     answers = form.answers_among(cells, column["id"], rest)
     layout = Layout(

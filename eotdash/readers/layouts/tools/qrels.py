@@ -20,14 +20,12 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     query, iteration, document, grade = (table.columns[name] for name in "0123")
     files = [table.columns[FILE].codes] if FILE in table.columns else []
     is_key = count_distinct(query.codes, document.codes, *files) > 0.9 * len(query)
+    is_iteration = set(iteration.texts) <= {"0", "Q0", "1"} and iteration.distinct <= 2
     if (
         is_key
-        and set(iteration.texts) <= {"0", "Q0", "1"}
-        and iteration.distinct <= 2
-        and document.distinct > 4
+        and is_iteration
+        and all(map(is_number, grade.some))
+        and document.distinct > max(grade.distinct, 4)
     ):
-        if all(map(is_number, grade.some)) and document.distinct > grade.distinct and iteration.filled.all():
-            cells, item = with_item(table.columns, "0+2")
-            yield Layout("TREC qrels", cells, item, label=options.label or "3", from_menu=True).corrected(
-                options
-            )
+        cells, item = with_item(table.columns, "0+2")
+        yield Layout("TREC qrels", cells, item, label=options.label or "3", from_menu=True).corrected(options)

@@ -1,4 +1,4 @@
-"""SageMaker Ground Truth: the workers' responses, which are a file for each item, or consolidation requests."""
+"""SageMaker Ground Truth: the workers' responses, a file for each item, or consolidation requests."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,0 +1,1 @@
+"""The readings that won, made into Votes."""

@@ -1,0 +1,138 @@
+"""One question's votes, with all that came beside them and an account of how they were read."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from eotdash.message import Message
+from eotdash.readers import names, side_tables
+from eotdash.readers.build.assemble import assemble, describe_left_out
+from eotdash.readers.build.classes import Vocabulary, find_vocabulary, in_natural_order
+from eotdash.readers.build.questions import Question, known_about
+from eotdash.readers.judge.sorting import Sorted
+from eotdash.readers.layout import Layout
+from eotdash.readers.open.files import about
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.part import SEVERAL_CHOICES, Part
+from eotdash.readers.table import Table
+from eotdash.votes import Votes
+
+_LOSSES = {"no item", "no source", "several classes chosen"}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    votes: Votes
+    layouts: tuple[tuple[str, Layout], ...]
+    """What was taken as what, in each file or sheet."""
+    values: pd.DataFrame
+    """Each `value` among the answers, its `count`, and its `class`, which is "" for no vote."""
+    left_out: Mapping[str, int]
+    notes: tuple[Message, ...]
+    """On all that was guessed, merged or left out, the doubts first."""
+    doubts: tuple[Message, ...]
+    """The notes that the user should check."""
+    question: str | None = None
+    """The one that was read, where the files hold several."""
+    questions: tuple[str, ...] = ()
+    """All of them, or none where there is only one."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """For each question that asks whether one option was ticked, the answer that it is an option of."""
+
+    def doubting(self, *doubts: Message) -> "Reading":
+        return replace(self, notes=(*doubts, *self.notes), doubts=(*doubts, *self.doubts))
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the files hold."""
+
+    found: Sorted
+    questions: dict[str, Question]
+    default: Question
+    """The one to read, unless all are."""
+
+    def read(self, question: Question, options: ReadOptions) -> Reading:
+        parts, values, found = question.narrowed(), Counter[str](), self.found
+        for part in parts:
+            values.update(part.values)
+        del values[SEVERAL_CHOICES]
+        with about(parts[0].title if len(parts) == 1 else ""):
+            vocabulary = _vocabulary(parts, values, options)
+            joined = assemble(parts, vocabulary, options)
+        votes, gold_doubts = side_tables.with_columns_about_items(joined.votes, parts, vocabulary)
+        doubts = [*found.doubts, *question.doubts, *vocabulary.doubts, *gold_doubts, *joined.doubts]
+        doubts += [doubt for part in parts for doubt in part.layout.doubts]
+        notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part.layout))]
+        for table in found.sides["info"]:
+            votes, note = side_tables.with_table_about_items(votes, table)
+            (notes if table.sheet else doubts).append(note)
+        votes, more = self._with_sides(votes, question, vocabulary)
+        lost = describe_left_out(joined.left_out)
+        is_heavy = _LOSSES & joined.left_out.keys() or joined.left_out["revised later"] > len(votes) / 4
+        doubts = [*_too_few_classes(votes), *doubts, *(lost if is_heavy else ())]
+        notes += [*more, *vocabulary.notes, *lost, *joined.notes]
+
+        order, is_several = in_natural_order(values), len(self.questions) > 1
+        classes = [vocabulary.class_of.get(value, "") for value in order]
+        return Reading(
+            votes=votes,
+            layouts=tuple((table.title, part.layout) for part in parts for table in part.tables),
+            values=pd.DataFrame({"value": order, "count": [values[v] for v in order], "class": classes}),
+            left_out=dict(joined.left_out),
+            notes=tuple(dict.fromkeys(doubts + notes)),
+            doubts=tuple(dict.fromkeys(doubts)),
+            question=question.name if is_several else None,
+            questions=tuple(self.questions) if is_several else (),
+            fields={name: each.field for name, each in self.questions.items() if each.field},
+        )
+
+    def _with_sides(self, votes: Votes, question: Question, words: Vocabulary) -> tuple[Votes, list[Message]]:
+        notes = []
+        for role in ("items", "gold", "anchor"):
+            for table in self.found.sides[role]:
+                given: dict[str, Table | None] = {"items": None, "gold": None, "anchor": None}
+                with about(table.title):
+                    own = _matched_to_rows(table, self.found.parts)
+                    every = list(self.questions.values())
+                    given[role] = own if role == "items" else known_about(question, own, every, self.default)
+                votes, more = side_tables.with_side_tables(votes, vocabulary=words, **given)
+                notes += more
+        return votes, notes
+
+
+def _on_other_columns(layout: Layout) -> list[Message]:
+    others = [column for column in layout.info if layout.sources and layout.cells[column].votes]
+    kind = "Took {names} to describe the items. If that is wrong, choose the sources{--sources}."
+    return [Message(kind, names=others)] if others else []
+
+
+def _matched_to_rows(side: Table, parts: Sequence[Part]) -> Table:
+    """A lone column as long as the table of votes belongs to its rows."""
+    is_lone = len(side.cells) == 1 and not names.find(side.cells, names.ITEM)
+    if len(parts) > 1 or not is_lone or side.size != len(parts[0].ids):
+        return side
+    return replace(side, columns={"item": parts[0].ids, **side.cells}, records=())
+
+
+def _vocabulary(parts: Sequence[Part], values: Counter[str], options: ReadOptions) -> Vocabulary:
+    is_matrix = all(part.layout.sources for part in parts)
+    return find_vocabulary(
+        values,
+        options,
+        file_order=list(dict.fromkeys(name for part in parts for name in part.layout.classes)),
+        number_names=parts[0].tables[0].number_names,
+        items=sum(part.ids.distinct for part in parts),
+        from_menu=all(part.layout.from_menu for part in parts),
+        cells=sum(int(p.screened[0].sum()) * len(p.layout.sources) for p in parts) if is_matrix else None,
+    )
+
+
+def _too_few_classes(votes: Votes) -> list[Message]:
+    if (votes.label != votes.label[0]).any():
+        return []
+    advice = " Declare all the classes{--classes}, and the class of items with no vote{--default-class}."
+    kind = "Only one class has votes: {name}." + ("" if votes.default_class else advice)
+    return [Message(kind, name=votes.classes[votes.label[0]])]
