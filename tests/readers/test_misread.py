@@ -44,6 +44,16 @@ def test_it_is_read_right_with_no_question(case, capsys):
         assert comparable(case, convert(case, capsys, "--question", name)[0]) == comparable(case, rows)
 
 
+def test_a_question_exits_with_2_and_flags_that_answer_it(tmp_path, capsys):
+    path = tmp_path / "votes.csv"
+    path.write_text("item,rater,it's topic,the tone\n1,ann,bug,calm\n1,bob,fee,angry\n2,ann,tax,calm\n")
+    assert main(["convert", str(path)]) == 2
+    answers = [part.partition("Add: ")[2] for part in capsys.readouterr().err.split("  (")[1:]]
+    for flags, first in zip(answers, ("bug", "calm"), strict=True):
+        assert main(["convert", str(path), *shlex.split(flags)]) == 0
+        assert capsys.readouterr().out.splitlines()[1] == f"1,ann,{first}"
+
+
 def test_counts_are_refused_by_name(capsys):
     assert main(["convert", str(FOLDER / "counts-per-class/in/rock_counts.csv")]) == 2
     assert "counts per class: each row sums to 5. The table names no sources" in capsys.readouterr().err

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import count
@@ -13,7 +13,7 @@ from eotdash.arrays import Mask, Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers.cells import fold
-from eotdash.readers.column import Column, count_distinct, first_rows, joint
+from eotdash.readers.column import Column, count_distinct, determines, first_rows, joint
 from eotdash.readers.part import ITEM_NAME, Part
 
 Unit = tuple[str, str]
@@ -92,7 +92,7 @@ def lined_up(parts: Sequence[Part]) -> tuple[list[Part], list[Message]]:
     for part, column in zip(parts, ids, strict=True):
         layout = part.layout
         shown = sorted((layout.info[c], c) for c in layout.content if layout.info[c] in shared)
-        if shown and (len(parts) > 1 or layout.minted or _may_differ(part, column, (c for _, c in shown))):
+        if shown and (len(parts) > 1 or not _is_in_line(part, column, [c for _, c in shown])):
             content = Column.joined([layout.cells[c].recode(plain_content) for _, c in shown], "\n")
             column = _named(part, column, content, register)
         found.append(replace(part, layout=replace(layout, cells=layout.cells | {ITEM_NAME: column})))
@@ -103,9 +103,11 @@ def lined_up(parts: Sequence[Part]) -> tuple[list[Part], list[Message]]:
     return found, [Message(kind, n=n) for kind, n in kinds.items() if n]
 
 
-def _may_differ(part: Part, ids: Column, columns: Iterable[str]) -> bool:
-    codes = [part.layout.cells[column].codes for column in columns]
-    return part.files.distinct > 1 or count_distinct(ids.codes, *codes) > len(ids.texts)
+def _is_in_line(part: Part, ids: Column, columns: Sequence[str]) -> bool:
+    """Most often each id has one content, and there is nothing to do."""
+    content = joint(*(part.layout.cells[column].codes for column in columns))
+    in_all_files = count_distinct(ids.codes, part.files.codes) == len(ids.texts) * part.files.distinct
+    return in_all_files and not part.layout.minted and determines(ids.codes, content)
 
 
 def _named(part: Part, ids: Column, content: Column, register: Register) -> Column:

@@ -95,11 +95,11 @@ def known_about(
         rows = cells[column].look_up(lambda name: fold(name) in own, bool)
         cells = taken({name: cells[name] for name in cells if name != column}, rows)
     elif answering and not names.find(cells, ("sample",)):
-        mine = {"label": cells[c] for c in answering if fold(c) in own}
+        mine = [cells[c] for c in answering if fold(c) in own]
         ids = {
             c: cells[c] for c in cells if c not in answering and names.key(c) not in names.GOLD + names.LABEL
         }
-        cells = ids | mine if mine else {}
+        cells = ids | {"label": mine[0]} if mine else {}
     elif not is_default and (question.field is None or question.field != default.field):
         return None
     if not (table := replace(table, columns=cells, records=())).size:

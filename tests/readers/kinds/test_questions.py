@@ -231,6 +231,9 @@ def test_gold_goes_to_its_question(t, ticks):
         gold=by_column[["item", "pace"]].set_axis(["item", "label"], axis=1),
     )
     assert [(reading.votes.gold >= 0).sum() for reading in plain.values()] == [0, 32]
+    sheet = pd.DataFrame({"item": ["r700", "r701"], "label": ["yes", "no"], "sample": "random"})
+    one = read_all(ticks[1], ReadOptions(question="staff"), anchor=sheet)
+    assert [reading.votes.anchor[:2].tolist() for reading in one.values()] == [[-1, -1], [1, 0], [-1, -1]]
     lists = read_all(
         ticks[1],
         gold=pd.DataFrame({"item": ["r700", "r701"], "label": [json.dumps(["view", "price"]), "staff"]}),
