@@ -87,37 +87,6 @@ class Layout:
     def rows(self) -> int:
         return height(self.cells)
 
-    @property
-    def account(self) -> Message:
-        """In a few plain sentences."""
-        if self.shape == "transposed":
-            return Message(
-                "Each row is a source, such as {names:2}, and each column an item.", names=self.sources
-            )
-        said = [
-            Message("The items are in {name}.", name=self.item)
-            if self.item
-            else Message("Each row is an item.")
-        ]
-        if self.sources:
-            sources = [self.called.get(column, column) for column in self.sources]
-            said.append(Message("The sources are {names:8}, a column each.", names=sources))
-        else:
-            who = (
-                Message("{name} says who voted", name=self.source)
-                if self.source
-                else "It is all one source's work"
-            )
-            who = "Each file is a source" if self.by_file and FILE in self.cells else who
-            said.append(Message("{who:s}, and the votes are in {label}.", who=who, label=self.label))
-        if self.question:
-            said.append(Message("{name} says which question is answered.", name=self.question))
-        elif self.sources and self.questions:
-            said.append(Message("The questions are {names}.", names=list(self.questions)))
-        elif self.changes.get("question_column") == "" and "+" not in (self.item or ""):
-            said.append(Message("A source's votes on one item are repeats."))
-        return Message("{said}", said=said)
-
     def costing(self, points: float, **changes: str | tuple[str, ...]) -> Self:
         return replace(self, against=self.against + points, changes={**self.changes, **changes})
 

@@ -76,7 +76,8 @@ RUN_WORDS = _list(
     "occasion temperature temp version batch week day pilot before after pre post export"
 )
 PART_WORDS = _list("model system turn position rank segment paragraph doc target entity")
-MODEL_WORDS = _list("gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek phi bert ann lab")
+MODELS = _list("gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek")
+MODEL_WORDS = (*MODELS, "ann", "lab", "w")
 QUALITY_WORDS = _list(
     "fluency adequacy accuracy relevance coherence consistency helpfulness correctness clarity quality "
     "safety toxicity sentiment topic tone urgency intent emotion stance"

@@ -88,6 +88,8 @@ class Choice:
     """One way to read a file, and the options that ask for it."""
 
     changes: Changes
+    gist: Message
+    """What sets it apart, in a few words."""
     account: Message
     outcome: Message | None = None
     """How many votes, sources and items come of it."""
@@ -117,11 +119,11 @@ class AmbiguousError(InputError):
         return self.args[1]
 
     def __str__(self) -> str:
-        answers = (
-            f"({number}) {choice.account} {f'{choice.outcome} ' if choice.outcome else ''}Add: {choice.flags}"
-            for number, choice in enumerate(self.choices, 1)
-        )
-        return "  ".join([str(self.message), *answers])
+        said = [str(self.message)]
+        for number, choice in enumerate(self.choices, 1):
+            account = " ".join(map(str, filter(None, (choice.account, choice.outcome))))
+            said.append(f"({number}) {choice.gist}. {account} Add: {choice.flags}")
+        return "  ".join(said)
 
 
 def split_names(text: str) -> tuple[str, ...]:

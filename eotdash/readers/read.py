@@ -73,7 +73,10 @@ def read_tables(
     reading = survey.read(survey.default, options)
     if reading.question is None or options.question or options.label:
         return reading
-    kind = "Read the question {name}. To read {others} instead, choose it{--question}."
+    kind = "Read the question {name}"
+    if reading.question in reading.fields:
+        kind = "An answer may tick several options, so each is a yes-or-no question. Read {name}"
+    kind += ". To read another, choose it{--question}: {others:12}."
     others = [name for name in reading.questions if name != reading.question]
     return reading.doubting(Message(kind, name=reading.question, others=others))
 

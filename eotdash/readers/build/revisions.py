@@ -15,12 +15,12 @@ from eotdash.readers.options import AmbiguousError, Choice, ReadOptions
 from eotdash.readers.part import Part
 
 _BY_DATE = (
-    Choice({"day_first": True}, Message("The day comes first: 01/02/2024 is the first of February.")),
-    Choice({"day_first": False}, Message("The month comes first: 01/02/2024 is the second of January.")),
+    Choice({"day_first": True}, Message("The day"), Message("01/02/2024 is the first of February.")),
+    Choice({"day_first": False}, Message("The month"), Message("01/02/2024 is the second of January.")),
 )
 _BY_RULE = (
-    Choice({"repeats": "last"}, Message("The answer that stands lowest in the file replaces the others.")),
-    Choice({"repeats": "all"}, Message("All of them count, and share the weight of one vote.")),
+    Choice({"repeats": "last"}, Message("The last"), Message("The lowest row replaces the others.")),
+    Choice({"repeats": "all"}, Message("All of them"), Message("They share the weight of one vote.")),
 )
 
 

@@ -81,6 +81,14 @@ class Sample:
         """The share of the answers that repeat or are lost."""
         return self.lost + self.repeats / max(len(self.row), 1)
 
+    @cached_property
+    def habit(self) -> float:
+        """From 0 to 1: how surely each source favours some classes. Turned round, that is agreement."""
+        kappa, error = replace(self, item=self.source, source=self.item).agreement
+        return float(
+            np.clip(min(kappa / error / 2 - 1, 4 * kappa / max(self.agreement[0], 0.01) - 0.5), 0, 1)
+        )
+
     def split_by(self, codes: Rows) -> Self:
         return replace(self, question=joint(codes), item=self.unit)
 
@@ -149,6 +157,8 @@ def points_against(layout: Layout, sample: Sample) -> float:
     }
     if layout.source and not is_fixed and sample.repeats < 0.02 * votes:
         points["each source votes once"] = -1.5 * _strength(*sample.agreement)
+    if layout.shape == "transposed" and layout.against > 2.5:
+        points["it makes sense unturned"] = 3 * sample.habit
     if layout.sources and layout.questions:
         points["the questions differ"] = {True: -4, None: 0, False: 3}[sample.is_apart()]
     return layout.against + sum(points.values())

@@ -51,7 +51,7 @@ def sort_tables(tables: Sequence[Table], options: ReadOptions, any_question: boo
     found, problems = Sorted(), list[Problem]()
     for group in alike(_set_sides_aside(tables, found) if len(tables) > 1 else tables):
         try:
-            with about(group[0].title + " and others" * (len(group) > 1)):
+            with about(group[0].title + ", …" * (len(group) > 1)):
                 layout = best_layout(stacked(group), options, any_question)
             found.parts.append(Part(layout, group, group[0].stem, options.keep))
         except InputError as problem:

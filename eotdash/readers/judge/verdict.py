@@ -11,6 +11,7 @@ from eotdash.message import Message
 from eotdash.readers import layouts, names
 from eotdash.readers.cells import is_number
 from eotdash.readers.column import count_distinct, determines, joint
+from eotdash.readers.judge.asking import account_of, differences, question_about
 from eotdash.readers.judge.evidence import Sample, points_against
 from eotdash.readers.judge.splits import explained
 from eotdash.readers.layout import Answers, Layout
@@ -18,23 +19,13 @@ from eotdash.readers.layouts import long, tools
 from eotdash.readers.layouts.nested import unnested
 from eotdash.readers.names import FILE
 from eotdash.readers.open.files import modules_in
-from eotdash.readers.options import AmbiguousError, Choice, ReadOptions
-from eotdash.readers.part import Part
+from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
 
 CLOSE = 1.25
 """A rival within so many points is asked about."""
 SENSELESS = 8.0
 _FINALISTS = 6
-_QUESTIONS = {
-    "layout": "How is this table laid out?",
-    "source": "Which column says who voted?",
-    "question_column": "A source has several votes on one item. What tells them apart?",
-    "item": "Which column names the items?",
-    "label": "Which column holds the votes?",
-    "question": "Do the columns hold several questions?",
-    "sources": "Which columns are sources? A majority, a mean or an expert's final word is none.",
-}
 
 
 def best_layout(table: Table, options: ReadOptions, any_question: bool = False) -> Layout:
@@ -59,7 +50,7 @@ def best_layout(table: Table, options: ReadOptions, any_question: bool = False) 
     if best.shape != "long":
         return best
     if best.source and best.against >= 3:
-        doubt = Message("Went by the values. {account}", account=best.account)
+        doubt = Message("Went by the values. {account}", account=account_of(best))
         best = replace(best, doubts=(*best.doubts, doubt))
     return _with_other_questions(best, long.label_columns(best.cells, options))
 
@@ -82,25 +73,23 @@ def _decide(
     rivals: list[Layout] = []
     for points, layout in ranked:
         is_close = points < least + (2 * CLOSE if is_senseless else CLOSE)
-        is_other_question = any_label and _differences([best, layout]) == ["label"]
+        is_close = is_close or _is_mirror(best, layout)
+        is_other_question = any_label and differences([best, layout]) == ["label"]
         if is_close and not is_other_question and not any(_is_same(layout, rival) for rival in rivals):
             rivals.append(layout)
     if len(rivals) == 1 and not is_senseless:
         return best
-    differences = _differences(rivals := rivals[:3])
-    cause = "However it is read, many votes repeat or are lost. " if is_senseless else ""
-    choices = []
-    for rival in rivals:
-        # The sources may be thousands, and need saying only where they are what differs.
-        needs_sources = "sources" in _differences([other for other in rivals if other.shape == rival.shape])
-        changes = {name: value for name, value in rival.changes.items() if name != "sources" or needs_sources}
-        choices.append(Choice(changes, rival.account, *Part(rival, (table,), table.stem).preview()))
-    question = _QUESTIONS[differences[0]] if differences else "Is this right?"
-    raise AmbiguousError(Message(cause + question), choices)
+    raise question_about(table, rivals[:3], is_senseless)
 
 
-def _differences(rivals: Sequence[Layout]) -> list[str]:
-    return [name for name in _QUESTIONS if len({rival.changes.get(name) for rival in rivals}) > 1]
+def _is_mirror(best: Layout, other: Layout) -> bool:
+    """Whether no name tells the item's column from the source's, and the votes don't surely either."""
+    is_swapped = (best.item, best.source, best.label) == (other.source, other.item, other.label)
+    if not best.source or not is_swapped or other.against >= best.against + CLOSE:
+        return False
+    ratio, sample = best.cells[str(best.item)].distinct / best.cells[best.source].distinct, Sample.of(best)
+    kappa, error = sample.agreement
+    return ratio < 1 or (ratio < 2.5 and kappa < 3 * error) or (ratio < 5 and sample.habit > 0.5)
 
 
 def _is_same(one: Layout, other: Layout) -> bool:

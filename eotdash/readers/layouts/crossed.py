@@ -11,6 +11,7 @@ from eotdash.readers.layouts.derived import screened
 
 # Under a header of two rows, at the first gap, at the last, and before a number.
 _CUTS = (r"(.+?) / (.+)", r"([^\W_]+)[\W_]+(.+?)\)?", r"(.*[^\W_])[\W_]+([^\W_]+)\)?", r"(\D+)(\d+)")
+_PROMPTS = ("prompt", "shot", "cot", "vanilla", "zeroshot", "fewshot")
 
 
 def crossed(base: Layout, usable: Sequence[str], wanted: str | None) -> Iterator[Layout]:
@@ -27,8 +28,12 @@ def crossed(base: Layout, usable: Sequence[str], wanted: str | None) -> Iterator
             continue
         seen.append(halves)
         are_runs = any(names.mostly_mention(side, names.RUN_WORDS) for side in sides)
+        are_runs |= any(names.mentions(name, _PROMPTS) for name in (*sides[0], *sides[1]))
         for side, asked in enumerate(sides):
-            if not are_runs and not names.mostly_mention(asked, (*names.VOTER, *names.MODEL_WORDS)):
+            are_voters = names.mostly_mention(asked, names.VOTER + names.MODEL_WORDS)
+            if not (
+                are_runs or are_voters or any(names.key(name).startswith(names.MODELS) for name in asked)
+            ):
                 layout = _with_questions(
                     base, {c: (pair[side], pair[1 - side]) for c, pair in halves.items()}
                 )

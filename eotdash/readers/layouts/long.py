@@ -12,6 +12,7 @@ from eotdash.readers.layout import Layout, with_item
 from eotdash.readers.layouts import form
 from eotdash.readers.layouts.derived import without_derived_rows
 from eotdash.readers.layouts.plain import CONTENT, completed, find_id, free_columns, is_distinct, named_ids
+from eotdash.readers.layouts.wide import find_sources
 from eotdash.readers.names import FILE
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
@@ -39,6 +40,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     may_be_wide = (
         options.layout is None and options.source is None and not names.find(free, names.SURE_SOURCE)
     )
+    team = set(find_sources(cells, free) if may_be_wide and len(free) > 3 else ())
     for source, source_points in sources.items():
         items = _likeliest(_items(cells, free, source)) if options.item is None else {chosen_item: SURE}
         for (item, item_points), (label, label_points) in product(items.items(), labels.items()):
@@ -54,6 +56,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
             rivals = [c for c in labels if c not in roles and _is_rival(cells, label, c, item)]
             if may_be_wide and label_points and rivals:
                 against += 2.5 + bool(source) * min(len(rivals), 2)
+            against += 4 * (len(team) > 3 and not team.isdisjoint((item, source)))
             if source:
                 against += 3 * (label_points >= HINTED and cells[source].is_unique)
                 against += 2 * (source_points >= UNKNOWN and _is_rival(cells, label, source))

@@ -61,7 +61,11 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     turned = Table.from_columns(header, [Column(np.arange(len(body)), body), *columns])
     chosen = replace(options, layout="wide", item="item", source=None, label=None)
     for layout in wide.propose(turned, chosen):
-        changes: Changes = {"layout": "transposed", "source": heading or "", "sources": layout.sources}
+        changes: Changes = {"layout": "transposed", "source": heading or ""}
+        changes = {
+            **changes,
+            **{name: v for name, v in layout.changes.items() if name in ("sources", "question")},
+        }
         kind = "a table with a row per source"
         yield replace(
             layout, format=kind, shape="transposed", changes=changes, doubts=layout.doubts + doubts
@@ -82,6 +86,7 @@ def _about_items(cells: Cells, body: list[str]) -> list[str]:
     is_coded = is_number(spread.most_common(1)[0][0]) if spread else False
     own = {c: [value for value in cells[c].some if spread[value] == 1] for c in body}
     odd = {c for c in body if len(own[c]) > max(2 * (height(cells) < 5), 0.7 * cells[c].distinct)}
+    odd = {column for column in odd if cells[column].filled.mean() > 0.8}
     odd |= {c for c in body if is_coded and own[c] and not any(map(is_number, cells[c].some))}
     return [column for column in body if column not in odd] if len(odd) < len(body) / 3 else body
 
@@ -92,7 +97,7 @@ def _against(heading: str | None, row_names: list[str], body: list[str]) -> floa
     if heading and names.key(heading) in names.SOURCE:
         points = -2.0 if names.key(heading) in names.SURE_SOURCE else -0.5
     elif heading and names.is_id(heading) and names.key(heading) != "responseid":
-        points = 6.0 if names.key(heading) in names.SURE_ITEM else 4.5
+        points = 7.0 if names.key(heading) in names.SURE_ITEM else 6.0
     elif heading == KEY:
         points = 1.5
     points += 2 * names.mostly_mention(row_names, _ITEM_WORDS) - 2 * names.mostly_mention(body, _ITEM_WORDS)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from eotdash.errors import InputError
 from eotdash.readers import names
-from eotdash.readers.cells import fold
+from eotdash.readers.cells import fold, is_number
 from eotdash.readers.column import Cells, count_distinct, determines
 from eotdash.readers.layout import Layout, set_aside, with_item
 from eotdash.readers.layouts import counts
@@ -125,6 +125,9 @@ def find_sources(cells: Cells, candidates: Sequence[str]) -> list[str]:
         name for name, counts in votes.items() if len(counts) <= 1 and counts.total() < len(cells[name])
     }
     sources = _sharing_values(votes) | abstaining | (one_sided if len(one_sided) >= len(votes) / 2 else set())
+    if one_sided and sources == one_sided:  # A rule may fire on every item, too.
+        coded = {name for name, counts in votes.items() if len(counts) == 1 and is_number(next(iter(counts)))}
+        sources |= coded if coded & one_sided else set()
     # A source with a few votes, all for different classes, looks like text until the classes are known.
     classes = {value for name in sources for value in votes[name]}
     for name in (name for name in candidates if name not in votes and name != names.KEY):

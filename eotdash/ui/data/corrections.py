@@ -55,17 +55,20 @@ def ask(upload: Upload, question: AmbiguousError) -> None:
     places = st.columns(max(len(question.choices), 2))
     for number, (place, choice) in enumerate(zip(places, question.choices, strict=False)):
         with place.container(border=True, height="stretch"):
+            with st.container(
+                horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+            ):
+                st.markdown(f"**{markdown(choice.gist)}**", width="content")
+                key = f"choice {number} {upload.revision} {id(upload)}"
+                st.button("Read it this way", key=key, on_click=upload.correct, kwargs=dict(choice.changes))
             st.markdown(markdown(choice.account))
             if choice.outcome:
                 st.caption(markdown(choice.outcome))
                 st.dataframe(
-                    pd.DataFrame(choice.first_votes[:3], columns=["Item", "Source", "Vote"]),
+                    pd.DataFrame(choice.first_votes, columns=["Item", "Source", "Vote"]),
                     hide_index=True,
                     alt="The first votes, if it is read this way",
                 )
-            with st.container(height="stretch", vertical_alignment="bottom"):
-                key = f"choice {number} {upload.revision} {id(upload)}"
-                st.button("Read it this way", key=key, on_click=upload.correct, kwargs=dict(choice.changes))
 
 
 def question(upload: Upload, reading: Reading) -> None:

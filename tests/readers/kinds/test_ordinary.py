@@ -107,6 +107,15 @@ def test_a_second_round_on_the_same_items(t, names, shape):
     check({f"{names[0]}.csv": shape(t), f"{names[1]}.csv": shape(again)}, pd.concat([t.long, again.long]))
 
 
+def test_sources_with_strong_habits_are_not_taken_for_items(seed):
+    t = team(seed, [f"m{n}" for n in range(14)], items=24)
+    for name in list(t.wide)[:8]:
+        t.wide[name] = t.rng.choice(sorted(set(t.truth)))
+    check(t.table(), t)
+    check(t.wide.to_csv(), t, may_ask=True)
+    check(t.long.to_csv(header=False, index=False), t, may_ask=True)
+
+
 @each("shape", (3, 3), (6, 40), (30, 30), (200, 4))
 @each("gap", -1, np.nan)
 def test_a_frame_with_no_ids(seed, shape, gap):

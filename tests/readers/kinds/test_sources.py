@@ -156,7 +156,7 @@ def test_the_true_answer_is_gold(t, name):
 
 
 def test_a_lone_expert_is_asked_about(t):
-    check(t.table(expert=t.truth), t, may_ask=True)
+    assert (check(t.table(expert=t.truth), t, may_ask=True).votes.gold >= 0).all()
 
 
 @each(

@@ -58,7 +58,7 @@ def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):
         open_page("data"), b"item,rater,topic,tone\n1,ann,bug,calm\n1,bob,fee,angry\n2,ann,tax,calm\n"
     )
     assert "Which column holds the votes?" in app.info[0].value
-    assert says(app, "the votes are in `topic`")
+    assert says(app, "the votes in `topic`")
     press(app, "Read it this way")
     assert says(app, "**3 classes**")
     named(app.selectbox, "Count the value").set_value("tax").run()
@@ -75,7 +75,7 @@ def test_another_question_can_be_chosen_and_keeps_none_of_the_firsts_values(open
         f"{n},{who},tone,{'ab'[n % 2]}\n{n},{who},size,{n % 3}\n" for n in range(6) for who in "pq"
     )
     app = upload(open_page("data"), f"item,source,question,label\n{rows}".encode())
-    assert says(app, "To read `size` instead, choose it.")
+    assert says(app, "To read another, choose it: `size`.")
     named(app.multiselect, "Classes, in order").set_value(["b", "a"]).run()
     named(app.selectbox, "Question").set_value("size").run()
     assert says(app, "**12 votes** by **2 sources** on **6 items**, in **3 classes**")
