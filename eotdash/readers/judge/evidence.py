@@ -156,7 +156,7 @@ def points_against(layout: Layout, sample: Sample) -> float:
         "the sources agree": 0 if is_fixed else -5 * _strength(*sample.agreement),
     }
     if layout.source and not is_fixed and sample.repeats < 0.02 * votes:
-        points["each source votes once"] = -1.5 * _strength(*sample.agreement)
+        points["each source votes once"] = -0.75 * (1 + _strength(*sample.agreement)) * min(votes / 30, 1)
     if layout.shape == "transposed" and layout.against > 2.5:
         points["it makes sense unturned"] = 3 * sample.habit
     if layout.sources and layout.questions:

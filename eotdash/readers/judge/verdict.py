@@ -83,7 +83,9 @@ def _decide(
 
 
 def _is_mirror(best: Layout, other: Layout) -> bool:
-    """Whether no name tells the item's column from the source's, and the votes don't surely either."""
+    """Whether no name tells the items from the sources, and the votes don't surely either."""
+    if best.shape == "transposed" and other.shape == "wide":  # Tables seldom have more sources than items.
+        return best.against > 3 and best.changes["source"] != names.KEY and len(best.sources) >= best.rows
     is_swapped = (best.item, best.source, best.label) == (other.source, other.item, other.label)
     if not best.source or not is_swapped or other.against >= best.against + CLOSE:
         return False

@@ -131,12 +131,14 @@ def _arithmetic(own: Floats, others: Floats, top: Counts) -> float:
     is_full, own, others, top = rows.mean() > 0.9, own[rows], others[:, rows], top[rows]
     voters = np.isfinite(others).sum(axis=0)
     spread = np.nanmax(others, axis=0) - np.nanmin(others, axis=0) if len(own) else own
+    if is_full and len(own) >= 8 and (own == voters).all():
+        return _CERTAIN
     if (spread > 0).sum() < 3 or not is_full:
         return 0
     mean = np.nansum(others, axis=0) / voters
     with warnings.catch_warnings(action="ignore"):  # Of rows with one vote.
         variances = [np.nan_to_num(np.nanvar(others, axis=0, ddof=n)) for n in (0, 1)]
-    results = [mean, mean * voters, voters, top, top / voters, spread, *variances, *np.sqrt(variances)]
+    results = [mean, mean * voters, top, top / voters, spread, *variances, *np.sqrt(variances)]
     is_telling = len(own) >= 16 or not np.isin(own, others).all()
     if is_telling and (abs(own - np.array(results)) <= 0.051).all(axis=1).any():
         return _CERTAIN

@@ -22,6 +22,7 @@ ONE_SOURCE = "a table of one source"
 SURE, LIKELY, HINTED, UNKNOWN = 0.0, 0.5, 1.0, 1.5
 Name = TypeVar("Name")
 _NO_SOURCE = (*names.SURE_LABEL, "item", *names.TIME, *names.RUN_WORDS, *names.QUESTION)
+_PERSON_WORDS = (*names.VOTER, "by", "who", "name", "email", "person", "initials", "login")
 _NO_ITEM = (*names.SURE_SOURCE, *names.SURE_LABEL, *names.TIME)
 _NO_LABEL = (*names.SURE_SOURCE, *names.SURE_ITEM, *names.TIME, *CONTENT, "id", "source", names.KEY)
 
@@ -36,7 +37,7 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
     sources = _likeliest(_sources(cells, free)) if options.source is None else {chosen_source: SURE}
     if not chosen_label and min(sources.values()) < UNKNOWN:
         cells, free = _with_ticks_joined(cells, free)
-    labels = {chosen_label: SURE} if chosen_label else _likeliest(_labels(cells, free))
+    labels = {chosen_label: SURE} if chosen_label else _likeliest(_labels(cells, free), 10)
     may_be_wide = (
         options.layout is None and options.source is None and not names.find(free, names.SURE_SOURCE)
     )
@@ -72,8 +73,8 @@ def label_columns(cells: Cells, options: ReadOptions) -> list[str]:
     return list(_labels(cells, free_columns(cells, options)))[:100]
 
 
-def _likeliest(points: dict[Name, float]) -> dict[Name, float]:
-    return dict(sorted(points.items(), key=lambda pair: pair[1])[:5])
+def _likeliest(points: dict[Name, float], most: int = 5) -> dict[Name, float]:
+    return dict(sorted(points.items(), key=lambda pair: pair[1])[:most])
 
 
 def _sources(cells: Cells, free: Sequence[str]) -> dict[str | None, float]:
@@ -87,7 +88,7 @@ def _sources(cells: Cells, free: Sequence[str]) -> dict[str | None, float]:
     if not sure or not cells[sure].filled.all() or (len(free) > 3 and names.key(sure) == "source"):
         for column in (c for c in free if c not in named and names.key(c) not in _NO_SOURCE):
             if cells[column].distinct > 1 and not cells[column].is_unique and not cells[column].reads_as_text:
-                is_hinted = names.mentions(column, (*names.VOTER, "by", "who", "name", "email", "person"))
+                is_hinted = names.mentions(column, _PERSON_WORDS)
                 is_hinted |= names.mostly_mention(cells[column].some, names.VOTER + names.MODEL_WORDS)
                 found[column] = HINTED if is_hinted else UNKNOWN + names.is_id(column) / 2
     if sure:
