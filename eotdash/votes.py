@@ -1,18 +1,19 @@
 """Who voted what on which item: the value that readers make and everything else reads."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from eotdash.arrays import Codes, Mask
+from eotdash.arrays import Codes, Floats, Mask
 from eotdash.errors import InputError
 
 UNKNOWN = -1
+Kind = Literal["person", "model", "rule"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,16 @@ class Votes:
     """The anchored items that were drawn at random, and so measure how good the labels are."""
     picked: tuple[str, ...] = ()
     """The anchored items that were chosen for looking wrong, and so measure nothing."""
+    ordered: bool = False
+    """Whether the classes are the grades of a scale, lowest first."""
+
+    # About the sources, by name.
+    groups: Mapping[str, str] = field(default_factory=dict)
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    reference: tuple[str, ...] = ()
+    """The sources whose consensus is the standard."""
+    margin: float = 0.15
+    """How far a stand-in may fall short of a member of the reference, for being cheaper."""
 
     @classmethod
     def from_frame(
@@ -107,6 +118,19 @@ class Votes:
     def scoring(self) -> Codes:
         """(N,) The known labels that are fair to score by."""
         return np.where(self.among(self.picked), self.gold, self.known)
+
+    @cached_property
+    def grades(self) -> Floats:
+        """(d,) What each class of a scale is worth: its own number if all have one, and else 1, 2, 3, …"""
+        numbers = pd.to_numeric(pd.Index(self.classes), errors="coerce").to_numpy(float)
+        steps = np.diff(numbers)
+        usable = np.isfinite(numbers).all() and ((steps > 0).all() or (steps < 0).all())
+        return numbers if usable else np.arange(1.0, len(numbers) + 1)
+
+    @cached_property
+    def in_reference(self) -> Mask:
+        """(L,)"""
+        return pd.Index(self.sources, dtype="str").isin(self.reference)
 
     def among(self, items: Collection[str]) -> Mask:
         """(N,)"""

@@ -1,39 +1,22 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
-from eotdash.readers import names
-from eotdash.readers.assemble import assemble, describe_left_out
-from eotdash.readers.classes import Vocabulary, find_vocabulary, in_natural_order
-from eotdash.readers.files import File, about, open_files
-from eotdash.readers.layout import Layout
-from eotdash.readers.options import GUESS, ReadOptions
-from eotdash.readers.parts import Part, sort_tables
-from eotdash.readers.side_tables import as_side_table, open_side_file, with_side_tables
+from eotdash.message import Message
+from eotdash.readers.build.identity import lined_up
+from eotdash.readers.build.questions import find_questions, pick
+from eotdash.readers.build.reading import Reading, Survey
+from eotdash.readers.judge.sorting import sort_tables
+from eotdash.readers.open.files import File, open_files
+from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
+from eotdash.readers.side_tables import as_side_table, open_side_file
 from eotdash.readers.table import Table
-from eotdash.votes import Votes
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    votes: Votes
-    layouts: tuple[tuple[str, Layout], ...]
-    """What was taken as what, in each file or sheet."""
-    values: pd.DataFrame
-    """Each `value` among the answers, its `count`, and its `class`, which is "" for no vote."""
-    left_out: Mapping[str, int]
-    notes: tuple[str, ...]
-    """Sentences on all that was guessed, merged or left out, the doubts first."""
-    doubts: tuple[str, ...]
-    """The notes that the user should check."""
 
 
 def read_files(
@@ -56,21 +39,26 @@ def read_table(
 
     The others may each be a DataFrame, a Series or mapping by item, or a sequence in the items' order.
     """
+    return read_tables(*as_tables(data, options, items, gold, anchor))
+
+
+def as_tables(
+    data: Any, options: ReadOptions = GUESS, items: Any = None, gold: Any = None, anchor: Any = None
+) -> tuple[list[Table], ReadOptions, Table | None, Table | None, Table | None]:
+    """The arguments of `read_table` as those of `read_tables` and `read_questions`."""
     if not isinstance(data, pd.DataFrame | np.ndarray | list | tuple | dict):
         raise InputError(f"The votes must be a DataFrame or a matrix, not a {type(data).__name__}.")
     if not isinstance(data, pd.DataFrame | np.ndarray):
         try:
             data = pd.DataFrame(data, dtype=object)
         except (ValueError, TypeError) as error:
-            raise InputError(f"The votes don't form a table: {error}") from None
+            raise InputError(Message("The votes don't form a table: {why:s}", why=str(error))) from None
     if isinstance(data, np.ndarray) and data.ndim == 2 and data.size and options.layout is None:
         options = replace(options, item="", sources=options.sources or tuple(map(str, range(data.shape[1]))))
     table = Table.from_array(data) if isinstance(data, np.ndarray) else Table.from_frame(data)
-    sides = [
-        as_side_table(given, column, getattr(data, "index", pd.RangeIndex(len(data))))
-        for given, column in ((items, "item"), (gold, "label"), (anchor, "label"))
-    ]
-    return read_tables([table], options, *sides)
+    rows = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(data))
+    known = as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
+    return [table], options, as_side_table(items, "item", rows), *known
 
 
 def read_tables(
@@ -80,72 +68,62 @@ def read_tables(
     gold: Table | None = None,
     anchor: Table | None = None,
 ) -> Reading:
-    found = sort_tables(tables, options)
-    parts = found.parts
-    if not parts:
-        raise InputError("There is no file of votes to read.")
-    values = Counter[str]()
-    for part in parts:
-        values.update(part.values)
-    with about(parts[0].table.title if len(parts) == 1 else ""):
-        vocabulary = _vocabulary(parts, values, found.number_names, options)
-        joined = assemble(parts, vocabulary, options)
-
-    votes, doubts = joined.votes, [*vocabulary.doubts, *joined.doubts]
-    doubts += [doubt for part in parts for doubt in part.layout.doubts]
-    notes = [*found.notes, *(note for part in parts for note in part.notes)]
-    items, gold, anchor = (_matched_to_rows(side, parts) for side in (items, gold, anchor))
-    for item_list, answers in zip_longest([*found.items, items], [*found.gold, gold]):
-        votes, more = with_side_tables(votes, item_list, answers, None, vocabulary)
-        notes += more
-    votes, more = with_side_tables(votes, None, None, anchor, vocabulary)
-    notes += more
-    doubts = _too_few_classes(votes) + doubts
-    notes += [*vocabulary.notes, describe_left_out(joined.left_out), *joined.notes]
-
-    order = in_natural_order(values)
-    return Reading(
-        votes=votes,
-        layouts=tuple((part.table.title, part.layout) for part in parts),
-        values=pd.DataFrame(
-            {
-                "value": order,
-                "count": [values[value] for value in order],
-                "class": [vocabulary.class_of.get(value, "") for value in order],
-            }
-        ),
-        left_out=dict(joined.left_out),
-        notes=tuple(filter(None, dict.fromkeys(doubts + notes))),
-        doubts=tuple(dict.fromkeys(doubts)),
-    )
+    """Where the tables hold several questions, one is read and the others are named."""
+    survey = _survey(tables, options, False, items=items, gold=gold, anchor=anchor)
+    reading = survey.read(survey.default, options)
+    if reading.question is None or options.question or options.label:
+        return reading
+    kind = "Read the question {name}"
+    if reading.question in reading.fields:
+        kind = "An answer may tick several options, so each is a yes-or-no question. Read {name}"
+    kind += ". To read another, choose it{--question}: {others:12}."
+    others = [name for name in reading.questions if name != reading.question]
+    return reading.doubting(Message(kind, name=reading.question, others=others))
 
 
-def _matched_to_rows(side: Table | None, parts: Sequence[Part]) -> Table | None:
-    """A lone column as long as the table of votes belongs to its rows."""
-    if not side or len(parts) > 1 or names.find(side.cells.columns, names.ITEM):
-        return side
-    if side.cells.shape != (len(parts[0].ids), 1):
-        return side
-    return replace(side, columns={"item": parts[0].ids, **dict(side.cells.items())}, records=())
+def read_questions(
+    tables: Sequence[Table],
+    options: ReadOptions = GUESS,
+    items: Table | None = None,
+    gold: Table | None = None,
+    anchor: Table | None = None,
+) -> dict[str, Reading]:
+    """Every question, each with its own classes. Where there is only one, its key is "".
+
+    The options about classes hold for each question that they fit. Gold and anchors go to the question
+    that a row or a column names, and otherwise to the one that `read_tables` reads.
+    """
+    survey = _survey(tables, options, True, items=items, gold=gold, anchor=anchor)
+    if len(survey.questions) == 1:
+        return {"": survey.read(survey.default, options)}
+    readings, problems = {}, []
+    plain = replace(options, classes=None, default_class=None, merge={})
+    for name, question in survey.questions.items():
+        try:
+            readings[name] = survey.read(question, options)
+        except InputError as problem:
+            if question is survey.default or isinstance(problem, AmbiguousError):
+                raise
+            try:
+                readings[name] = survey.read(question, plain)
+            except InputError as cause:
+                problems.append(
+                    Message("Left out the question {name}. {why:s}", name=name, why=cause.message)
+                )
+    return {
+        name: replace(each, questions=tuple(readings)).doubting(*problems) for name, each in readings.items()
+    }
 
 
-def _vocabulary(
-    parts: Sequence[Part], values: Counter[str], number_names: Mapping[str, str], options: ReadOptions
-) -> Vocabulary:
-    return find_vocabulary(
-        values,
-        options,
-        file_order=list(dict.fromkeys(name for part in parts for name in part.layout.classes)),
-        number_names=number_names,
-        items=sum(len(part.ids.cat.categories) for part in parts),
-        from_menu=all(part.layout.from_menu for part in parts),
-        is_full_matrix=all(p.values.total() == p.screened[0].sum() * len(p.layout.sources) for p in parts),
-    )
-
-
-def _too_few_classes(votes: Votes) -> list[str]:
-    if len(voted := np.unique(votes.label)) > 1:
-        return []
-    advice = "Declare all the classes (--classes), and the class of items with no vote (--default-class)."
-    doubt = f"Only one class has votes: {votes.classes[voted[0]]!r}."
-    return [doubt if votes.default_class else f"{doubt} {advice}"]
+def _survey(
+    tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Table | None
+) -> Survey:
+    found = sort_tables(tables, options, any_question)
+    found.parts, notes = lined_up(found.parts)
+    found.notes += [*(note for part in found.parts for table in part.tables for note in table.notes), *notes]
+    found.doubts += [doubt for table in tables for doubt in table.doubts]
+    for role, table in sides.items():
+        found.sides[role] += [table] if table else []
+    if not (questions := find_questions(found.parts, options)):
+        raise InputError("There are no votes in it.")
+    return Survey(found, questions, pick(questions, found.parts, options))

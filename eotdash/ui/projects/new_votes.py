@@ -8,7 +8,6 @@ from eotdash.errors import InputError
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import Reading
 from eotdash.ui.data import corrections
-from eotdash.ui.data.account import in_words
 from eotdash.ui.data.upload import Upload
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import markdown
@@ -36,13 +35,12 @@ def show_new_votes(fit: Diagnosis) -> None:
             if isinstance(outcome, InputError):
                 raise outcome
             reading = outcome[0]
-            if len(reading.layouts[0][1].questions) > 1:
-                corrections.question(upload, reading.layouts[0][1])
+            corrections.question(upload, reading)
             _show_labels(fit, reading)
         except AmbiguousError as question:
             corrections.ask(upload, question)
         except InputError as problem:
-            st.error(in_words(str(problem)), icon=":material/error:")
+            st.error(markdown(problem.message), icon=":material/error:")
     corrections.show_corrections(upload, reading)
 
 
@@ -51,12 +49,10 @@ def _show_labels(fit: Diagnosis, reading: Reading) -> None:
     labels = prediction.labels
     decided = int((labels["status"] == "decided").sum())
     st.markdown(f"**The votes decide {decided:,} of {count(len(labels), 'item')}.**")
-    for caution in prediction.cautions:
-        st.warning(markdown(caution), icon=":material/warning:")
-    for warning in reading.doubts:
-        st.warning(in_words(warning), icon=":material/warning:")
+    for warning in (*prediction.cautions, *reading.doubts):
+        st.warning(markdown(warning), icon=":material/warning:")
     if notes := [note for note in reading.notes if note not in reading.doubts]:
-        st.caption(in_words(" ".join(notes)))
+        st.caption(" ".join(map(markdown, notes)))
     csv_button("Download the labels", lambda: labels, "new_labels.csv", primary=True)
     shares = {name: st.column_config.NumberColumn(format="%.3f") for name in labels if name.startswith("p_")}
     st.dataframe(labels.head(ROWS_SHOWN), hide_index=True, placeholder="–", column_config=shares)
