@@ -128,9 +128,26 @@ class Votes:
         return numbers if usable else np.arange(1.0, len(numbers) + 1)
 
     @cached_property
+    def distance(self) -> Floats:
+        """(d, d) How wrong one class is for another: the grades between them on a scale, and else 1."""
+        steps = np.abs(np.subtract.outer(*2 * [np.arange(float(len(self.classes)))]))
+        return steps if self.ordered else np.minimum(steps, 1)
+
+    @cached_property
+    def closeness(self) -> Floats:
+        """(d, d) 1 for the right class, and 0 for the furthest. Without a scale, all others are furthest."""
+        return 1 - self.distance / max(self.distance.max(), 1)
+
+    @cached_property
+    def match(self) -> Floats:
+        """(d, d) How far one class matches another. On a scale, a grade off is half a match."""
+        return np.maximum(1 - self.distance / 2, 0) if self.ordered else self.closeness
+
+    @cached_property
     def in_reference(self) -> Mask:
-        """(L,)"""
-        return pd.Index(self.sources, dtype="str").isin(self.reference)
+        """(L,) Nobody, if nobody is left outside."""
+        members = pd.Index(self.sources, dtype="str").isin(self.reference)
+        return members & ~members.all()
 
     def among(self, items: Collection[str]) -> Mask:
         """(N,)"""

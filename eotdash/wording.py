@@ -25,6 +25,12 @@ def points(change: float, decimals: int = 0) -> str:
     return f"{100 * change:+z.{decimals}f}"
 
 
+def in_grades(size: float) -> str:
+    """Half a grade, a grade, 1.4 grades."""
+    words = {"0.3": "a third of a grade", "0.5": "half a grade", "1.0": "a grade"}
+    return words.get(f"{size:.1f}", f"{size:.1f} grades")
+
+
 def listed(names: Sequence[str], most: int = 6) -> str:
     """A few of the user's names, quoted and cut short, for a one-line message."""
     short = shortened(names[:most], 40)

@@ -1,16 +1,18 @@
 """The layer after some known labels: each item's probabilities, and joint draws of all the labels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from eotdash.arrays import Codes, Floats, Rows
+from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.calibration.layer import Features, Layer
 from eotdash.calibration.regression import Weights, regress
+from eotdash.tally.jury import Jury
 from eotdash.tally.patterns import Patterns
-from eotdash.votes import UNKNOWN
+from eotdash.votes import UNKNOWN, Votes
 
 DRAWS, DRAWS_WHEN_LARGE, LARGE = 200, 100, 20_000
 """There are fewer draws past so many votes."""
@@ -20,11 +22,41 @@ FOLDS = 5
 _CELLS_AT_ONCE = 500_000
 
 
+class Scored(NamedTuple):
+    """The votes beside what they are scored against. Each vote's `item` is a row of the arrays."""
+
+    votes: Votes
+    probabilities: Floats
+    labels: np.ndarray
+    item: Rows | slice
+    """The item that each row is about."""
+
+
 @dataclass(frozen=True, eq=False)
 class Calibrated:
     layer: Layer
     known: Codes
     """(N,)"""
+    reference: Jury | None = None
+    """Its consensus is taken as known, where nothing else is. The layer must be without its members."""
+
+    @cached_property
+    def told(self) -> Mask:
+        """(N,) The items whose label is known, or the reference's."""
+        ruled = self.reference and self.reference.counts[: len(self.known)].any(axis=1)
+        return (self.known != UNKNOWN) | (False if ruled is None else ruled)
+
+    @cached_property
+    def scored(self) -> Scored:
+        """A member of the reference is scored by the other members, and else not at all."""
+        if (jury := self.reference) is None:
+            return Scored(self.layer.consensus.profiles.votes, self.probabilities, self.labels, slice(None))
+        shares = self._given(np.arange(len(self.known), len(jury.item)))
+        probabilities = np.r_[self.probabilities, shares]
+        votes = replace(jury.votes, item=jury.case.astype(np.int32)).select(
+            probabilities.any(axis=1)[jury.case]
+        )
+        return Scored(votes, probabilities, np.r_[self.labels, self._drawn_from(shares)], jury.item)
 
     @property
     def probabilities(self) -> Floats:
@@ -67,7 +99,7 @@ class Calibrated:
 
     @cached_property
     def _outcome(self) -> tuple[Floats, np.ndarray]:
-        patterns, rng, known = self._patterns, self.random("labels"), self.known != UNKNOWN
+        patterns, rng, known = self._patterns, self.random("labels"), self.told
         in_order, ends = np.argsort(self._place), np.r_[0, patterns.count.cumsum()]
         by_class = np.argsort(patterns.order.label).astype(np.uint8)
         means, labels = [], np.empty((len(known), self.size), np.uint8)
@@ -84,11 +116,25 @@ class Calibrated:
             labels[items] = by_class.take(drawn)
             means.append(chances.mean(axis=2))
         probabilities = np.concatenate(means)[:, patterns.order.label][patterns.of_item]
-        probabilities[known], labels[known] = (
-            np.eye(patterns.classes)[self.known[known]],
-            self.known[known, None],
-        )
+        probabilities[known] = given = self._given(np.flatnonzero(known))
+        labels[known] = self._drawn_from(given)
         return probabilities, labels
+
+    def _given(self, cases: Rows) -> Floats:
+        """(cases, d) For items, or other cases of the reference: the known label, or else its consensus."""
+        jury, classes = self.reference, self._patterns.classes
+        known = self.known[jury.item[cases] if jury else cases, None]
+        return (
+            np.where(known == UNKNOWN, jury.shares[cases] if jury else 0, known == np.arange(classes)) * 1.0
+        )
+
+    def _drawn_from(self, shares: Floats) -> np.ndarray:
+        """Where the reference is tied, each class has its share of the draws."""
+        labels = np.repeat(shares.argmax(axis=1).astype(np.uint8)[:, None], self.size, axis=1)
+        tied = shares.any(axis=1) & (shares.max(axis=1) < 1)
+        levels = self.random("ties").random((tied.sum(), 1, self.size), np.float32)
+        labels[tied] = (shares[tied].cumsum(axis=1)[:, :-1, None] < levels).sum(axis=1)
+        return labels
 
     def _chances(self, features: Features) -> Iterator[tuple[slice, Floats]]:
         """(some patterns, d, S) at a time."""
@@ -113,17 +159,18 @@ class Calibrated:
         if not len(items):
             return Weights(mean, spread, items, np.eye(0))
         design = self.layer.own_features.design(self._patterns.of_item[items])
-        return regress(design, self._patterns.order.label[self.known[items]], mean, spread)
+        return regress(design, self._given(items)[:, np.argsort(self._patterns.order.label)], mean, spread)
 
     @cached_property
     def _taught(self) -> Rows:
-        known = np.flatnonzero(self.known != UNKNOWN)
+        known = np.flatnonzero(self.told)
         return self.random("taught").permutation(known[np.argsort(self._place[known])])[:MOST_TAUGHT]
 
     @cached_property
     def _place(self) -> Rows:
         """(N,) Each item's place in an order that owes nothing to the file."""
-        label = np.append(self._patterns.order.label, UNKNOWN)[self.known]
+        label = np.full(len(self.known), UNKNOWN)
+        label[self.told] = (self._given(np.flatnonzero(self.told)) > 0) @ self._patterns.order.label
         return np.argsort(np.lexsort((label, self._patterns.of_item)))
 
     @property

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from eotdash.arrays import Codes, Floats, Rows
 from eotdash.posterior import Posterior
+from eotdash.tally.camps import Camps, no_camps
 from eotdash.tally.counting import voices
 from eotdash.tally.overlap import Overlap, overlap
 from eotdash.tally.patterns import Patterns
@@ -28,6 +29,11 @@ class Consensus:
     def overlap(self) -> Overlap:
         votes = self.profiles.votes
         return overlap(votes, np.full(len(votes.items), UNKNOWN, np.int32))
+
+    @property
+    def camps(self) -> Camps:
+        looked_for = self.posterior.settings.assumes.profiles
+        return self.profiles.camps if looked_for else no_camps(len(self.posterior.sources))
 
     @cached_property
     def evidence(self) -> Floats:
@@ -73,8 +79,7 @@ class Consensus:
 
     @cached_property
     def by_others(self) -> tuple[Codes, Floats]:
-        """For each vote, its item's likeliest class and that class's chance, without the voter and its
-        copies.
+        """For each vote, the class likeliest to match and that chance, without the voter and its copies.
 
         A rule that fires on everything is left out too: it would make each good rule for another class look
         wrong.
@@ -93,7 +98,7 @@ class Consensus:
         for start in range(0, len(votes), _VOTES_AT_ONCE):
             part = slice(start, start + _VOTES_AT_ONCE)
             voter = own[voice[part]] @ self._rows + silence[family[votes.source[part]]]
-            chances = _normalised(everyone[votes.item[part]] - voter) @ posterior.nodes
+            chances = _normalised(everyone[votes.item[part]] - voter) @ (posterior.nodes @ votes.match)
             best[part], chance[part] = chances.argmax(axis=1), chances.max(axis=1)
         return best, chance
 

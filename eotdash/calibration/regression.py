@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.special import log_softmax
 
-from eotdash.arrays import Codes, Floats, Rows
+from eotdash.arrays import Floats, Rows
 
 MOST_WEIGHTS = 1000
 """Past this, the weights that the labels touch least keep their prior."""
@@ -29,13 +29,12 @@ class Weights:
         return (self.mode[:, None] + self.spread[:, None] * noise).astype(np.float32)
 
 
-def regress(design: sparse.csr_array, labels: Codes, mean: Floats, spread: Floats) -> Weights:
-    """`design` has a row for each class of each labelled item."""
+def regress(design: sparse.csr_array, labels: Floats, mean: Floats, spread: Floats) -> Weights:
+    """`labels` is (items, d), with a tie split. `design` has a row for each of its cells."""
     touched = np.bincount(design.indices, minlength=len(mean))
     learned = np.sort(np.argsort(-touched, kind="stable")[: min(np.count_nonzero(touched), MOST_WEIGHTS)])
     scaled, offset = design[:, learned] @ sparse.diags_array(spread[learned]), design @ mean
-    classes = len(offset) // len(labels)
-    right = np.eye(classes)[labels].ravel()
+    classes, right = labels.shape[1], labels.ravel()
     by_item = sparse.kron(sparse.eye_array(len(labels)), np.ones((1, classes)), format="csr")
 
     def log_chances(free: Floats) -> Floats:

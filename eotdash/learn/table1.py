@@ -42,7 +42,7 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
 def majority_accuracy(votes: Votes) -> float:
     """A tie is settled by a fair coin."""
-    return float(credit(majority_shares(vote_counts(votes)), votes.gold).mean())
+    return float(credit(majority_shares(vote_counts(votes), votes), votes.gold).mean())
 
 
 def _majority(votes: Votes) -> dict[str, float]:

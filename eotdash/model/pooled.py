@@ -2,8 +2,11 @@
 
 Source l votes k on an item of class c with odds exp(η), and its costs are those that give these odds:
 
-    η[l, c, k] = (1 + log(d − 1) + level + skill[l]) · [c = k]
+    η[l, c, k] = (1 + log(d − 1) + level + skill[l]) · near[c, k]
                  + mutual[c, k] + directed[c, k] + taste[l, k] + quirk[l, c, k]
+
+`near` is 1 where c = k. Elsewhere it is 0, or on a scale falls with the distance. There a source's taste also
+has a line and a parabola over the grades: its leniency and its spread.
 
 An item's y is a hard label, the midpoint of two classes, or the centre, with learned weights.
 """
@@ -27,6 +30,7 @@ from eotdash.model.size import node_count, pad, padded_sources
 from eotdash.settings import Settings
 from eotdash.tally.patterns import Patterns
 from eotdash.tally.profiles import Profiles
+from eotdash.tally.scales import curves
 from eotdash.votes import UNKNOWN
 
 SPREADS = {
@@ -36,6 +40,8 @@ SPREADS = {
     "skill": 1.0,
     "taste": 0.6,
     "quirk": 0.3,
+    "leniency": 0.6,  # On a scale: a taste for high grades,
+    "spread": 0.6,  # and one for the ends.
     "eagerness": 1.0,  # The log odds that a one-sided source votes, around its coverage.
     "balance": 0.1,  # Around majority vote's. Where sources share mistakes, a looser one runs away.
     "ambiguity": 1.0,
@@ -55,6 +61,9 @@ class Pooled:
     balance: Floats
     """(d,) Majority vote's, unless it is `given`."""
     given: Floats
+    near: Floats
+    """(d, d) 1 for the right vote, and 0 for the average wrong one."""
+    curves: Floats
     side: Codes
     coverage: Floats
     presence: Floats
@@ -78,6 +87,8 @@ class Pooled:
             pairs=pairs,
             balance=(balance / balance.sum()).astype(np.float32),
             given=np.array(bool(settings.class_balance), np.float32),
+            near=_nearness(profiles.votes.distance[np.ix_(by_class, by_class)]),
+            curves=curves(profiles.votes)[:, by_class],
             side=pad(side[by_source], sources, UNKNOWN),
             coverage=pad(coverage, sources, 0.5),
             presence=pad(1 / np.bincount(profiles.family)[profiles.family][by_source], sources, 0.0),
@@ -118,6 +129,8 @@ class Pooled:
             "skill": np.einsum("lcc->l", cell),
             "taste": cell.sum(axis=1),
             "quirk": cell,
+            "leniency": cell.sum(axis=1) @ self.curves[0] ** 2,
+            "spread": cell.sum(axis=1) @ self.curves[1] ** 2,
             "eagerness": seen.sum(axis=(1, 2)) * (self.side != UNKNOWN),
             "balance": np.full(classes, items / classes),
             "ambiguity": np.full(2, items / 100),
@@ -159,6 +172,8 @@ class Pooled:
             (sources, classes),
             (sources, *cells),
             (sources,),
+            (sources,),
+            (sources,),
             (classes,),
             (2,),
         )
@@ -177,10 +192,18 @@ class Pooled:
         mutual = (named["mutual"] + named["mutual"].mT) * (1 - right) / math.sqrt(2)
         # Centred, so that it says which mistakes are made and leaves how many to the level.
         mutual -= (1 - right) * mutual.sum(axis=(-2, -1), keepdims=True) / (classes * (classes - 1))
-        skill = 1 + math.log(classes - 1) + named["level"][..., None] + named["skill"]
+        skill = 1 + math.log(classes - 1) + named["level"][..., None] + named["skill"] / xp.ptp(self.near)
         team = (mutual + named["directed"])[..., None, :, :]
-        odds = xp.exp(skill[..., None, None] * right + team + named["taste"][..., None, :] + named["quirk"])
+        odds = xp.exp(skill[..., None, None] * self.near + team + self._taste(named) + named["quirk"])
         return odds / odds.sum(axis=-1, keepdims=True)
+
+    def _taste(self, named: dict[str, Cells]) -> Cells:
+        """(..., L, 1, d)"""
+        line, parabola = (
+            named["leniency"][..., None] * self.curves[0],
+            named["spread"][..., None] * self.curves[1],
+        )
+        return (named["taste"] + line + parabola)[..., None, :]
 
     def _population(self, named: dict[str, Array]) -> tuple[Array, Array]:
         """(G,) The weight of each node, and (G, d) the true classes of its items."""
@@ -210,6 +233,12 @@ class Pooled:
         pull = (response * own_class[:, None]).sum(axis=-1) * boost / (self.nodes @ balance)
         pull = jnp.where((self.side != UNKNOWN)[:, None], pull, 1)
         return (logit(self.coverage) + eagerness - jnp.log(pull @ weights))[:, None] + jnp.log(pull)
+
+
+def _nearness(distance: Floats) -> Floats:
+    """The cost grows with the distance, and the first step counts most."""
+    steps = np.sqrt(distance, dtype=np.float32)
+    return 1 - steps / steps[steps > 0].mean()
 
 
 def _confused_pairs(patterns: Patterns, wanted: int) -> Codes:

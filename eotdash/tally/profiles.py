@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from eotdash.arrays import Codes, Floats, Mask
+from eotdash.tally.camps import Camps, find_camps
 from eotdash.tally.copies import find_copies, shared_weights
 from eotdash.tally.counting import tally
 from eotdash.tally.patterns import Patterns, merge_patterns
@@ -47,6 +48,10 @@ class Profiles:
         # Where nobody votes anything else, one answer may well be right.
         contested = np.bincount(self.votes.label, minlength=len(self.votes.classes)) <= 0.98 * len(self.votes)
         return self.one_sided & contested[self.side] & (self.items >= NEARLY_ALWAYS * len(self.votes.items))
+
+    @cached_property
+    def camps(self) -> Camps:
+        return find_camps(self.votes, self.family, self.one_sided)
 
     @cached_property
     def weight(self) -> Floats:

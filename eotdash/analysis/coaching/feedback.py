@@ -72,8 +72,11 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
     elif own.sum() < ENOUGH_CHECKS:
         said = "The answer is clear for {checked} of them, which is too few to say how you are doing."
     else:
-        said = "Where the answer is clear, you matched it on {part}."
-        said += " Typical for the team: {typical:.0%}." * bool(team.sum() >= ENOUGH_CHECKS)
+        said, typical = "Where the answer is clear, you matched it on {part}.", "{typical:.0%}"
+        if checks.votes.ordered:
+            said = "Where the answer is clear, you were {off:.2f} grades from it on average."
+            typical = "{typical_off:.2f}"
+        said += f" Typical for the team: {typical}." * bool(team.sum() >= ENOUGH_CHECKS)
         said += " On known labels you do as well as the others together." * bool(checks.cleared[code])
     return Message(
         "You gave {votes:vote}. " + said,
@@ -81,6 +84,8 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
         checked=own.sum(),
         part=Share(np.trace(own), own.sum()),
         typical=np.trace(team) / max(team.sum(), 1),
+        off=(own * checks.votes.distance).sum() / max(own.sum(), 1),
+        typical_off=(team * checks.votes.distance).sum() / max(team.sum(), 1),
     )
 
 
@@ -134,9 +139,9 @@ def _remarks(review: Review, source: str) -> list[Message]:
 
 
 def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.DataFrame:
-    """Examples of the main confusions take turns, the clearest first. The rest follow."""
+    """Examples of the main confusions take turns, the furthest and clearest first. The rest follow."""
     votes, rows = checks.votes, checks.rows[code]
-    rows = rows[(checks.others[rows] != UNKNOWN) & ~checks.matched[rows]]
+    rows = rows[(checks.others[rows] != UNKNOWN) & (checks.matched[rows] < 1)]
     rows = rows[checks.known[rows]] if checks.cleared[code] else rows
     table = pd.DataFrame(
         {
@@ -149,7 +154,7 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
                 "the only other vote" if voters == 1 else f"{support} of the {voters} other votes"
                 for support, voters in zip(checks.support[rows], checks.voters[rows], strict=True)
             ],
-            "sureness": checks.sureness[rows],
+            "sureness": checks.sureness[rows] + votes.distance[checks.others[rows], votes.label[rows]],
             "topic": [
                 cells.index(cell) if cell in cells else len(cells)
                 for cell in zip(checks.others[rows], votes.label[rows], strict=True)

@@ -60,7 +60,7 @@ def source_changes(rounds: Rounds) -> pd.DataFrame:
     """One row per source that voted in either round, the largest clear gain first."""
     tables = rounds.before.table, rounds.after.table
     table = _changes(
-        np.array([each.trace(axis1=1, axis2=2) for each in tables]),
+        np.array([(each * rounds.before.votes.match).sum(axis=(1, 2)) for each in tables]),
         np.array([each.sum(axis=(1, 2)) for each in tables]),
         _doubt(rounds),
         rise=BETTER,
@@ -156,7 +156,7 @@ def _holm(p_values: Floats) -> Floats:
     return adjusted
 
 
-def _changes(hits: Counts, trials: Counts, doubt: Floats, rise: str) -> pd.DataFrame:
+def _changes(hits: Floats, trials: Counts, doubt: Floats, rise: str) -> pd.DataFrame:
     """From (2, rows) counts. The interval is Newcombe's for a difference of shares, widened by `doubt`."""
     enough = trials.min(axis=0) >= FEWEST_ITEMS
     n = np.where(trials > 0, trials, np.nan)

@@ -12,6 +12,7 @@ import numpy as np
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
 from eotdash.calibration.consensus import Consensus
 from eotdash.tally.counting import rows_by_code, tally, voices
+from eotdash.tally.jury import Jury, jury
 from eotdash.tally.overlap import ENOUGH_OVERLAP, Overlap
 from eotdash.tally.profiles import Profiles
 from eotdash.votes import UNKNOWN, Votes
@@ -29,6 +30,8 @@ class Checks:
     overlap: Overlap
     cleared: Mask
     """(L,) On known labels, these sources are right at least as often as the others together."""
+    camp: Codes
+    """(L,) A source is held only to those with the same number. Without camps, all are 0."""
 
     # One entry per vote.
     others: Codes
@@ -46,8 +49,9 @@ class Checks:
         return (self.others != UNKNOWN) & self.overlap.assessable[self.votes.source]
 
     @cached_property
-    def matched(self) -> Mask:
-        return self.others == self.votes.label
+    def matched(self) -> Floats:
+        """For each checked vote, 1 or 0. On a scale it may be a half."""
+        return self.votes.match[self.others, self.votes.label] * (self.others != UNKNOWN)
 
     @cached_property
     def table(self) -> Counts:
@@ -77,7 +81,9 @@ class Checks:
         return replace(self, votes=self.votes.select(keep), **per_vote)
 
 
-def check_votes(votes: Votes, consensus: Consensus, parts: Overlap, overturned: Mask) -> Checks:
+def check_votes(
+    votes: Votes, consensus: Consensus, parts: Overlap, overturned: Mask, camp: Codes, reference: Jury | None
+) -> Checks:
     """On the `overturned` items, known labels have shown the sources' consensus to be likely wrong.
 
     Labels from meetings are not used. Only votes that look wrong are reviewed there, so they would flatter
@@ -88,7 +94,7 @@ def check_votes(votes: Votes, consensus: Consensus, parts: Overlap, overturned: 
     known, heard = truth != UNKNOWN, votes.weight * ~profiles.blanket[votes.source]
     scored, lead = (
         np.bincount(votes.source, votes.weight * known * each, len(votes.sources))
-        for each in (1, (votes.label == truth) * 1.0 - (best == truth))
+        for each in (1, votes.closeness[truth, votes.label] - votes.closeness[truth, best])
     )
     cleared = (scored >= ENOUGH_OVERLAP) & (lead >= 0)
 
@@ -104,10 +110,25 @@ def check_votes(votes: Votes, consensus: Consensus, parts: Overlap, overturned: 
     voters = np.rint(counts.sum(axis=1)[votes.item] - np.bincount(voice, heard)[voice])
     sure = sureness >= _bars(votes, sureness * (support > 0))[votes.source]
     settled = (support > 0) & (partnered | sure) & ~overturned[votes.item]
+    for number in range(camp.max() + 1) if camp.any() else ():
+        settled &= (camp[votes.source] != number) | (jury(votes, camp == number).labels == best)
+    if reference:
+        best, voters = reference.labels, reference.counts.sum(axis=1)[reference.case].round()
+        support = np.ceil(reference.counts[reference.case, best] - 1e-6)
+        settled, sureness = best != UNKNOWN, (support + 1) / (voters + 1)
     others = np.select([known, settled], [truth, best], UNKNOWN).astype(np.int32)
     sureness = np.where(known, 1, sureness)
     return Checks(
-        votes, profiles, parts, cleared, others, known, sureness, support.astype(int), voters.astype(int)
+        votes,
+        profiles,
+        parts,
+        cleared,
+        camp,
+        others,
+        known,
+        sureness,
+        support.astype(int),
+        voters.astype(int),
     )
 
 

@@ -16,6 +16,7 @@ from eotdash.analysis.findings.kinds.blind import blind_sources
 from eotdash.analysis.findings.kinds.confusions import main_confusions
 from eotdash.arrays import Counts, Mask
 from eotdash.message import Style
+from eotdash.tally.habits import Habits, habits
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,18 @@ class Review:
 
     @cached_property
     def team_confusions(self) -> list[TeamConfusion]:
+        # Every team confuses neighbouring grades, and what divides camps is said with them.
+        if self.checks.votes.ordered or self.checks.camp.any():
+            return []
         faulty = pd.Index(self.checks.votes.sources).isin([each.source for each in self.faults])
         return shared_confusions(self.checks.votes, ~faulty & ~self.checks.profiles.one_sided)
+
+    @cached_property
+    def habits(self) -> Habits:
+        """Each source's beside its own camp."""
+        votes, camp = self.checks.votes, self.checks.camp
+        found = [vars(habits(votes.select(camp[votes.source] == number))) for number in range(camp.max() + 1)]
+        return Habits(**{name: np.choose(camp, [each[name] for each in found]) for name in found[0]})
 
     @cached_property
     def blind(self) -> dict[int, Finding]:
@@ -67,7 +78,9 @@ class Review:
     def team_beside(self, source: int) -> Counts:
         """(d, d) The checked votes that set the typical figures, without this source's and its copies'."""
         family = self.checks.profiles.family
-        return self._team - self.checks.table[self._typical & (family == family[source])].sum(axis=0)
+        return self._team[self.checks.camp[source]] - self.checks.table[
+            self._typical & (family == family[source])
+        ].sum(axis=0)
 
     def main_confusions(self, source: int) -> list[tuple[int, int]]:
         """Its (true, voted) cells that cost the most items beyond the team's rate and chance."""
@@ -94,5 +107,9 @@ class Review:
         return ~self.checks.profiles.one_sided & ~np.isin(np.arange(len(self.checks.table)), list(self.blind))
 
     @cached_property
-    def _team(self) -> Counts:
-        return self.checks.table[self._typical].sum(axis=0)
+    def _team(self) -> list[Counts]:
+        camp = self.checks.camp
+        return [
+            self.checks.table[self._typical & (camp == number)].sum(axis=0)
+            for number in range(camp.max() + 1)
+        ]

@@ -9,7 +9,7 @@ from eotdash.analysis.labels.answers import SMALLEST_LEAD, Answers
 from eotdash.arrays import Codes, Floats, Mask
 from eotdash.posterior import INTERVAL
 from eotdash.tally.binomial import wilson
-from eotdash.tally.majority import Shares, default_code, majority_shares
+from eotdash.tally.majority import majority_shares
 from eotdash.votes import UNKNOWN, Votes
 
 CONTRADICTION = 0.1
@@ -32,15 +32,19 @@ class Comparison:
 
 @dataclass(frozen=True)
 class GoldScore:
+    """Accuracy, and then `Votes.closeness`, which differs from it on a scale. The gain is in the second."""
+
     model: float
     majority: float
+    model_closeness: float
+    majority_closeness: float
     gain: Comparison
     cross_validated: bool
 
 
 @dataclass(frozen=True)
 class Rate:
-    """A share of so many items, with Wilson's interval."""
+    """A mean over so many items. For a share, the interval is Wilson's."""
 
     value: float
     low: float
@@ -59,10 +63,22 @@ class Rate:
 
 
 def gold_score(answers: Answers, truth: Codes, cross_validated: bool) -> GoldScore:
-    model = credit(answers.shares, truth)
-    majority = credit(majority_shares(answers.counts, default_code(answers.votes)), truth)
-    return GoldScore(
-        float(model.mean()), float(majority.mean()), paired_comparison(model - majority), cross_validated
+    both = answers.shares, majority_shares(answers.counts, answers.votes)
+    model, majority = (float(credit(shares, truth).mean()) for shares in both)
+    near, other = (credit(shares @ answers.votes.closeness, truth) for shares in both)
+    gain = paired_comparison(near - other)
+    return GoldScore(model, majority, float(near.mean()), float(other.mean()), gain, cross_validated)
+
+
+def mean_error(distances: Floats, truth: Codes) -> Rate:
+    """From (N, d) distances of each answer to each grade."""
+    errors = credit(distances, truth)
+    # One imagined hit and one miss keep a handful of items from looking certain.
+    padded = np.append(errors, [0, distances.shape[1] / 2])
+    reach = stdtrit(len(padded) - 1, INTERVAL[1]) * padded.std(ddof=1) / np.sqrt(len(padded))
+    low = np.clip(padded.mean() - reach, 0, errors.mean())
+    return Rate(
+        float(errors.mean()), float(low), float(max(padded.mean() + reach, errors.mean())), len(errors)
     )
 
 
@@ -77,7 +93,7 @@ def contradiction(votes: Votes, consensus: Floats, voted: Mask) -> Rate | None:
     return right if right.high < best[truth != UNKNOWN].mean() - CONTRADICTION else None
 
 
-def credit(shares: Shares, truth: Codes) -> Floats:
+def credit(shares: Floats, truth: Codes) -> Floats:
     """For each item with a true class, the share of the answer that went to it."""
     scored = np.flatnonzero(truth != UNKNOWN)
     return shares[scored, truth[scored]]

@@ -1,11 +1,13 @@
 """The answer for each item: the model's label, beside majority vote."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
+from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import (
     Shares,
     default_code,
@@ -45,11 +47,30 @@ class Answers:
             "status": pd.Index(STATUSES)[self.status[rows]],
             "majority": class_names(self.majority[rows], classes),
         }
-        return pd.DataFrame(columns | {f"p_{name}": self.soft[rows, c] for c, name in enumerate(classes)})
+        columns |= {f"p_{name}": self.soft[rows, c] for c, name in enumerate(classes)}
+        return pd.DataFrame(columns | (self.scores(rows) if self.votes.ordered else {}))
+
+    def scores(self, rows: Rows | slice) -> dict[str, Floats]:
+        """On a scale, the expected grade, and the grades between which the true one lies."""
+        soft, grades = self.soft[rows], self.votes.grades
+        score, ends = soft @ grades, [grades[_quantile(soft, level)] for level in INTERVAL]
+        return {
+            "score": score,
+            "score_low": np.min([score, *ends], 0),
+            "score_high": np.max([score, *ends], 0),
+        }
+
+    @cached_property
+    def chance(self) -> Floats:
+        """The probability of each item's label."""
+        return (self.shares * self.soft).sum(axis=1)
 
 
 def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask) -> Answers:
-    """Soft labels made hard."""
+    """Soft labels made hard: the likeliest class, or on a scale the median, which errs by fewest grades.
+
+    Where the reference voted, its votes are the soft label, and its consensus the hard one.
+    """
     counts, default, told = vote_counts(votes), default_code(votes), known != UNKNOWN
     unvoted = ~counts.any(axis=1) & ~told
     given = np.where(unvoted, default, known)
@@ -58,16 +79,28 @@ def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask)
     # One vote against one is a tie, where nothing says whose is better.
     even = counts.sum(axis=1) > 0
     even[votes.item[assessable[votes.source]]] = False
-    top = majority_shares(counts[even])
+    top = majority_shares(counts[even], votes)
     soft[even] = np.where(top > 0, (soft[even] * top).sum(axis=1, keepdims=True), soft[even])
+    members = vote_counts(votes.select(votes.in_reference[votes.source]))
+    ruled = members.any(axis=1) & ~told
+    soft[ruled] = members[ruled] / members[ruled].sum(axis=1, keepdims=True)
     soft[given != UNKNOWN] = np.eye(len(votes.classes))[given[given != UNKNOWN]]
 
-    leads = soft.max(axis=1, keepdims=True) - soft < SMALLEST_LEAD
+    if votes.ordered:
+        leads = np.arange(len(votes.classes)) == _quantile(soft, 0.5)[:, None]
+        leads[even & ~told] = top[~told[even]] > 0
+    else:
+        leads = soft.max(axis=1, keepdims=True) - soft < SMALLEST_LEAD
+    leads[ruled] = majority_shares(members[ruled], votes) > 0
     leads[unvoted & (given == UNKNOWN)] = True
     shares = leads / leads.sum(axis=1, keepdims=True)
     label = sole_leader(shares)
     status = np.select([unvoted, label == UNKNOWN], [NO_VOTES, TIE], DECIDED)
-    return Answers(votes, counts, soft, shares, label, majority_labels(counts, default), status, told)
+    return Answers(votes, counts, soft, shares, label, majority_labels(counts, votes), status, told)
+
+
+def _quantile(soft: Floats, level: float) -> Counts:
+    return (soft.cumsum(axis=1)[:, :-1] < level).sum(axis=1)
 
 
 def class_names(codes: Codes, classes: tuple[str, ...]) -> pd.Index:

@@ -35,7 +35,7 @@ class LabelOverview:
 
 
 def label_overview(answers: Answers) -> LabelOverview:
-    label, gold, probability = answers.label, answers.votes.gold, answers.soft.max(axis=1)
+    label, gold, probability = answers.label, answers.votes.gold, answers.chance
     unvoted, voted = answers.status == NO_VOTES, answers.counts.any(axis=1)
     by_model = (label != UNKNOWN) & ~unvoted & ~answers.told
     members = {
@@ -79,7 +79,7 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
         table["text"] = info["text"].to_numpy()
     table["label"] = class_names(answers.label[rows], votes.classes).to_series(index=table.index)
     table["label"] = table["label"].fillna(pd.Series(np.where(status == TIE, "(tie)", "(no votes)")))
-    table["probability"] = np.where(status == NO_VOTES, np.nan, answers.soft[rows].max(axis=1))
+    table["probability"] = np.where(status == NO_VOTES, np.nan, answers.chance[rows])
     table["majority"] = class_names(answers.majority[rows], votes.classes).to_series(index=table.index)
     table["majority"] = table["majority"].fillna(pd.Series(np.where(voted, "(tie)", "(no votes)")))
     table["votes"] = [votes_in_words(counts, votes.classes) for counts in answers.counts[rows]]

@@ -44,7 +44,11 @@ class Prediction:
 
 def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
     """Sources and classes are matched by name."""
-    fitted, excluded, profiles = diagnosis.votes, diagnosis.settings.exclude, diagnosis.profiles
+    fitted, excluded, profiles = (
+        diagnosis.votes,
+        diagnosis.settings.exclude,
+        diagnosis.taught.layer.consensus.profiles,
+    )
     votes = named_like(votes, (*fitted.sources, *excluded))
     unknown = sorted(set(votes.sources) - set(fitted.sources))
     kept = votes.without_sources(unknown)
@@ -60,13 +64,16 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
         kept,
         sources=fitted.sources,
         classes=fitted.classes,
+        ordered=fitted.ordered,
+        reference=fitted.reference,
         source=encode(kept.sources, fitted.sources, "source")[kept.source],
         label=position[kept.label],
         gold=position[votes.gold],
         anchor=position[votes.anchor],
         default_class=votes.default_class if votes.default_class in fitted.classes else fitted.default_class,
     )
-    patterns = merge_patterns(aligned, shared_weights(aligned, profiles.family), profiles.patterns.order)
+    others = aligned.select(~aligned.in_reference[aligned.source])
+    patterns = merge_patterns(others, shared_weights(others, profiles.family), profiles.patterns.order)
     found = answers(
         aligned, diagnosis.taught.predict(patterns), aligned.anchor, diagnosis.overlap_by_anchors.assessable
     )

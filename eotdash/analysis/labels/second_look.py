@@ -14,14 +14,14 @@ def most_doubtful(answers: Answers) -> Rows:
     rows = np.flatnonzero(~answers.told)
     names = pd.Index(answers.votes.items, dtype="str")[rows]
     by_name = rows[names.argsort()]
-    return by_name[np.argsort(answers.soft.max(axis=1)[by_name].round(5), kind="stable")]
+    return by_name[np.argsort(answers.chance[by_name].round(5), kind="stable")]
 
 
 def second_look(answers: Answers) -> pd.DataFrame:
     rows = most_doubtful(answers)
     total = answers.counts.sum(axis=1)[rows].round().astype(int)
     table = answers.table(rows)[["item", "label", "majority"]].assign(
-        probability=answers.soft.max(axis=1)[rows],
+        probability=answers.chance[rows],
         votes=total,
         next_step=np.where(total <= FEW_VOTES, "another vote", "an expert's look"),
     )

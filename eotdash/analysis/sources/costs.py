@@ -37,7 +37,7 @@ class Confusions:
     @cached_property
     def counts(self) -> Floats:
         """(L, d, d) The expected number of each source's votes, by true class and vote."""
-        votes, chances = self.truth.layer.consensus.profiles.votes, self.truth.probabilities
+        votes, chances, *_ = self.truth.scored
         shape = len(votes.sources), len(votes.classes)
         rows = [
             tally(votes.weight * column[votes.item], shape, votes.source, votes.label) for column in chances.T
@@ -47,13 +47,14 @@ class Confusions:
     @cached_property
     def shares(self) -> Floats:
         """P(vote | true class). Given that it votes, unless it is one-sided or abstaining has a column."""
-        votes, labels = self.truth.layer.consensus.profiles.votes, self.truth.labels
+        votes, _, labels, _ = self.truth.scored
         mean, trials = self._shares(self.counts, self.truth.probabilities.sum(axis=0))
         draws, variance = int(np.clip(_CELL_DRAWS // mean.size, 8, _DRAWS)), mean * (1 - mean) / (trials + 1)
         for drawn in labels.T[:: labels.shape[1] // draws][:draws]:
             counts = tally(votes.weight, self.counts.shape, votes.source, drawn[votes.item], votes.label)
             variance += (
-                self._shares(counts, np.bincount(drawn, minlength=len(votes.classes)))[0] - mean
+                self._shares(counts, np.bincount(drawn[: len(votes.items)], minlength=len(votes.classes)))[0]
+                - mean
             ) ** 2 / draws
         worth = np.where(variance > 0, mean * (1 - mean) / np.maximum(variance, 1e-30), trials)
         return np.stack([mean, *wilson(mean, worth)]).astype(np.float32)

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from eotdash.arrays import Floats
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.posterior import INTERVAL
+from eotdash.tally.counting import tally
 from eotdash.votes import UNKNOWN
 
 PRIOR_VOTES = 2
@@ -31,16 +32,29 @@ class Estimate:
         }
 
 
-def accuracy_and_health(truth: Calibrated) -> tuple[Estimate, Estimate]:
-    """Accuracy is the share of a source's votes that are right. Health is 0 for guessing and 1 for perfect:
+def quality(truth: Calibrated) -> dict[str, Estimate]:
+    """`accuracy` and `health`, and on a scale the mean `error` in grades."""
+    votes = truth.layer.consensus.profiles.votes
+    closeness, health = _credit_and_health(truth, votes.closeness)
+    if not votes.ordered:
+        return {"health": health, "accuracy": closeness}
+    length = len(votes.classes) - 1
+    error = Estimate(length * (1 - closeness.value), length * (1 - closeness.draws))
+    return {"health": health, "accuracy": _credit_and_health(truth, np.eye(length + 1))[0], "error": error}
 
-        health = (A·d − 1) / (d − 1), where A is the accuracy on each true class, averaged over the classes.
 
-    A one-sided source is right on its own class alone. Its health is how far its accuracy has come from that
-    class's share of the items, which blind voting would get, towards 1.
+def _credit_and_health(truth: Calibrated, credit: Floats) -> tuple[Estimate, Estimate]:
+    """A source's mean `credit[true, vote]`, and its health, which is 0 for guessing and 1 for perfect:
+
+        health = (A − B) / (1 − B), where A is its credit on each true class, averaged over the classes,
+
+    and B is what the same votes would get if cast blindly. Without a scale, B = 1/d.
+
+    A one-sided source is right on its own class alone. Its health is how far its credit has come from what
+    voting that class blindly would get, towards 1.
     """
-    profiles = truth.layer.consensus.profiles
-    right, seen, items = _counts(truth)
+    profiles, votes = truth.layer.consensus.profiles, truth.scored.votes
+    right, seen, items = _counts(truth, credit)
     hits, cast, classes = right.sum(axis=1), seen.sum(axis=1), right.shape[1]
 
     team = np.clip(hits[:, 0].sum() / cast[:, 0].sum(), 0.05, 0.95)
@@ -50,40 +64,44 @@ def accuracy_and_health(truth: Calibrated) -> tuple[Estimate, Estimate]:
     rate = np.clip((hits + lucky) / (cast + lucky + unlucky), 1e-6, 1 - 1e-6)
 
     # Where a source met few items of a class, the fit says how that class differs from its others.
-    fitted = logit(np.einsum("lcc->lc", truth.layer.consensus.response).clip(1e-3, 1 - 1e-3))
+    fitted = logit(np.einsum("lck,ck->lc", truth.layer.consensus.response, credit).clip(1e-3, 1 - 1e-3))
     expected = expit((fitted - fitted.mean(axis=1, keepdims=True))[..., None] + logit(rate)[:, None])
-    used = np.isin(np.arange(classes), np.r_[profiles.votes.label, truth.known[truth.known != UNKNOWN]])
-    chance = 1 / max(used.sum(), 2)
+    used = np.isin(np.arange(classes), np.r_[votes.label, truth.known[truth.known != UNKNOWN]])
+    voted = tally(votes.weight, right.shape[:2], votes.source, votes.label) + 1e-9 * used
+    chance = (voted @ credit[used].sum(axis=0) / voted.sum(axis=1) / max(used.sum(), 2))[:, None]
     balanced = ((right + PRIOR_VOTES * expected) / (seen + PRIOR_VOTES))[:, used].mean(axis=1)
 
-    share = (items / items.sum(axis=0)).clip(1e-6, 1 - 1e-6)[profiles.side]
+    share = (credit @ items / items.sum(axis=0)).clip(1e-6, 1 - 1e-6)[profiles.side]
     lift = (rate - share) / np.where(rate > share, 1 - share, share * (1 - chance) / chance)
     health = np.where(profiles.one_sided[:, None], lift, (balanced - chance) / (1 - chance))
     accuracy = hits[:, 0] / np.where(cast[:, 0] > 0, cast[:, 0], np.nan)
     return Estimate(accuracy, rate[:, 1:]), Estimate(health[:, 0], health[:, 1:])
 
 
-def _counts(truth: Calibrated) -> tuple[Floats, Floats, Floats]:
-    """By true class: (L, d, ·) each source's right votes and all its votes, and (d, ·) the items.
+def _counts(truth: Calibrated, credit: Floats) -> tuple[Floats, Floats, Floats]:
+    """By true class: (L, d, ·) each source's credit and all its votes, and (d, ·) the items.
 
     The last axis has the expected count, and then that of each draw.
     """
-    votes, weights = truth.layer.consensus.profiles.votes, truth.resampling()
+    votes, probabilities, labels, item = truth.scored
+    weights = truth.resampling()[item]
     sources, classes = len(votes.sources), len(votes.classes)
     place, weight = (
         (votes.label * np.int64(sources) + votes.source, votes.item),
         votes.weight.astype(np.float32),
     )
-    by_vote = sparse.csr_array((weight, place), (classes * sources, len(votes.items)))
-    cast = sparse.csr_array((weight, (votes.source, votes.item)), (sources, len(votes.items)))
+    by_vote = sparse.csr_array((weight, place), (classes * sources, len(weights)))
+    cast = sparse.csr_array((weight, (votes.source, votes.item)), (sources, len(weights)))
     right, seen = np.empty((2, sources, classes, 1 + truth.size), np.float32)
     items, of_class = (
         np.empty((classes, 1 + truth.size)),
         np.empty((len(weights), 1 + truth.size), np.float32),
     )
     for label in range(classes):
-        of_class[:, 0] = truth.probabilities[:, label]
-        np.multiply(weights, truth.labels == label, out=of_class[:, 1:])
-        right[:, label] = by_vote[label * sources : (label + 1) * sources] @ of_class
-        seen[:, label], items[label] = cast @ of_class, of_class.sum(axis=0)
+        of_class[:, 0] = probabilities[:, label]
+        np.multiply(weights, labels == label, out=of_class[:, 1:])
+        near = np.flatnonzero(credit[label])
+        by_class = by_vote[near[0] * sources : (near[-1] + 1) * sources] @ of_class
+        right[:, label] = np.tensordot(credit[label, near], by_class.reshape(len(near), sources, -1), 1)
+        seen[:, label], items[label] = cast @ of_class, of_class[: len(votes.items)].sum(axis=0)
     return right, seen, items

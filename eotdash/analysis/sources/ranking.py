@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.sources.quality import Estimate
-from eotdash.arrays import Floats, Mask, Rows
+from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.posterior import INTERVAL
 
 STRONGER, TYPICAL, WEAKER, UNASSESSED = "Clearly stronger", "Unclear", "Clearly weaker", "Can't be assessed"
@@ -29,16 +29,15 @@ class Ranking:
     sources: tuple[str, ...]
     figure: Estimate
     assessable: Mask
+    camp: Codes
+    """(L,) Sources are compared only within these. Without camps, all are 0."""
 
     @cached_property
     def order(self) -> Rows:
-        """The sources that can be assessed, best first."""
+        """The sources that can be assessed, camp by camp, best first."""
         ranked = np.flatnonzero(self.assessable)
-        return ranked[
-            np.lexsort(
-                (np.array(self.sources, object)[ranked].argsort().argsort(), -self.figure.value[ranked])
-            )
-        ]
+        by_name = np.array(self.sources, object)[ranked].argsort().argsort()
+        return ranked[np.lexsort((by_name, -self.figure.value[ranked], self.camp[ranked]))]
 
     @property
     def worst_first(self) -> tuple[str, ...]:
@@ -46,16 +45,18 @@ class Ranking:
 
     def columns(self) -> dict[str, pd.api.extensions.ExtensionArray]:
         """`rank` with its interval, and the `standing` against the middle of the ranking."""
-        draws, ranks = self.figure.draws[self.order], np.full((3, len(self.sources)), np.nan)
+        ranks = np.full((3, len(self.sources)), np.nan)
         standing = np.full(len(self.sources), UNASSESSED, object)
-        if len(draws):
+        for camp in np.unique(self.camp[self.order]):
+            order = self.order[self.camp[self.order] == camp]
+            draws = self.figure.draws[order]
             drawn, place = (-draws).argsort(axis=0).argsort(axis=0) + 1, np.arange(1, len(draws) + 1)
             low, high = np.quantile(drawn, INTERVAL, axis=1, method="nearest")
-            ranks[:, self.order] = place, np.minimum(low, place), np.maximum(high, place)
+            ranks[:, order] = place, np.minimum(low, place), np.maximum(high, place)
             # Several sources make a steadier middle than one, which may have few votes.
             centre, reach = (len(draws) - 1) // 2, len(draws) // 10
             better, worse = _clearly(draws - np.median(draws[centre - reach : centre + reach + 1], axis=0))
-            standing[self.order] = np.select([better, worse], [STRONGER, WEAKER], TYPICAL)
+            standing[order] = np.select([better, worse], [STRONGER, WEAKER], TYPICAL)
         named = zip(("rank", "rank_low", "rank_high"), ranks, strict=True)
         return {name: pd.array(each, "Int64") for name, each in named} | {
             "standing": pd.array(standing, "str")
@@ -63,7 +64,7 @@ class Ranking:
 
     def contrast(self, source: str) -> Contrast:
         code = self.sources.index(source)
-        others = self.order[self.order != code]
+        others = self.order[(self.order != code) & (self.camp[self.order] == self.camp[code])]
         better, worse = _clearly(self.figure.draws[others] - self.figure.draws[code])
         return Contrast(
             *(

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.gold.scoring import Comparison, paired_comparison
+from eotdash.analysis.gold.scoring import Comparison, credit, paired_comparison
 from eotdash.analysis.labels.answers import Answers
 from eotdash.arrays import Floats, Rows
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.tally.counting import rows_by_code, tally
-from eotdash.tally.majority import default_code, majority_shares
+from eotdash.tally.majority import majority_shares
 from eotdash.votes import UNKNOWN
 
 
@@ -25,7 +25,7 @@ class Outcome:
     ties: int
     no_votes: int
     accuracy: float
-    """On the items that had a vote: by the known label where there is one, and else by its probabilities."""
+    """`Votes.closeness` on the items that had a vote, by the known label or else by the probabilities."""
     gain: Comparison | None
     """Against majority vote with every source, on the known labels alone."""
 
@@ -34,20 +34,22 @@ class Pruner:
     """Made once per fit. A question then costs only as much as the dropped sources' votes."""
 
     def __init__(self, answers: Answers, truth: Calibrated, worst_first: tuple[str, ...]) -> None:
+        """The `answers` must be without any reference's votes, since they are scored by it."""
         self.votes = votes = answers.votes
         self.order, self.answers, self._drawn = worst_first, answers, truth.labels
-        self._default = default_code(votes)
         self._voted = answers.counts.sum(axis=1) > 0
-        self._shares = majority_shares(answers.counts, self._default)
+        self._shares = majority_shares(answers.counts, self.votes)
         self._rows = dict(zip(votes.sources, rows_by_code(votes.source, len(votes.sources)), strict=True))
 
         # An answer's accuracy is the sum of its shares, weighted by `_truth`.
         self._gold = np.where(self._voted, votes.scoring, UNKNOWN)
         self.gold_items = int((self._gold != UNKNOWN).sum())
-        self._truth = np.asfortranarray(truth.probabilities * self._voted[:, None] / self._voted.sum(), float)
+        self._truth = np.asfortranarray(
+            truth.probabilities @ votes.closeness * self._voted[:, None] / max(self._voted.sum(), 1), float
+        )
         unaided = ~answers.told
         self.model_accuracy = float(
-            (answers.shares * self._truth)[unaided].sum() / max(self._truth[unaided].sum(), 1e-9)
+            (answers.shares * self._truth)[unaided].sum() / max(unaided[self._voted].mean(), 1e-9)
         )
 
         self._start = self._scores(np.arange(len(votes.items)), answers.counts)
@@ -75,8 +77,8 @@ class Pruner:
         gain = None
         if self.gold_items:
             scored = np.flatnonzero(self._gold[items] != UNKNOWN)
-            moved = majority_shares(_of(after, scored), self._default) - _of(self._shares, items[scored])
-            gains = moved[np.arange(len(moved)), self._gold[items[scored]]]
+            moved = majority_shares(_of(after, scored), self.votes) - _of(self._shares, items[scored])
+            gains = credit(moved @ self.votes.closeness, self._gold[items[scored]])
             gain = paired_comparison(np.pad(gains, (0, self.gold_items - len(gains))))
         votes, changed, ties, no_votes, accuracy = totals
         return Outcome(round(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
@@ -87,12 +89,13 @@ class Pruner:
         for step, (items, before, after) in enumerate(self._one_by_one(self.order[:most])):
             # An item that loses its last vote counts as wrong.
             new, old = (
-                majority_shares(counts) * counts.any(axis=1, keepdims=True) for counts in (after, before)
+                majority_shares(counts, self.votes) * counts.any(axis=1, keepdims=True)
+                for counts in (after, before)
             )
             moved = (new != old).any(axis=1)
-            steps[step] = np.take_along_axis((new - old)[moved], self._drawn[items[moved]], axis=1).sum(
-                axis=0
-            )
+            steps[step] = np.take_along_axis(
+                (new - old)[moved] @ self.votes.closeness, self._drawn[items[moved]], axis=1
+            ).sum(axis=0)
         return steps.cumsum(axis=0) / self._voted.sum()
 
     def _one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Floats, Floats]]:
@@ -121,7 +124,7 @@ class Pruner:
 
     def _scores(self, items: Rows, counts: Floats) -> Floats:
         """(5, items) What these items add to each of the curve's columns when they have these counts."""
-        shares, cast = majority_shares(counts, self._default), counts.sum(axis=1)
+        shares, cast = majority_shares(counts, self.votes), counts.sum(axis=1)
         changed = (shares != _of(self._shares, items)).any(axis=1) | ((cast == 0) & self._voted[items])
         tied = (cast > 0) & (shares.max(axis=1) < 1)
         return np.array([cast, changed, tied, cast == 0, (shares * _of(self._truth, items)).sum(axis=1)])

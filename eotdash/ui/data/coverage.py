@@ -44,7 +44,7 @@ def overview(votes: Votes) -> Overview:
     return Overview(
         table=coverage_table(votes),
         without_vote=int((~voted).sum()),
-        ties=int((voted & (majority_labels(counts) == UNKNOWN)).sum()),
+        ties=int((voted & (majority_labels(counts, votes) == UNKNOWN)).sum()),
         gold=int((votes.known != UNKNOWN).sum()),
         agreement=agreement(votes).raw,
         can_rank=bool(overlap(votes, votes.known).assessable.any()),

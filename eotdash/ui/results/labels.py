@@ -42,7 +42,7 @@ def overview_of(diagnosis: Diagnosis) -> LabelOverview:
 
 def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     size, answers = {name: len(rows) for name, rows in overview.lists.items()}, overview.answers
-    own = answers.soft.max(axis=1)[answers.counts.any(axis=1) & ~answers.told]
+    own = answers.chance[answers.counts.any(axis=1) & ~answers.told]
     if measured := headlines.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
     elif len(own):

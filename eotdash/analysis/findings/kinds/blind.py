@@ -129,10 +129,12 @@ def _guesses(checks: Checks, source: int) -> Finding | None:
     if settled.max() == 1:
         return None
     # Cohen's kappa would be low for anyone where one class dominates. With this divisor it is Youden's J.
-    chance, room = settled @ voted, 1 - settled @ settled
-    skill = (np.trace(table) / total - chance) / room
+    match = checks.votes.match
+    chance, room, hits = settled @ match @ voted, 1 - settled @ match @ settled, (table * match).sum()
+    skill = (hits / total - chance) / room
     # Its standard error, if the votes ignore the items.
-    spread = np.sqrt(max(chance + chance**2 - (settled * voted) @ (settled + voted), 0) / total) / room
+    surprise = match - (match @ voted)[:, None] - settled @ match + chance
+    spread = np.sqrt(settled @ surprise**2 @ voted / total) / room
     # The others err too, which pulls every source's skill down.
     reach = (checks.sureness[rows[checks.checked[rows]]].mean() - 1 / classes) / (1 - 1 / classes)
     if _has_pattern(table) or skill > NO_SKILL * reach or skill + 2.5 * spread > CLEAR_SKILL * reach:
@@ -141,7 +143,7 @@ def _guesses(checks: Checks, source: int) -> Finding | None:
         "Matches {more:s} often than guessing would.", more="little more" if skill > 0 else "no more"
     )
     counts = "Of its checked votes, {part} match. Guessing would get {chance:.0%}."
-    evidence = Message(counts, part=Share(np.trace(table), total), chance=chance)
+    evidence = Message(counts, part=Share(hits, total), chance=chance)
     return Finding(checks.votes.sources[source], GUESSES, headline, evidence)
 
 

@@ -1,0 +1,189 @@
+"""Camps: sets of sources that each agree among themselves clearly more than with the other.
+
+Where sources differ only in skill, the weaker set agrees with the stronger at least as well as with itself.
+So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pandas.util import hash_array
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+
+from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.votes import UNKNOWN, Votes
+
+MOST_COMPARED, FEWEST_ITEMS = 80, 30
+"""Camps are looked for among the busiest sources. The others join the one that they side with."""
+SMALLEST_SHARE = 0.08
+"""Of the sources compared. Fewer than that, or than two, have a habit and are no camp."""
+SMALLEST_GAP, MOST_BETWEEN = 0.08, 0.8
+"""Kappa between the camps is at least so much lower than within each, and at most this share of it."""
+LEAST_WITHIN = 0.3
+"""Sources that agree less than this among themselves are weak, and no camp."""
+_BLOCKS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Camps:
+    member: Codes
+    """(L,) Each source's camp, the largest first. UNKNOWN where it sides clearly with none."""
+    nearest: Codes
+    """(L,) The same, with those in no camp put in the one that they agree with most."""
+    kappa: Floats
+    """(camps, camps)"""
+
+    def __len__(self) -> int:
+        return len(self.kappa)
+
+    def names(self, sources: tuple[str, ...]) -> list[list[str]]:
+        return [
+            sorted(sources[each] for each in np.flatnonzero(self.member == camp)) for camp in range(len(self))
+        ]
+
+
+def no_camps(sources: int) -> Camps:
+    return Camps(np.full(sources, UNKNOWN, np.int32), np.zeros(sources, np.int32), np.eye(0))
+
+
+def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
+    """Copies count once, and one-sided sources not at all: both have names of their own."""
+    items = np.bincount(votes.source, votes.weight, len(family))
+    busiest = np.lexsort((np.argsort(np.argsort(votes.sources)), -items))
+    busiest = busiest[np.sort(np.unique(family[busiest], return_index=True)[1])]
+    compared = busiest[(items[busiest] >= FEWEST_ITEMS) & ~one_sided[busiest]][:MOST_COMPARED]
+    if len(compared) < 4:
+        return no_camps(len(family))
+    table = _Table(votes)
+    sides = _split(table, *table.pair_kappa(compared), compared)
+    if sides is None:
+        return no_camps(len(family))
+
+    counts = [table.counts(side) for side in sides]
+    kappa = np.array([[table.kappa(one, other)[0] for other in counts] for one in counts])
+    toward = np.array([table.source_kappa(each, side) for each, side in zip(counts, sides, strict=True)])
+    nearest = toward.argmax(axis=0)
+    clear = np.ptp(toward, axis=0) > np.maximum(
+        (kappa.diagonal().min() - kappa[0, 1]) / 2, 2 / np.sqrt(items + 1)
+    )
+    for camp, side in enumerate(sides):
+        joined = np.isin(family, family[side])
+        nearest[joined], clear[joined] = camp, True
+    clear &= ~one_sided
+    first = [min(votes.sources[each] for each in side) for side in sides]
+    order = np.lexsort((first, -np.bincount(nearest[clear], minlength=2)))
+    nearest = order[nearest].astype(np.int32)
+    return Camps(np.where(clear, nearest, UNKNOWN).astype(np.int32), nearest, kappa[np.ix_(order, order)])
+
+
+def pair_kappa(votes: Votes, sources: Rows) -> tuple[Floats, Floats]:
+    """Kappa for each pair of these sources, and the items that they share."""
+    return _Table(votes).pair_kappa(sources)
+
+
+def _split(table: "_Table", kappa: Floats, shared: Floats, sources: Rows) -> list[Rows] | None:
+    """Skill alone makes kappa a product of two sources' skills. What that leaves over proposes the sides."""
+    weight = np.sqrt(shared / max(shared.max(), 1)) * (1 - np.eye(len(kappa)))
+    skill = np.full(len(kappa), 0.5)
+    for _ in range(30):
+        skill = (skill + (weight * kappa) @ skill / (weight @ skill**2 + 1e-6)) / 2
+    order = np.argsort(np.linalg.eigh(weight * (kappa - np.outer(skill, skill)))[1][:, -1])
+    fewest = max(2, round(SMALLEST_SHARE * len(kappa)))
+
+    def gaps(side: Mask, kept: Mask) -> tuple[Floats, float]:
+        """Each source's lead for its own side, and the smaller of the sides' leads."""
+        sides = np.array([~side & kept, side & kept], float)
+        sums, pairs = sides @ (weight**2 * kappa), sides @ weight**2 + 1e-9
+        mean = (sums @ sides.T) / (pairs @ sides.T + 1e-9)
+        return np.diff(sums / pairs, axis=0)[0] * (2 * side - 1), mean.diagonal().min() - mean[0, 1]
+
+    kept, place = np.ones(len(kappa), bool), np.argsort(order)
+    cuts = range(fewest, len(kappa) - fewest + 1)
+    side = place >= max(
+        cuts, key=lambda cut: gaps(place >= cut, kept)[1] * np.sqrt(min(cut, len(kappa) - cut))
+    )
+    # A guesser, or one who stands between, would water a camp down.
+    for _ in range(len(kappa)):
+        lead, gap = gaps(side, kept)
+        spare = kept & (np.bincount(side[kept])[side * 1] > fewest) & (lead < max(gap, SMALLEST_GAP) / 3)
+        if not spare.any():
+            break
+        kept[np.where(spare, lead, np.inf).argmin()] = False
+    sides = [sources[kept & ~side], sources[kept & side]]
+    return sides if gaps(side, kept)[1] > SMALLEST_GAP / 2 and _holds(table, sides, len(kappa)) else None
+
+
+def _holds(table: "_Table", sides: list[Rows], compared: int) -> bool:
+    one, other = (table.counts(side) for side in sides)
+    between, within = table.kappa(one, other), np.array([table.kappa(one, one), table.kappa(other, other)])
+    gaps = within - between
+    error = gaps[:, 1:].std(axis=1) * np.sqrt(_BLOCKS - 1)
+    # The sides were the best of many, so the bar rises with the number of sources.
+    clear = (gaps[:, 0] > np.maximum(SMALLEST_GAP, (1.5 + 0.5 * np.sqrt(compared)) * error)).all()
+    if not clear or within[:, 0].min() < LEAST_WITHIN or between[0] > MOST_BETWEEN * within[:, 0].min():
+        return False
+    # A side that votes the other's classes under exchanged names is contrary, or has swapped them.
+    met = one.T @ other
+    return bool(met[linear_sum_assignment(met, maximize=True)].sum() - met.trace() < 0.1 * met.sum())
+
+
+class _Table:
+    """The votes, for counting by sets of sources."""
+
+    def __init__(self, votes: Votes) -> None:
+        self.votes, self.shape = votes, (len(votes.items), len(votes.classes))
+        self.apart = votes.distance**2
+        place = votes.source, votes.item * np.int64(self.shape[1]) + votes.label
+        self.cast = sparse.csr_array((votes.weight, place), (len(votes.sources), np.prod(self.shape)))
+
+    def counts(self, sources: Rows) -> Floats:
+        """(N, d)"""
+        return self.cast[sources].sum(axis=0).reshape(self.shape)
+
+    def pair_kappa(self, sources: Rows) -> tuple[Floats, Floats]:
+        cast, (items, classes) = self.cast[sources].tocoo(), self.shape
+        item, label = np.divmod(cast.col, classes)
+
+        def by_source(values: Floats) -> sparse.csr_array:
+            return sparse.csr_array((values, (cast.row, item)), (len(sources), items))
+
+        by_class = sparse.csr_array(
+            (cast.data, (cast.row * classes + label, item)), (len(sources) * classes, items)
+        )
+        given = (
+            (by_class @ by_source(cast.data).T).toarray().reshape(len(sources), classes, -1).swapaxes(1, 2)
+        )
+        shared = given.sum(axis=2)
+        if self.votes.ordered:
+            squares, grades = given @ np.arange(classes) ** 2, by_source(cast.data * label)
+            apart = squares + squares.T - 2 * (grades @ grades.T).toarray()
+        else:
+            apart = shared - (cast @ cast.T).toarray()
+        chance = ((given @ self.apart) * given.swapaxes(0, 1)).sum(axis=2) / np.maximum(shared, 1)
+        return _kappa(apart, chance), shared
+
+    def kappa(self, one: Floats, other: Floats) -> Floats:
+        """Over the pairs of votes that two sets cast on an item, and then without each block of items."""
+        block = hash_array(np.array(self.votes.items, object), categorize=False) % np.uint64(_BLOCKS)
+        kept = np.vstack([np.ones(_BLOCKS), 1 - np.eye(_BLOCKS)])
+        blocks = sparse.csr_array((np.ones(len(one)), (block, np.arange(len(one)))), (_BLOCKS, len(one)))
+        mine, theirs = (
+            kept @ (blocks @ (own * (partners.sum(axis=1, keepdims=True) - (one is other)).clip(0)))
+            for own, partners in ((one, other), (other, one))
+        )
+        apart = kept @ (blocks @ ((one @ self.apart) * other).sum(axis=1))
+        return _kappa(apart, ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1))
+
+    def source_kappa(self, counts: Floats, side: Rows) -> Floats:
+        """(L,) Of each source outside the side with it."""
+        votes, sources = self.votes, len(self.votes.sources)
+        voters, far = counts.sum(axis=1), counts @ self.apart
+        present = sparse.csr_array((votes.weight, (votes.source, votes.item)), (sources, len(counts)))
+        own = np.zeros((sources, self.shape[1]))
+        np.add.at(own, (votes.source, votes.label), votes.weight * voters[votes.item])
+        return _kappa(self.cast @ far.ravel(), (own * (present @ far)).sum(axis=1) / own.sum(axis=1).clip(1))
+
+
+def _kappa(apart: Floats, by_chance: Floats) -> Floats:
+    return np.where(by_chance > 1e-9, 1 - apart / np.maximum(by_chance, 1e-9), 0)
