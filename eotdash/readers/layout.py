@@ -108,6 +108,7 @@ class Layout:
         )
         taken = {*roles, gold, time, batch, question, self.record, STATUS, FILE}
         is_other_item = item != self.item
+        info = {column: name for column, name in self.info.items() if column not in taken}
         return replace(
             self,
             cells=cells,
@@ -123,8 +124,8 @@ class Layout:
                 if options.gold_column is None
                 else {name: answers._replace(gold=gold) for name, answers in self.questions.items()}
             ),
-            info={column: name for column, name in self.info.items() if column not in taken},
-            content=() if is_other_item else tuple(column for column in self.content if column not in taken),
+            info=info,
+            content=() if is_other_item else tuple(column for column in self.content if column in info),
             numbered=item is None or (self.numbered and not is_other_item),
             minted=self.minted and not is_other_item,
         )

@@ -156,6 +156,7 @@ def test_public_sets_read_as_they_are(folder, gold_of):
         votes = votes[votes.pop("question") == reading.question].reset_index(drop=True)
     assert reading.votes.to_frame().equals(votes)
     assert reading.left_out == {}
+    assert all("as a class" in str(doubt) or reading.question for doubt in reading.doubts)
     if "gold" in plain:
         assert gold_of(reading).items() <= dict(plain["gold"].to_numpy().tolist()).items()
     if "items" in plain:

@@ -42,7 +42,7 @@ def question_about(table: Table, rivals: Sequence[Layout], is_senseless: bool) -
             changes["gold_column"] = rival.gold
         preview = Part(rival, (table,), table.stem).preview()
         choices.append(Choice(changes, _gist(rival, topic, odd), account_of(rival), *preview))
-    cause = "However it is read, many votes repeat or are lost. " if is_senseless else ""
+    cause = "However it is read, many votes repeat, are lost or share no class. " if is_senseless else ""
     return AmbiguousError(Message(cause + kind, odd=odd), choices)
 
 

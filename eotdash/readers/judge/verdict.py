@@ -68,8 +68,10 @@ def _decide(
     table: Table, ranked: list[tuple[float, Layout]], options: ReadOptions, any_label: bool
 ) -> Layout:
     least, best = ranked[0]
-    is_open = any(getattr(options, name) is None for name in best.changes)
-    is_senseless = is_open and least >= SENSELESS and Sample.of(best).wasted > 0.25
+    is_open = all(getattr(options, name) is None for name in best.changes)
+    is_senseless = (
+        is_open and least >= SENSELESS and (best.against >= SENSELESS or Sample.of(best).wasted > 0.25)
+    )
     rivals: list[Layout] = []
     for points, layout in ranked:
         is_close = points < least + (2 * CLOSE if is_senseless else CLOSE)

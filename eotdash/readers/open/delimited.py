@@ -22,12 +22,12 @@ def tables(data: bytes, options: ReadOptions) -> list[Table]:
     text = open_text(data, options.encoding)
     separator = options.separator or _find_separator(text.read(_SAMPLE).replace("\0", " "))
     try:
-        table = table_from_rows(_rows(text, separator, quoted=True), options.header_row, ragged=False)
+        table = table_from_rows(_rows(text, separator), options.header_row, ragged=False)
     except _QuoteError:
         # Tab-separated text is often written with no quoting at all, so that a quote is just a character.
         if separator not in "\t|":
             raise
-        table = table_from_rows(_rows(text, separator, quoted=False), options.header_row, ragged=False)
+        table = table_from_rows(_unquoted_rows(text, separator), options.header_row, ragged=False)
     if options.encoding or data.isascii() or text.encoding.lower().startswith("utf"):
         return [table]
     # A small file has too few letters to be sure by, so the user is shown some.
@@ -60,15 +60,14 @@ def _find_separator(sample: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _rows(text: io.TextIOWrapper, separator: str, *, quoted: bool) -> Iterator[list[str]]:
+def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(limits.MAX_FILE_BYTES)  # A cell may hold a whole document or image.
     text.seek(0)
     lines = (
         (line.removeprefix("# ").replace("\t", " ").strip() for line in text) if separator == " " else text
     )
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     # Without `strict`, a quote that is never closed would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line, before = 0, list[str]()
     try:
         for row in reader:
@@ -82,3 +81,14 @@ def _rows(text: io.TextIOWrapper, separator: str, *, quoted: bool) -> Iterator[l
             yield (before := row)
     except csv.Error:
         raise _QuoteError(line + 1) from None
+
+
+def _unquoted_rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
+    text.seek(0)
+    width = 0
+    for number, line in enumerate(text, 1):
+        row = line.rstrip("\r\n").split(separator)
+        width = max(width, len(row))
+        if len(row) < width and line.count('"') % 2:  # Other quotes do hold a line break, so none is sure.
+            raise _QuoteError(number)
+        yield [cell[1:-1] if re.fullmatch('"[^"]*"', cell) else cell for cell in row]

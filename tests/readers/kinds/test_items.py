@@ -2,8 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from eotdash.readers.batches import add_batch
+from eotdash.readers.options import AmbiguousError
 from tests.readers.kinds.files import check, each, lines, read, studio, team, workbook
 
 
@@ -172,6 +174,16 @@ def test_every_text_of_an_item_is_kept(t):
     rows = t.rows.rename(columns={"text": "prompt"})
     rows = rows.assign(response_a="Sorry! " + rows["prompt"], response_b="Oh dear. " + rows["prompt"])
     assert list(check(rows, t).votes.item_info) == ["text", "response_a", "response_b"]
+
+
+def test_votes_that_make_no_sense_are_asked_about_once(t):
+    rows = t.long.assign(
+        item=np.arange(96) % 2, source=t.rng.choice(list("ab"), 96), label=t.rng.choice(list("xyz"), 96)
+    )
+    with pytest.raises(AmbiguousError, match="many votes repeat") as asked:
+        read(rows.to_csv(header=False, index=False))
+    for choice in asked.value.choices:
+        assert len(read(rows.to_csv(header=False, index=False), **choice.changes).votes) >= 96
 
 
 def test_no_overlap_is_never_silent(t):

@@ -5,7 +5,7 @@ from typing import Any
 
 from eotdash.readers import names
 from eotdash.readers.cells import parsed, tidy
-from eotdash.readers.column import Column, taken
+from eotdash.readers.column import Column, first_rows, taken
 from eotdash.readers.layout import STATUS, Layout
 from eotdash.readers.layouts import form
 from eotdash.readers.options import ReadOptions
@@ -17,9 +17,10 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
         return
     cells = {name: column for name, column in table.cells.items() if name != "metadata"}
     tasks = cells.pop("annotations")
-    workflow = cells.get("workflow_name") or cells.get("workflow_id")
+    workflow = cells.get("workflow_id")
     if workflow and workflow.distinct > 1:  # Each workflow has a task T0 of its own.
-        tasks = Column.joined([workflow, tasks], ": \t")
+        called = cells.get("workflow_name", workflow).at(first_rows(workflow.codes))
+        tasks = Column.joined([Column(workflow.codes, names.made_distinct(called)), tasks], ": \t")
     parts = (text.rpartition("\t") for text in tasks.texts)
     rows = [
         {"answer": {start + task: a for task, a in _answers(parsed(text)).items()}}
