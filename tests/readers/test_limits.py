@@ -44,7 +44,7 @@ def saved(array):
         (
             "MAX_UNPACKED_BYTES",
             20_000,
-            lambda: pd.DataFrame({"id": "x" * 999, "a": [0, 1] * 99}).to_parquet(),
+            lambda: pd.DataFrame({"text": "x" * 999, "a": [0, 1] * 99}).to_parquet(),
         ),
         ("MAX_FILES", 1, lambda: zipped(VOTES)),
         ("MAX_CELLS", 1000, lambda: VOTES),

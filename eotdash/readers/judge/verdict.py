@@ -70,7 +70,9 @@ def _decide(
     least, best = ranked[0]
     is_open = all(getattr(options, name) is None for name in best.changes)
     is_senseless = (
-        is_open and least >= SENSELESS and (best.against >= SENSELESS or Sample.of(best).wasted > 0.25)
+        is_open
+        and least >= SENSELESS
+        and ((best.against >= SENSELESS and best.rows >= 12) or Sample.of(best).wasted > 0.25)
     )
     rivals: list[Layout] = []
     for points, layout in ranked:

@@ -44,6 +44,10 @@ def propose(table: Table, options: ReadOptions) -> Iterator[Layout]:
             return
         if rows < 2 or (heading and not cells[heading].is_unique) or names.find(body, _NO_ITEMS):
             return
+        if heading and (
+            names.key(heading) in CONTENT or cells[heading].names_media or cells[heading].reads_as_text
+        ):
+            return  # The rows show what was voted on.
         if not heading and (FILE in cells or any("-1" in cells[column].votes for column in body)):
             return  # Snorkel's matrix.
         points = _against(heading, cells[heading].some if heading else [], body)

@@ -112,6 +112,7 @@ def test_sources_with_strong_habits_are_not_taken_for_items(seed):
     for name in list(t.wide)[:8]:
         t.wide[name] = t.rng.choice(sorted(set(t.truth)))
     check(t.table(), t)
+    check(t.table().rename(columns={"id": "image"}), t)
     check(t.wide.to_csv(), t, may_ask=True)
     check(t.long.to_csv(header=False, index=False), t, may_ask=True)
 
