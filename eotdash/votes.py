@@ -53,6 +53,8 @@ class Votes:
     # About the sources, by name.
     groups: Mapping[str, str] = field(default_factory=dict)
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    former: Mapping[str, str] = field(default_factory=dict)
+    """For each name that a source had in its file, the one that the user gave it."""
     reference: tuple[str, ...] = ()
     """The sources whose consensus is the standard."""
     margin: float = 0.15

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -18,8 +18,13 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group("about the items and classes").add_argument
     add("--items", type=Path, metavar="FILE", help="all the items: item, and optionally text and others")
-    add("--gold", type=Path, metavar="FILE", help="true classes that only score: item,label")
-    add("--anchor", type=Path, metavar="FILE", help="true classes that the fit is told: item,label")
+    add("--gold", type=Path, metavar="FILE", help="true classes that score, and change no label: item,label")
+    add(
+        "--anchor",
+        type=Path,
+        metavar="FILE",
+        help="true classes that also teach the labels, such as a sheet from `eotdash check`",
+    )
     add(
         "--classes",
         type=split_names,
@@ -27,6 +32,26 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help="all the classes, in order; names votes coded 0,1,...",
     )
     add("--default-class", metavar="CLASS", help="the label of items with no vote")
+    add("--ordered", action="store_const", const=True, help="the classes are a scale; default: guessed")
+    add("--unordered", dest="ordered", action="store_const", const=False, help="they are not")
+    add("--grades", type=int, metavar="N", help="round scores such as 0 to 100 to at most so many grades")
+
+    add = parser.add_argument_group("about the sources").add_argument
+    add("--groups", type=Path, metavar="FILE", help="source,group, and optionally kind and a new name")
+    add(
+        "--reference",
+        type=split_names,
+        default=(),
+        metavar="A,B",
+        help="the group or sources whose consensus is the standard",
+    )
+    add(
+        "--margin",
+        type=float,
+        default=0.15,
+        metavar="X",
+        help="how far a stand-in may fall short: 0.2 against experts, 0.1 against a crowd; default: 0.15",
+    )
 
     add = parser.add_argument_group("to correct how a file is read ('' is no column)").add_argument
     add("--layout", choices=get_args(Shape), help="a row per vote, per item or per source")
@@ -35,7 +60,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the column or question that holds the votes")
     add("--question", metavar="NAME", help="the question to read, where the files hold several")
     add("--sources", type=split_names, metavar="A,B", help="the columns of a wide table that are sources")
-    for role in ("gold", "text", "time", "batch", "question"):
+    for role in ("gold", "text", "time", "batch", "question", "group"):
         add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
     add(
         "--abstain",
@@ -62,7 +87,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
-    return [*args.files, *filter(None, (args.items, args.gold, args.anchor))]
+    return [*args.files, *filter(None, (args.items, args.gold, args.anchor, args.groups))]
 
 
 def read_arguments(args: argparse.Namespace) -> "Reading":
@@ -70,12 +95,15 @@ def read_arguments(args: argparse.Namespace) -> "Reading":
     from eotdash.readers.layouts.tools.wrench import CLASS_FILE
     from eotdash.readers.open.files import load
     from eotdash.readers.read import read_files
+    from eotdash.readers.side_tables import open_side_file
 
     files = [load(path) for path in args.files]
     for path, (_, data) in zip(args.files, list(files), strict=True):
         if b'"weak_labels"' in data and path.with_name(CLASS_FILE).is_file():
             files.append(load(path.with_name(CLASS_FILE)))
     options = ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
+    if args.groups:
+        options = replace(options, groups=open_side_file(load(args.groups)))
     sides = (load(path) if path else None for path in (args.items, args.gold, args.anchor))
     reading = read_files(files, options, *sides)
     for note in reading.notes:

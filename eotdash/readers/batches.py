@@ -14,11 +14,13 @@ from eotdash.readers import limits
 from eotdash.readers.build.identity import Register, Unit, plain_content
 from eotdash.readers.build.items import with_info, with_items
 from eotdash.readers.build.repeats import drop_repeats
+from eotdash.readers.build.scale import in_order
 from eotdash.readers.cells import tidy
 from eotdash.readers.column import Column
 from eotdash.readers.names import asides, made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.source_names import named_like, spelled_like
+from eotdash.tally.scales import natural_order
 from eotdash.votes import UNKNOWN, Votes, encode
 
 _WITHIN = ": "
@@ -51,7 +53,7 @@ def add_batch(
     items = [
         same.get(old) or (new if old in others else old) for old, new in zip(more.items, fresh, strict=True)
     ]
-    more = named_like(replace(more, items=tuple(items)), votes.sources)
+    more = named_like(replace(more, items=tuple(items)), votes.sources, votes.former)
     sources, source_code = _joined(votes.sources, more.sources)
     classes, class_code = _joined(votes.classes, more.classes)
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
@@ -86,12 +88,16 @@ def add_batch(
         time=frame["time"].to_numpy().astype("datetime64[s]"),
         gold=_updated(joined.gold, more.gold, item_code, class_code),
         anchor=_updated(joined.anchor, more.anchor, item_code, class_code),
+        groups={**more.groups, **votes.groups},
+        kinds={**more.kinds, **votes.kinds},
         default_class=(
             classes[class_code[more.classes.index(more.default_class)]]
             if more.default_class
             else votes.default_class
         ),
     )
+    if joined.ordered and len(classes) > len(votes.classes):
+        joined = in_order(joined, natural_order(classes))
     return with_info(joined, more.item_info.set_axis(pd.Index(more.items, dtype="str")))
 
 

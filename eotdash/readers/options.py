@@ -50,13 +50,25 @@ class ReadOptions:
     """Statuses, such as "rejected", whose answers count all the same."""
     repeats: Repeats = "auto"
 
+    ordered: bool | None = None
+    """Whether the classes are the grades of a scale."""
+    grades: int | None = None
+    """Scores are rounded to at most so many grades."""
+
+    groups: object = field(default=None, compare=False)
+    """A table of `source` and `group`, which may have `kind` and `name`, or a mapping by source."""
+    group_column: str | None = None
+    reference: tuple[str, ...] = ()
+    """The sources or groups whose consensus is the standard."""
+    margin: float = 0.15
+
     question: str | None = None
     """Which to read, where the files hold several."""
     question_column: str | None = None
 
     def __post_init__(self) -> None:
         # Python callers pass lists, single values and numbers; cells are compared as text.
-        for name in ("sheets", "sources", "abstain", "classes", "keep"):
+        for name in ("sheets", "sources", "abstain", "classes", "keep", "reference"):
             given = getattr(self, name)
             if given is not None:
                 values = [given] if isinstance(given, str | int | float) else given
@@ -72,6 +84,10 @@ class ReadOptions:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             kind = "The separator must be one character, such as a semicolon, not {given}."
             raise InputError(Message(kind, given=self.separator))
+        if not (isinstance(self.margin, int | float) and 0 <= self.margin < 1):
+            raise InputError(f"The margin must be at least 0 and below 1, such as 0.15, not {self.margin!r}.")
+        if self.grades is not None and self.grades not in range(3, 102):
+            raise InputError(f"Scores can be rounded to between 3 and 101 grades, not {self.grades!r}.")
         if self.header_row is not None and self.header_row < 0:
             raise InputError("The header row is counted from 1, and 0 says that there is none.")
 

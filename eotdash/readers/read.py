@@ -1,6 +1,6 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +9,13 @@ import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers import scores
 from eotdash.readers.build.identity import lined_up
 from eotdash.readers.build.questions import find_questions, pick
 from eotdash.readers.build.reading import Reading, Survey
+from eotdash.readers.cells import is_number
 from eotdash.readers.judge.sorting import sort_tables
+from eotdash.readers.limits import LimitError
 from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
 from eotdash.readers.side_tables import as_side_table, open_side_file
@@ -117,6 +120,56 @@ def read_questions(
 
 def _survey(
     tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Table | None
+) -> Survey:
+    """Tables that make no sense as they are, or have dozens of numbers for classes, are tried as scores."""
+    plain: Survey | InputError
+    try:
+        plain = _plain_survey(tables, options, any_question, sides)
+        values = {value for part in plain.default.narrowed() for value in part.values}
+        if sum(map(is_number, values)) <= (options.grades or scores.MOST_GRADES):
+            return plain
+    except LimitError:
+        raise
+    except InputError as problem:
+        plain = problem
+    if options.ordered is not False and (found := _as_scores(tables, options, any_question, sides)):
+        return found
+    if isinstance(plain, InputError):
+        raise plain
+    return plain
+
+
+def _as_scores(
+    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Table | None]
+) -> Survey | None:
+    """None unless the rounded votes confuse neighbours, as grades do and codes don't."""
+    columns = scores.score_columns(tables, [*filter(None, [options.label]), *(options.sources or ())])
+    values = np.unique(np.concatenate([[], *columns.values()]))
+    declared = options.classes or ()
+    if len(values) <= max(options.grades or scores.MOST_GRADES, len(declared)) or not all(
+        map(is_number, declared)
+    ):
+        return None
+    grid = (
+        np.sort(np.array(declared, float))
+        if declared
+        else scores.grid_for(values, options.grades or scores.USUAL_GRADES)
+    )
+    graded = {role: table and scores.graded(table, list(columns), grid) for role, table in sides.items()}
+    try:
+        survey = _plain_survey(
+            [scores.graded(each, list(columns), grid) for each in tables], options, any_question, graded
+        )
+        votes = survey.read(survey.default, options).votes
+    except InputError:
+        return None
+    survey.found.doubts.append(scores.note_on(grid))
+    is_rounded = {c for part in survey.found.parts for c in part.layout.vote_columns} <= columns.keys()
+    return survey if is_rounded and (votes.ordered or options.grades) else None
+
+
+def _plain_survey(
+    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Table | None]
 ) -> Survey:
     found = sort_tables(tables, options, any_question)
     found.parts, notes = lined_up(found.parts)

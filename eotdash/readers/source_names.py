@@ -6,9 +6,9 @@ The id stays in the name, as in `Ana (12)`, so that the tool's next export still
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from eotdash.readers.build.classes import merge_spellings
+from eotdash.readers.roster import renamed
 from eotdash.votes import Votes
 
 _NAMED = re.compile(r"(.+) \((\d+)\)")
@@ -18,14 +18,16 @@ def with_names(votes: Votes, names: Mapping[str, str]) -> Votes:
     """`names` is by id. A source keeps its id alone if it has no name, or the name is another source's."""
     named = {source: f"{name.strip()} ({source})" for source, name in names.items() if name.strip()}
     free = {source: name for source, name in named.items() if name not in votes.sources}
-    return replace(votes, sources=tuple(free.get(source, source) for source in votes.sources))
+    return renamed(votes, free)
 
 
-def named_like(votes: Votes, known: Sequence[str]) -> Votes:
+def named_like(votes: Votes, known: Sequence[str], former: Mapping[str, str]) -> Votes:
     """Sources take the names that they have among the `known` ones: `ana` is `Ana`, `12` is `Ana (12)`."""
     found = filter(None, map(_NAMED.fullmatch, known))
     votes = with_names(votes, {match[2]: match[1] for match in found if match[2] not in known})
-    return replace(votes, sources=spelled_like(votes.sources, known))
+    spelled = spelled_like(votes.sources, (*known, *former))
+    now = [name if former.get(name) in spelled else former.get(name, name) for name in spelled]
+    return renamed(votes, dict(zip(votes.sources, now, strict=True)))
 
 
 def spelled_like(names: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:

@@ -44,8 +44,8 @@ WEAKEST_LINK = 0.25
 def find_scale(votes: Votes) -> tuple[str, ...] | None:
     """The classes from lowest to highest, or None where they are no scale.
 
-    Words and signed numbers are taken for one unless the votes say otherwise. Other numbers may be mere
-    codes, so there the votes must show it.
+    Plain integers may be mere codes, so there the votes must show it clearly. Three words or signed numbers
+    need only some support, and more of them are a scale unless the votes say otherwise.
     """
     if len(votes.classes) < 3:
         return None
@@ -55,8 +55,10 @@ def find_scale(votes: Votes) -> tuple[str, ...] | None:
         return None
     order = np.argsort(values)
     named = words is not None or values.min() == -values.max() or (values % 1 > 0).any()
-    nearness, unbroken = _evidence(vote_counts(votes)[:, order], bool(named))
-    found = unbroken and nearness > (-CLEAR if named else CLEAR)
+    counts = vote_counts(votes)[:, order]
+    nearness, unbroken = _evidence(counts, bool(named))
+    doubted = len(order) == 3 and ((counts > 0).sum(axis=1) > 1).sum() >= 20
+    found = unbroken and nearness > (CLEAR if not named else CLEAR / 2 if doubted else -CLEAR)
     return tuple(votes.classes[each] for each in order) if found else None
 
 

@@ -15,7 +15,7 @@ from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.files import Arrays, Record, read_parts, reading, write_parts
 
 UNSEEN_BY_A_FIT: tuple[str, ...] = ("gold", "anchor", "sample", "picked", "item_info", "default_class")
-UNSEEN_BY_A_FIT += ("groups", "kinds", "reference", "margin")
+UNSEEN_BY_A_FIT += ("groups", "kinds", "former", "reference", "margin")
 
 
 def save_votes(folder: Path, votes: Votes, after: tuple[str, Votes] | None = None) -> str:
@@ -99,5 +99,8 @@ def _check(votes: Votes) -> None:
             raise ValueError("The codes don't match the names.")
     if votes.default_class not in (None, *votes.classes):
         raise ValueError("The default class is not one of the classes.")
+    about_sources = (*votes.groups.values(), *votes.kinds.values(), *votes.former.values(), *votes.reference)
+    if set(map(type, about_sources)) - {str} or not 0 <= votes.margin < 1:
+        raise ValueError("What is said of the sources makes no sense.")
     if votes.time.shape != (len(votes),) or votes.time.dtype.kind != "M":
         raise ValueError("The times don't match the votes.")

@@ -49,7 +49,7 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
         diagnosis.settings.exclude,
         diagnosis.taught.layer.consensus.profiles,
     )
-    votes = named_like(votes, (*fitted.sources, *excluded))
+    votes = named_like(votes, (*fitted.sources, *excluded), fitted.former)
     unknown = sorted(set(votes.sources) - set(fitted.sources))
     kept = votes.without_sources(unknown)
     if len(votes) and not len(kept):

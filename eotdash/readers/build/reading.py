@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from eotdash.message import Message
-from eotdash.readers import names, side_tables
+from eotdash.readers import names, roster, side_tables
 from eotdash.readers.build.assemble import assemble, describe_left_out
 from eotdash.readers.build.classes import Vocabulary, find_vocabulary, in_natural_order
 from eotdash.readers.build.questions import Question, known_about
+from eotdash.readers.build.scale import with_scale
 from eotdash.readers.judge.sorting import Sorted
 from eotdash.readers.layout import Layout
 from eotdash.readers.open.files import about
@@ -66,10 +67,15 @@ class Survey:
         doubts = [*found.doubts, *question.doubts, *vocabulary.doubts, *gold_doubts, *joined.doubts]
         doubts += [doubt for part in parts for doubt in part.layout.doubts]
         notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part.layout))]
-        for table in found.sides["info"]:
+        rosters = [table for table in found.sides["info"] if roster.is_roster(table, votes.sources)]
+        for table in (table for table in found.sides["info"] if table not in rosters):
             votes, note = side_tables.with_table_about_items(votes, table)
             (notes if table.sheet else doubts).append(note)
         votes, more = self._with_sides(votes, question, vocabulary)
+        declared = bool(options.classes or vocabulary.number_names)
+        votes, on_scale = with_scale(votes, options.ordered, declared)
+        votes, on_sources = self._with_roster(votes, rosters, options)
+        notes += [*on_scale, *on_sources]
         lost = describe_left_out(joined.left_out)
         is_heavy = _LOSSES & joined.left_out.keys() or joined.left_out["revised later"] > len(votes) / 4
         doubts = [*_too_few_classes(votes), *doubts, *(lost if is_heavy else ())]
@@ -88,6 +94,22 @@ class Survey:
             questions=tuple(self.questions) if is_several else (),
             fields={name: each.field for name, each in self.questions.items() if each.field},
         )
+
+    def _with_roster(
+        self, votes: Votes, tables: list[Table], options: ReadOptions
+    ) -> tuple[Votes, list[Message]]:
+        everyone = (
+            [name for part in self.found.parts for name in part.sources] if len(self.questions) > 1 else []
+        )
+        votes, notes = roster.with_group_column(votes, self.found.parts, options.group_column)
+        notes += [Message("Took {title} as the sources' groups.", title=table.title) for table in tables]
+        for table in tables + ([] if options.groups is None else [roster.as_roster(options.groups)]):
+            with about(table.title):
+                votes, more = roster.with_roster(votes, table, everyone)
+            notes += more
+        if options.reference:
+            votes = roster.with_reference(votes, options.reference, everyone)
+        return replace(votes, margin=float(options.margin)), notes
 
     def _with_sides(self, votes: Votes, question: Question, words: Vocabulary) -> tuple[Votes, list[Message]]:
         notes = []

@@ -1,0 +1,173 @@
+"""What is known about the sources: their groups, kinds and names, and which are the reference."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from eotdash.errors import InputError
+from eotdash.message import Message
+from eotdash.readers import names
+from eotdash.readers.cells import fold
+from eotdash.readers.column import Column, determines, first_rows
+from eotdash.readers.part import Part
+from eotdash.readers.table import Table
+from eotdash.votes import Kind, Votes
+
+_GROUP = tuple(
+    f"{whose}{what}" for what in ("group", "vendor", "cohort", "team") for whose in ("", *names.VOTER)
+)
+_KIND = ("kind", "type", *(f"{whose}type" for whose in names.VOTER))
+_KIND_WORDS: dict[Kind, tuple[str, ...]] = {
+    "model": ("model", "models", "llm", "llms", "ai", "machine"),
+    "rule": ("rule", "rules", "lf", "lfs", "heuristic", "heuristics"),
+    "person": ("person", "people", "human", "humans"),
+}
+
+
+def as_roster(given: Any) -> Table:
+    """From a table, a DataFrame, or a mapping of each source to its group or of each group to its sources."""
+    if isinstance(given, Mapping | pd.Series):
+        rows = [
+            pair
+            for key, value in given.items()
+            for pair in (
+                [(each, key) for each in value] if isinstance(value, list | tuple | set) else [(key, value)]
+            )
+        ]
+        given = pd.DataFrame(rows, columns=["source", "group"], dtype=object)
+    if not isinstance(given, Table | pd.DataFrame):
+        raise InputError("The groups must be a DataFrame with `source` and `group`, or a mapping by source.")
+    return given if isinstance(given, Table) else Table.from_frame(given)
+
+
+def is_roster(table: Table, sources: Iterable[str]) -> bool:
+    column = _source_column(table)
+    return bool(names.find(table.cells, (*_GROUP, *_KIND))) and bool(_matched(column.texts, sources))
+
+
+def with_roster(votes: Votes, table: Table, everyone: Iterable[str] = ()) -> tuple[Votes, list[Message]]:
+    """`source`, and any of `group`, `kind` and `name`. `everyone` has the sources of other questions too."""
+    cells, column = table.cells, _source_column(table)
+    group, kind, name = (names.find(cells, wanted) for wanted in (_GROUP, _KIND, ("name", "newname")))
+    rows = {each: cells[each].at(first_rows(column.codes)) for each in (group, kind, name) if each}
+    listed = column.at(first_rows(column.codes))
+    if not rows and len(cells) == 2:
+        # With no header, the first row has been taken for one.
+        first, group = cells
+        head = [first] * bool(_matched([first], votes.sources))
+        listed, rows = head + listed, {group: [group] * len(head) + cells[group].at(first_rows(column.codes))}
+    known = _matched(listed, (*votes.sources, *everyone), votes.former)
+    if not rows or not known:
+        said = "The groups need the columns source and group, with sources such as {sources:3}."
+        raise InputError(Message(said, sources=votes.sources))
+    if group and not determines(column.codes, cells[group].codes):
+        raise InputError("A source is listed twice, with different groups.")
+
+    def by_source(header: str | None) -> dict[str, str]:
+        pairs = zip(listed, rows[header], strict=True) if header else ()
+        return {
+            known[source]: value for source, value in pairs if value and known.get(source) in votes.sources
+        }
+
+    votes = with_groups(votes, by_source(group))
+    kinds = {source: found for source, word in by_source(kind).items() if (found := _kind(word))}
+    votes = renamed(replace(votes, kinds={**votes.kinds, **kinds}), by_source(name))
+    strangers = [source for source in listed if source and source not in known]
+    return votes, [Message("The groups list {sources}, who cast no vote.", sources=strangers)] * bool(
+        strangers
+    )
+
+
+def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -> tuple[Votes, list[Message]]:
+    """A column of the votes that is the same on all of a source's rows."""
+    for part in parts:
+        cells, voters = part.layout.cells, part.voters
+        name = names.chosen(cells, chosen, names.find(cells, _GROUP))
+        if not name or name == part.layout.source:
+            continue
+        if part.layout.sources or not determines(voters.codes, cells[name].codes):
+            if chosen:
+                raise InputError(
+                    Message(
+                        "{name} holds no groups: it must be the same on all of a source's rows.", name=name
+                    )
+                )
+        elif chosen or cells[name].distinct > 1:
+            rows, known = first_rows(voters.codes), _matched(voters.texts, votes.sources)
+            pairs = zip(voters.at(rows), cells[name].at(rows), strict=True)
+            votes = with_groups(
+                votes, {known[source]: group for source, group in pairs if group and source in known}
+            )
+    return votes, [Message("Took the sources' groups from a column{--group-column}.")] * bool(votes.groups)
+
+
+def with_groups(votes: Votes, groups: Mapping[str, str]) -> Votes:
+    """Spellings of a group are merged. One called `llms` or `people` also says what kind its sources are."""
+    spelled = {fold(group): group for group in reversed([*votes.groups.values(), *groups.values()])}
+    kinds = {source: found for source, group in groups.items() if (found := _kind(group))}
+    merged = {source: spelled[fold(group)] for source, group in groups.items()}
+    return replace(votes, groups={**votes.groups, **merged}, kinds={**kinds, **votes.kinds})
+
+
+def with_reference(votes: Votes, wanted: Collection[str], everyone: Iterable[str] = ()) -> Votes:
+    """Each of the `wanted` is a source or a group."""
+    sources = _matched(wanted, (*votes.sources, *everyone), votes.former)
+    groups = _matched([name for name in wanted if name not in sources], votes.groups.values())
+    if unknown := [name for name in wanted if name not in sources | groups]:
+        said = "The reference {names} is no source and no group. The sources are {sources}."
+        said += " The groups are {groups}." if votes.groups else " Groups come from a file{--groups}."
+        raise InputError(
+            Message(said, names=unknown, sources=votes.sources, groups=sorted({*votes.groups.values()}))
+        )
+    members = [
+        name
+        for name in votes.sources
+        if name in sources.values() or votes.groups.get(name) in groups.values()
+    ]
+    if len(members) == len(votes.sources) and len({*everyone}) <= len(members):
+        raise InputError(
+            "The reference holds every source. Leave outside it those that are to be compared with it."
+        )
+    return replace(votes, reference=tuple(members))
+
+
+def renamed(votes: Votes, new: Mapping[str, str]) -> Votes:
+    """The old names are remembered, so that later files still find their sources."""
+    new = {old: name for old, name in new.items() if old in votes.sources and name != old}
+    if not new:
+        return votes
+    sources = tuple(new.get(name, name) for name in votes.sources)
+    if len({*sources}) < len(sources) or "" in sources:
+        raise InputError("Each source needs a name of its own.")
+    former = {old: new.get(name, name) for old, name in votes.former.items()} | new
+    return replace(
+        votes,
+        sources=sources,
+        former={old: name for old, name in former.items() if old not in sources},
+        groups={new.get(name, name): group for name, group in votes.groups.items()},
+        kinds={new.get(name, name): kind for name, kind in votes.kinds.items()},
+        reference=tuple(new.get(name, name) for name in votes.reference),
+    )
+
+
+def _source_column(table: Table) -> Column:
+    return table.cells[names.find(table.cells, names.SOURCE) or next(iter(table.cells))].as_ids
+
+
+def _matched(
+    given: Iterable[str], known: Iterable[str], former: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """For each of the `given` that is known, in any spelling or under a former name, its name now."""
+    known = list(known)
+    name_of = {
+        **(former or {}),
+        **{fold(name): name for name in reversed(known)},
+        **{name: name for name in known},
+    }
+    return {each: found for each in given if (found := name_of.get(each) or name_of.get(fold(each)))}
+
+
+def _kind(words: str) -> Kind | None:
+    return next((kind for kind, wanted in _KIND_WORDS.items() if names.mentions(words, wanted)), None)
