@@ -14,6 +14,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import blind_sheet
+from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
@@ -61,8 +62,13 @@ class Result:
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """A row per item: `label`, `status`, `majority` and `p_<class>`."""
-        return self.diagnosis.answers.table()
+        """A row per item: `label`, `status`, `majority` and `p_<class>`. A scale adds `score`."""
+        return self.diagnosis.labels.copy()
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """A row per group of sources: `health` and `accuracy`, with 90% intervals."""
+        return self.diagnosis.once(group_table).drop(columns="without", errors="ignore")
 
     @cached_property
     def sources(self) -> pd.DataFrame:
@@ -133,6 +139,8 @@ class Result:
     def save(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash fit --out` writes. `eotdash.load` opens it again."""
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
+        if len(self.groups):
+            files["by_group.csv"] = csv_bytes(self.groups)
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
         files["labels.parquet"] = parquet_bytes(self.labels)
         fit_folder.save_fit(self.diagnosis, Path(folder), files)

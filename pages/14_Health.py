@@ -2,27 +2,30 @@
 
 import streamlit as st
 
-from eotdash.ui.results import health
-from eotdash.ui.results.agreement import show_agreement
+from eotdash.ui.results import health, ranking
+from eotdash.ui.results.camps import show_camps
 from eotdash.ui.results.findings import show_findings
 from eotdash.ui.shell.session import require_fit
 
 st.title("Health")
 shown = require_fit()
 diagnosis = shown.diagnosis
-figure = health.ranked_by(diagnosis)
+figure, divide = ranking.ranked_by(diagnosis), diagnosis.divide
 
-health.show_verdict(diagnosis, figure)
-ranking, findings, agreement = st.tabs(
-    ["Ranking", health.findings_title(diagnosis), "Agreement"], on_change="rerun", key="health tab"
-)
-if findings.open:
-    with findings:
-        show_findings(diagnosis)
-elif agreement.open:
-    with agreement:
-        show_agreement(diagnosis)
-else:
-    with ranking:
-        health.show_ranking(diagnosis, figure)
-        health.show_table(shown, figure)
+health.show_verdict(shown, figure)
+tabs = {
+    "Ranking": lambda: ranking.show_ranking(shown, figure),
+    health.findings_title(diagnosis): lambda: show_findings(diagnosis),
+}
+if divide:
+    camps = {"Camps": lambda: show_camps(divide)}
+    tabs = camps | tabs if diagnosis.divided else tabs | camps
+if diagnosis.votes.groups:
+    tabs["Groups"] = lambda: health.show_groups(diagnosis)
+
+for tab, show in zip(
+    st.tabs(list(tabs), on_change="rerun", key=f"health tab {diagnosis.divided}"), tabs.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show()

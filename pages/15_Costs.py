@@ -19,4 +19,5 @@ if sources:
     costs.show_cell(diagnosis, cell)
 else:
     lead.markdown("#### Choose a source to see what it confuses with what.")
+costs.show_groups(diagnosis, view)
 csv_button("Download every source's costs", lambda: shown.diagnosis.confusions.table(), "costs.csv")

@@ -17,9 +17,10 @@ if rules := diagnosis.profiles.mostly_rules:
     dropped = pruning.choose_by_hand(pruner, "Rules to drop", listed)
 else:
     pruning.show_suggestion(diagnosis)
-    dropped = pruning.choose_dropped(pruner, diagnosis.suggestion.sources)
+    dropped = pruning.choose_dropped(pruner, diagnosis.suggestion.sources, not diagnosis.divided)
 outcome = pruner.outcome(dropped)
 pruning.show_outcome(pruner, dropped, outcome)
-if not rules and pruner.order:
+if not rules and pruner.order and not diagnosis.divided:
     pruning.show_curve(diagnosis, dropped, outcome)
+pruning.show_groups(diagnosis)
 pruning.show_actions(diagnosis, dropped, outcome)

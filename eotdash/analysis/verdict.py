@@ -57,7 +57,10 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     columns, unsettled = posterior.cost.shape[-1], not posterior.diagnostics.converged
     best = np.einsum("lcc->l", diagnosis.layer.consensus.response).max() / len(posterior.classes)
     copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
-    unknown = [diagnosis.votes.sources[each] for each in np.flatnonzero(~diagnosis.overlap.assessable)]
+    unknown = [
+        diagnosis.votes.sources[each]
+        for each in np.flatnonzero(~diagnosis.overlap.assessable & ~diagnosis.votes.in_reference)
+    ]
     found = {
         "The chains disagree, or explored too little. Try another seed, or the quick method.": (
             unsettled and settings.method == "nuts"
@@ -76,7 +79,7 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
         "Have one vote on 30 or more of the same items, or give known labels for as many.": bool(unknown),
         "Most votes come from rules, whose overlaps say little about which is right. "
         "The labels stay near majority vote until known labels teach them.": (
-            profiles.mostly_rules and not diagnosis.answers.told.any()
+            profiles.mostly_rules and not diagnosis.taught.told.any()
         ),
     }
     values = {"ceiling": posterior.ceiling, "copies": copies, "unknown": unknown}

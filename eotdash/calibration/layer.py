@@ -12,7 +12,8 @@ the priors come from real sets with full gold.
 On a scale, log s falls with the votes' mean distance from c instead. Two more weights, on a line and a
 parabola over the grades, allow for a whole team that is lenient, or avoids the ends.
 
-Where there are camps, p is the larger one's opinion. So a = 0, each camp has the same say in s, and one
+Where there are camps, the fit holds the larger one's opinion. So p is the mean of their vote shares, each
+has the same say in s, and one
 more weight, on the difference of their vote shares, stands for which of them is right.
 """
 
@@ -94,6 +95,12 @@ class Layer:
         counts, weighed = patterns.tally(), patterns.tally(self._worth[patterns.source])
         voters = counts.sum(axis=1, keepdims=True)
         scale = consensus.profiles.votes
+        if consensus.camps:
+            camp = consensus.camps.member[np.argsort(patterns.order.source)][patterns.source]
+            one, other = (patterns.tally(camp == number) for number in range(2))
+            one, other = (each / each.sum(axis=1, keepdims=True).clip(1) for each in (one, other))
+            heard = (one + other).sum(axis=1, keepdims=True)
+            fitted = np.where(heard > 0, (one + other) / heard.clip(1e-9), fitted)
         if scale.ordered:
             support = STEEPNESS * weighed @ (scale.closeness[np.ix_(by_class, by_class)] - 1) / (voters + 1)
         else:
@@ -102,9 +109,6 @@ class Layer:
         if scale.ordered:
             logs = np.r_[logs, np.broadcast_to(curves(scale)[:, None, by_class], logs.shape)]
         if consensus.camps:
-            camp = consensus.camps.member[np.argsort(patterns.order.source)][patterns.source]
-            one, other = (patterns.tally(camp == number) for number in range(2))
-            one, other = (each / each.sum(axis=1, keepdims=True).clip(1) for each in (one, other))
             logs = np.r_[logs, [(one - other).astype(np.float32)]]
         share = patterns.weight / np.sqrt(voters[patterns.pattern, 0])
         shape = len(counts), len(self._worth) * patterns.classes
@@ -131,7 +135,6 @@ class Layer:
         disagreement = np.clip(wrong / (1 - 1 / len(votes.classes)), 0.01, 1)
         trust = (
             TRUST
-            * [not self.consensus.camps, 1]
             * np.exp(-DENSITY_DECAY * self._density)
             * (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
         )

@@ -16,6 +16,22 @@ PICK = "pick"
 _STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=[theme.GOOD, theme.NEUTRAL, theme.BAD])
 
 
+def leniency_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
+    """Who is harsh and who is lenient, to stand beside `health_rows`."""
+    y = _rows(ranked, alt.Axis(title=None, labels=False, grid=True))
+    reach = max(0.5, float(ranked[["leniency_low", "leniency_high"]].abs().max(axis=None)))
+    scale = alt.Scale(domain=[-reach, reach], nice=False)
+    x = alt.X("leniency:Q", title="← harsh · grades · lenient →", scale=scale, axis=_top_axis("+~g"))
+    middle = alt.Chart().mark_rule(color=theme.GREY).encode(x=alt.datum(0))
+    return (_dots(ranked, lit, "leniency", x, y, None) + middle).properties(height=alt.Step(ROW_HEIGHT))
+
+
+def error_rows(ranked: pd.DataFrame, lit: Collection[str]) -> alt.LayerChart:
+    y = _rows(ranked, alt.Axis(title=None, labels=False, grid=True))
+    x = alt.X("error:Q", title="Error in grades", axis=_top_axis("~g"))
+    return _dots(ranked, lit, "error", x, y, None).properties(height=alt.Step(ROW_HEIGHT))
+
+
 def health_rows(ranked: pd.DataFrame, lit: Collection[str], title: str) -> alt.LayerChart:
     """One row per source. Those not in `lit` fade."""
     y = _rows(ranked, theme.name_axis(ranked["source"], title=None, grid=True))
@@ -67,7 +83,7 @@ def health_overview(ranked: pd.DataFrame, lit: Collection[str], title: str) -> a
     ends = [*ranked["health"], ranked["health_low"].quantile(0.05), ranked["health_high"].quantile(0.95)]
     scale = alt.Scale(domain=[float(min(ends)), float(max(ends))], nice=False, padding=10)
     y = alt.Y("health:Q", title=title, scale=scale, axis=alt.Axis(format="~g", tickCount=5))
-    base = _base(ranked, lit, None).encode(x=x)
+    base = _base(ranked, lit, alt.Legend(title=None) if "group" in ranked else None).encode(x=x)
     lines = base.mark_rule(strokeWidth=min(3, 500 / len(ranked)), strokeOpacity=0.5, clip=True).encode(
         y=alt.Y("health_low:Q", title=title), y2="health_high:Q"
     )
@@ -87,15 +103,19 @@ def _dots(
 
 
 def _base(ranked: pd.DataFrame, lit: Collection[str], legend: alt.Legend | None) -> alt.Chart:
-    data = ranked.filter(regex="^(source|votes|standing|health|accuracy)").assign(
+    data = ranked.filter(regex="^(source|votes|standing|group|health|accuracy|error|leniency)").assign(
         rank=ranked["rank"].astype(int), lit=ranked["source"].isin(lit)
     )
+    colour = alt.Color("standing:N", scale=_STANDING, legend=legend)
+    if "group" in data:
+        colour = alt.Color("group:N", scale=theme.group_scale(data["group"]), legend=legend)
     return alt.Chart(data).encode(
-        color=alt.Color("standing:N", scale=_STANDING, legend=legend),
+        color=colour,
         opacity=alt.condition("datum.lit", alt.value(1), alt.value(0.2)),
         tooltip=[
             alt.Tooltip("source:N", title="Source"),
             alt.Tooltip("rank:Q", title="Rank"),
+            alt.Tooltip("standing:N", title="Against the middle"),
             alt.Tooltip("health:Q", title="Health", format=".2~r"),
             alt.Tooltip("accuracy:Q", title="Accuracy", format=".0%"),
             alt.Tooltip("votes:Q", title="Votes", format=","),

@@ -7,19 +7,15 @@ import pandas as pd
 
 from eotdash.charts import theme
 
-_SERIES = {
-    "Majority vote": theme.MAJORITY,
-    "The model, as fitted": theme.MODEL,
-    "Your choice": theme.RED,
-}
 
-
-def accuracy_curve(curve: pd.DataFrame, model: float, suggested: int, title: str) -> dict[str, Any]:
+def accuracy_curve(
+    curve: pd.DataFrame, model: float, suggested: int, majority: str, title: str, form: str
+) -> dict[str, Any]:
     """A Vega-Lite spec for `with_choice`. Building one takes longer than the rest of a pruning change."""
-    majority, by_model, chosen = _SERIES
+    by_model, chosen = "The model, as fitted", "Your choice"
     colour = alt.Color(
         "series:N",
-        scale=alt.Scale(domain=list(_SERIES), range=list(_SERIES.values())),
+        scale=alt.Scale(domain=[majority, by_model, chosen], range=[theme.MAJORITY, theme.MODEL, theme.RED]),
         legend=alt.Legend(orient="top", title=None, labelLimit=0, symbolType="circle"),
     )
     x = alt.X(
@@ -29,14 +25,15 @@ def accuracy_curve(curve: pd.DataFrame, model: float, suggested: int, title: str
         axis=alt.Axis(format="d", tickMinStep=1, tickCount=min(len(curve), 12)),
     )
     # With nearly everyone gone accuracy collapses, which would flatten the part that matters.
-    floor = min(curve["accuracy"].iloc[0], model) - 0.08
-    low, high = min(max(curve["accuracy"].min(), floor), model), max(*curve["accuracy"], model)
-    ends = [f"max(min({low}, choice[1]) - 0.005, 0)", f"min(max({high}, choice[1]) + 0.005, 1)"]
+    start = curve["accuracy"].iloc[0]
+    shown = curve["accuracy"].clip(min(start, model) - 0.08, None if "%" in form else max(start, model) + 0.2)
+    low, high = min(shown.min(), model), max(shown.max(), model)
+    ends = [f"max(min({low}, choice[1]) - 0.005, 0)", f"max({high}, choice[1]) + 0.005"]
     scale = alt.Scale(domain=[alt.ExprRef(end) for end in ends], zero=False)
-    y = alt.Y("accuracy:Q", title=title, scale=scale, axis=alt.Axis(format=".1~%"))
+    y = alt.Y("accuracy:Q", title=title, scale=scale, axis=alt.Axis(format=form))
     tooltip = [
         alt.Tooltip("dropped:Q", title="Dropped"),
-        alt.Tooltip("accuracy:Q", title=title, format=".1%"),
+        alt.Tooltip("accuracy:Q", title=title, format=form),
         alt.Tooltip("ties:Q", title="Ties", format=",.0f"),
         alt.Tooltip("no_votes:Q", title="Items with no vote", format=",.0f"),
     ]

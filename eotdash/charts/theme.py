@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any, Final
 
 import altair as alt
+import pandas as pd
 
 # Okabe and Ito's palette, with a blue light enough for a dark page.
 BLUE = "#2b83c6"
@@ -36,6 +37,11 @@ INK = "#16202a"
 
 def share_scale(domain: tuple[float, float] = (0, 1)) -> alt.Scale:
     return alt.Scale(type="pow", exponent=0.7, range=SHARE_RAMP, domain=domain, interpolate="lab")
+
+
+def group_scale(groups: pd.Series) -> alt.Scale:
+    """`groups` is categorical, so that a group keeps its colour where others are not drawn."""
+    return alt.Scale(domain=list(groups.cat.categories), range=list(CATEGORIES))
 
 
 def name_axis(names: Iterable[str], letters: int = 28, **options: Any) -> alt.Axis:

@@ -69,11 +69,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
-    from eotdash.analysis.verdict import UNCHECKED, judge
+    from eotdash.analysis.verdict import judge
     from eotdash.reports import headlines
+    from eotdash.reports.yardstick import Yardstick
 
     votes, settings, verdict = diagnosis.votes, diagnosis.settings, diagnosis.once(judge)
+    stick, ranking = Yardstick(votes), headlines.ranking_headline(diagnosis, settings.assumes.rank_by)
     yield from verdict.alerts
+    yield from ranking * diagnosis.divided
     yield f"Fitted {len(votes):,} votes on {len(votes.items):,} items from {len(votes.sources):,} sources."
     if settings.exclude:
         yield Message("Left out: {sources}.", sources=settings.exclude)
@@ -85,7 +88,8 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
     if not diagnosis.contradiction:
         yield verdict.headline
     yield from (f"- {caution}" for caution in verdict.cautions)
-    yield from headlines.ranking_headline(diagnosis, settings.assumes.rank_by)
+    yield from ranking * (not diagnosis.divided)
+    yield headlines.groups(diagnosis) or ""
     if faulty := list(dict.fromkeys(finding.source for finding in diagnosis.review.faults)):
         yield Message("Something stands out in {sources}: see the flags in sources.csv.", sources=faulty)
     if diagnosis.suggestion.sources:
@@ -94,11 +98,13 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
         yield accuracy
     if score := diagnosis.gold_score:
         how = ", cross-validated" * score.cross_validated
+        model, majority = stick.level(score.model_closeness), stick.level(score.majority_closeness)
         yield (
-            f"Accuracy on {score.gain.items:,} gold items{how}: {score.model:.1%} (majority vote: "
-            f"{score.majority:.1%})."
+            f"{stick.name.capitalize()} on {score.gain.items:,} gold items{how}: "
+            f"{model} ({stick.baseline}: {majority})."
         )
-        yield headlines.gain(score.gain, "the model", "majority vote")
-    if not diagnosis.known_items:
-        yield f"{UNCHECKED} `eotdash check {out}` prints the sheet, and --anchor takes it back."
+        yield headlines.gain(score.gain, stick, "the model", stick.baseline)
+    yield headlines.basis(diagnosis)
+    if not diagnosis.truth.told.any():
+        yield f"`eotdash check {out}` prints a sheet of random items, and --anchor takes it back."
     yield f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {out}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from eotdash.examples import judges, paper, rules, team
+from eotdash.examples import experts, judges, paper, rules, team
 from eotdash.votes import Votes
 
 
@@ -24,8 +24,14 @@ EXAMPLES = (
     Example(
         "Biased LLM judges (simulated)",
         "Eight simulated judges pick the right sum, and most favour long answers. "
-        "Label 30 items on Check, and the ranking turns round.",
+        "Label 30 items on Check to see which camp is right.",
         judges.load,
+    ),
+    Example(
+        "Experts and LLMs (simulated)",
+        "Three simulated experts and five simulated judges grade summaries from 1 to 5. "
+        "Could a judge stand in for an expert?",
+        experts.load,
     ),
     Example(
         "Spam rules (simulated)",

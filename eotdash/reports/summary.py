@@ -10,10 +10,12 @@ from typing import Any
 from eotdash import __version__
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.verdict import judge
+from eotdash.reports.yardstick import Yardstick
 
 
 def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
     posterior, verdict, score = diagnosis.posterior, diagnosis.once(judge), diagnosis.gold_score
+    stick = Yardstick(diagnosis.votes)
     resolved = {
         "temperature": posterior.temperature,
         "lam": posterior.settings.lam_for(posterior.cost.shape[-1]),
@@ -35,8 +37,20 @@ def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
             "gain_low": score.gain.low,
             "gain_high": score.gain.high,
             "cross_validated": score.cross_validated,
-        },
+        }
+        | (
+            {
+                "error": stick.figure(score.model_closeness),
+                "majority_error": stick.figure(score.majority_closeness),
+            }
+            if diagnosis.votes.ordered
+            else {}
+        ),
         "label_accuracy": diagnosis.label_accuracy and asdict(diagnosis.label_accuracy),
+        "label_error": diagnosis.label_error and asdict(diagnosis.label_error),
+        "ordered": diagnosis.votes.ordered,
+        "camps": diagnosis.divide.members if diagnosis.divide else [],
+        "reference": diagnosis.votes.reference,
         "prune": diagnosis.suggestion.sources,
     }
     # JSON has no NaN, which is what R-hat is for a chain that never moved.

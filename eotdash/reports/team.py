@@ -9,10 +9,13 @@ import pandas as pd
 
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.verdict import UNCHECKED, judge
+from eotdash.analysis.verdict import judge
+from eotdash.message import Message
 from eotdash.readers.batches import round_names
+from eotdash.reports import headlines
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
@@ -38,10 +41,12 @@ class Reports:
             diagnosis=diagnosis,
             since=self.since,
             verdict=diagnosis.once(judge),
-            unchecked=UNCHECKED,
+            headlines=[each for each in _headlines(diagnosis) if each],
             agreement=agreement(votes),
             guidelines=_rows(guideline_list(votes, self.decisions)),
-            sources=_rows(diagnosis.sources.sort_values(["rank", "source"])),
+            sources=_rows(
+                diagnosis.sources.assign(side=diagnosis.camp).sort_values(["side", "rank", "source"])
+            ),
             rounds=last_two,
             changes=changes,
             changes_headline=headline,
@@ -54,6 +59,10 @@ class Reports:
         if len(guidelines := guideline_list(votes, self.decisions)):
             yield "guidelines.csv", csv_bytes(guidelines)
         for source, path in report_paths(votes.sources).items():
+            if votes.kinds.get(source, "person") != "person":
+                name = path.replace("feedback-", "mistakes-", 1).removesuffix("html") + "csv"
+                yield name, csv_bytes(mistake_list(self.diagnosis.review, source))
+                continue
             yield path, annotator_report(self.diagnosis.review, source, self.decisions, self.since).encode()
 
     def zipped(self) -> bytes:
@@ -62,6 +71,16 @@ class Reports:
             for path, content in self.files():
                 archive.writestr(path, content)
         return packed.getvalue()
+
+
+def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
+    lead = headlines.ranking_headline(diagnosis, diagnosis.settings.assumes.rank_by)
+    return [
+        *lead,
+        headlines.basis(diagnosis),
+        headlines.groups(diagnosis),
+        headlines.label_accuracy(diagnosis),
+    ]
 
 
 def report_paths(sources: Sequence[str]) -> dict[str, str]:

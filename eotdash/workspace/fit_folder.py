@@ -15,6 +15,7 @@ _FIT_FILES = {
     "labels.parquet": None,
     "sources.csv": b"source,votes,health,health_low,",
     "costs.csv": b"source,true,voted,cost,cost_low,",
+    "by_group.csv": None,
     "fit.json": b'"eotdash": "',
     "saved/votes.json": b'"item_info": ',
     "saved/votes.npz": b"anchor.npy",
@@ -24,6 +25,7 @@ _FIT_FILES = {
 _REPORT_FILES = {
     "team.html": b"Written by eotdash",
     "sources/feedback-*.html": b"Written by eotdash",
+    "sources/mistakes-*.csv": None,
     "guidelines.csv": b"classes,item,text,decision,note",
 }
 

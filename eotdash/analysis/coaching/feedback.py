@@ -8,6 +8,7 @@ import pandas as pd
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks
 from eotdash.analysis.findings.kinds.confusions import rates
 from eotdash.analysis.findings.review import Review
+from eotdash.analysis.labels.exhibits import shown_columns
 from eotdash.arrays import Counts
 from eotdash.message import Message, Share
 from eotdash.votes import UNKNOWN, Votes
@@ -60,6 +61,16 @@ def feedback(review: Review, source: str) -> Feedback:
         _remarks(review, source),
         _mistakes(checks, code, cells),
     )
+
+
+def mistake_list(review: Review, source: str) -> pd.DataFrame:
+    """For whoever writes a model's prompt, or a rule: each item, its vote, and what it should have been."""
+    mistakes, votes = feedback(review, source).mistakes, review.checks.votes
+    table = mistakes[["item", "voted"]].assign(
+        expected=mistakes["other"], by=mistakes["reason"].mask(mistakes["known"], "the known label")
+    )
+    shown = votes.item_info[shown_columns(votes)].iloc[mistakes["code"]].reset_index(drop=True)
+    return table.join(shown, rsuffix=" (item)")
 
 
 def _summary(checks: Checks, code: int, team: Counts) -> Message:
@@ -143,6 +154,7 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
     votes, rows = checks.votes, checks.rows[code]
     rows = rows[(checks.others[rows] != UNKNOWN) & (checks.matched[rows] < 1)]
     rows = rows[checks.known[rows]] if checks.cleared[code] else rows
+    whose = "reference" if votes.in_reference.any() else "other"
     table = pd.DataFrame(
         {
             "item": [votes.items[item] for item in votes.item[rows]],
@@ -151,7 +163,7 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
             "other": [votes.classes[label] for label in checks.others[rows]],
             "known": checks.known[rows],
             "reason": [
-                "the only other vote" if voters == 1 else f"{support} of the {voters} other votes"
+                f"the only {whose} vote" if voters == 1 else f"{support} of the {voters} {whose} votes"
                 for support, voters in zip(checks.support[rows], checks.voters[rows], strict=True)
             ],
             "sureness": checks.sureness[rows] + votes.distance[checks.others[rows], votes.label[rows]],

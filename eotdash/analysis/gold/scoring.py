@@ -89,8 +89,11 @@ def contradiction(votes: Votes, consensus: Floats, voted: Mask) -> Rate | None:
         return None
     best = consensus.max(axis=1, keepdims=True)
     leads = best - consensus < SMALLEST_LEAD
-    right = Rate.of(credit(leads / leads.sum(axis=1, keepdims=True), truth))
-    return right if right.high < best[truth != UNKNOWN].mean() - CONTRADICTION else None
+    shares = leads / leads.sum(axis=1, keepdims=True)
+    near = shares @ votes.closeness
+    expected = (near * consensus).sum(axis=1)[truth != UNKNOWN].mean()
+    falls_short = Rate.of(credit(near, truth)).high < expected - CONTRADICTION
+    return Rate.of(credit(shares, truth)) if falls_short else None
 
 
 def credit(shares: Floats, truth: Codes) -> Floats:

@@ -79,6 +79,13 @@ class Divide:
             for number, each in enumerate(self.labels, 1)
         }
 
+    def table(self, rows: Rows | slice = slice(None)) -> pd.DataFrame:
+        """`item`, each camp's label, and any `text`."""
+        text = {name: each.to_numpy()[rows] for name, each in self.votes.item_info.filter(["text"]).items()}
+        return pd.DataFrame(
+            {"item": pd.Index(self.votes.items, dtype="str")[rows], **self.label_columns(rows), **text}
+        )
+
     def pairs(self) -> pd.DataFrame:
         """Kappa for the busiest sources, in an order that puts those who side together next to each other."""
         cast, camp = np.bincount(self.votes.source, minlength=len(self.votes.sources)), self.camps.member

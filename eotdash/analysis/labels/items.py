@@ -43,7 +43,9 @@ def label_overview(answers: Answers) -> LabelOverview:
         DIFFERENT: voted & ~answers.told & (answers.majority != UNKNOWN) & (answers.majority != label),
         TIES: answers.status == TIE,
         UNVOTED: unvoted,
-        UNSUPPORTED: by_model & (answers.counts[np.arange(len(label)), label] == 0),
+        UNSUPPORTED: by_model
+        & (not answers.votes.ordered)
+        & (answers.counts[np.arange(len(label)), label] == 0),
         TOLD: answers.told,
         WRONG: by_model & (gold != UNKNOWN) & (gold != label),
     }
@@ -80,6 +82,8 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
     table["label"] = class_names(answers.label[rows], votes.classes).to_series(index=table.index)
     table["label"] = table["label"].fillna(pd.Series(np.where(status == TIE, "(tie)", "(no votes)")))
     table["probability"] = np.where(status == NO_VOTES, np.nan, answers.chance[rows])
+    if votes.ordered:
+        table["score"] = answers.scores(rows)["score"]
     table["majority"] = class_names(answers.majority[rows], votes.classes).to_series(index=table.index)
     table["majority"] = table["majority"].fillna(pd.Series(np.where(voted, "(tie)", "(no votes)")))
     table["votes"] = [votes_in_words(counts, votes.classes) for counts in answers.counts[rows]]

@@ -81,21 +81,25 @@ class Confusions:
                 table[name + end] = np.where(known, cells[sources], np.nan).ravel()
         return table
 
-    def cells(self, source: int) -> pd.DataFrame:
-        """One source's `table`, with `row`, `column`, how `cheap` each cell is, and the `team`'s share."""
-        consensus, others = self.truth.layer.consensus, self.assessable.copy()
-        others &= ~consensus.profiles.one_sided & (
-            consensus.profiles.family != consensus.profiles.family[source]
-        )
-        seen = self.counts[others].sum(axis=-1, keepdims=True) + 1e-9
-        team = (
-            (self.shares[0, others] * seen).sum(axis=0) / seen.sum(axis=0)
-            if others.any()
-            else self.shares[0, source]
-        )
+    def cells(self, sources: Rows) -> pd.DataFrame:
+        """Their `table`, pooled, with `row`, `column`, how `cheap` a cell is, and the `team`'s share."""
+        consensus, family = self.truth.layer.consensus, self.truth.layer.consensus.profiles.family
+        others = self.assessable & ~consensus.profiles.one_sided & ~np.isin(family, family[sources])
+
+        def pooled(cells: Floats, rows: Rows) -> Floats:
+            seen = self.counts[rows].sum(axis=-1, keepdims=True) + 1e-9
+            return (cells[:, rows] * seen).sum(axis=1) / seen.sum(axis=0)
+
+        share, cost = pooled(self.shares, sources), pooled(self.costs, sources)
+        team = pooled(self.shares[:1], np.flatnonzero(others) if others.any() else sources)[0]
         row, column = np.indices(team.shape).reshape(2, -1)
-        cheap = odds_for(self.costs[0, source], consensus.posterior.temperature).ravel()
-        return self.table(np.array([source])).assign(row=row, column=column, cheap=cheap, team=team.ravel())
+        cheap = odds_for(cost[0], consensus.posterior.temperature).ravel()
+        ends = {
+            name + end: each.ravel()
+            for name, figure in (("share", share), ("cost", cost))
+            for end, each in zip(("", "_low", "_high"), figure, strict=True)
+        }
+        return self.table(sources[:1]).assign(**ends, row=row, column=column, cheap=cheap, team=team.ravel())
 
     def _odds_of_cast(self, sources: Mask) -> Floats:
         """For one-sided sources, whose class is then the cheaper, the more often it is given."""

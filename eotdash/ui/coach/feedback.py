@@ -10,7 +10,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.findings.review import Review
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import report_name
-from eotdash.ui.shell import meeting
+from eotdash.ui.results.findings import offer_feedback
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.text import markdown
 
@@ -35,9 +35,10 @@ def choose_source(diagnosis: Diagnosis) -> None:
             placeholder="Those with a finding come first",
             width=440,
         )
-        st.button(
-            "Start the meeting", type="primary", disabled=not source, on_click=meeting.start, args=(source,)
-        )
+        if source:
+            offer_feedback(diagnosis.review, source, "Start the meeting", "chosen", primary=True)
+        else:
+            st.button("Start the meeting", type="primary", disabled=True)
 
 
 def meeting_bar(shown: ShownFit, source: str) -> Feedback:

@@ -169,6 +169,23 @@ def _classes(upload: Upload, reading: Reading | None) -> None:
         )
     if reading:
         _merge(upload, reading)
+    if reading and len(reading.votes.classes) > 2:
+        _choose(
+            upload,
+            "The classes are",
+            "ordered",
+            {True: "A scale", False: "In no order"},
+            reading.votes.ordered,
+        )
+        if options.grades or len(reading.votes.classes) > 7:
+            st.number_input(
+                "Round scores to at most so many grades",
+                3,
+                101,
+                options.grades,
+                placeholder="Guess",
+                **_wired(upload, "grades"),
+            )
     _choose(upload, "Repeat votes by a source on an item", "repeats", _REPEATS)
     statuses = [
         why
@@ -201,6 +218,8 @@ def _batches_and_times(upload: Upload) -> None:
     columns = {"": "(none)"} | {name: name for name in _names(upload)}
     layout = upload.layouts[0] if upload.layouts else None
     _choose(upload, "Batch column", "batch_column", columns, layout and (layout.batch or ""))
+    if layout and layout.source:
+        _choose(upload, "Column of the sources' groups", "group_column", columns)
     _choose(upload, "Time column", "time_column", columns, layout and (layout.time or ""))
     if layout and layout.time:
         _choose(upload, "Dates such as 01/02/2024", "day_first", _DATES)

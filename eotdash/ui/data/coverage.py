@@ -12,6 +12,7 @@ from eotdash.tally.agreement import agreement
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.majority import majority_labels, vote_counts
 from eotdash.tally.overlap import overlap
+from eotdash.ui.data import about
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.tables import short_names
 from eotdash.ui.widgets.text import code
@@ -54,7 +55,7 @@ def overview(votes: Votes) -> Overview:
 
 def in_words(votes: Votes) -> str:
     batches = f", from {len(votes.batches):,} batches" if len(votes.batches) > 1 else ""
-    classes = count(len(votes.classes), "class", "classes")
+    classes = count(len(votes.classes), "grade" if votes.ordered else "class")
     return (
         f"**{count(len(votes), 'vote')}** by **{count(len(votes.sources), 'source')}** on "
         f"**{count(len(votes.items), 'item')}**, in **{classes}**{batches}"
@@ -83,8 +84,10 @@ def show_project(project: Project) -> None:
             if unfitted:
                 session.start_fit()
             session.go_to("health")
+        about.show_scale(project)
         if facts.without_vote or len(votes.classes) < 2:
             _default_class(project, votes)
+    about.show_sources(project)
 
 
 def _default_class(project: Project, votes: Votes) -> None:

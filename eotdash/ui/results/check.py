@@ -111,6 +111,11 @@ def show_effect(shown: ShownFit) -> None:
                 f"{MORE} more would narrow it from ±{100 * right.reach():.0f} to "
                 f"±{100 * right.reach(MORE):.0f} points."
             )
+            if error := diagnosis.label_error:
+                st.markdown(
+                    f"They are **{error.value:.2f} grades** off on average ({error.low:.2f} to "
+                    f"{error.high:.2f})."
+                )
         else:
             st.metric("Labels that are right", "not measured")
         if diagnosis.votes.picked:
@@ -125,11 +130,16 @@ def show_effect(shown: ShownFit) -> None:
 def _by_votes_alone(shown: ShownFit) -> tuple[str, ...]:
     votes = shown.diagnosis.votes
     none = np.full_like(votes.gold, UNKNOWN)
-    return replace(shown.diagnosis, votes=replace(votes, gold=none, anchor=none)).ranking.worst_first[::-1]
+    unaided = replace(shown.diagnosis, votes=replace(votes, gold=none, anchor=none))
+    return () if unaided.divided else unaided.ranking.worst_first[::-1]
 
 
 def _ranking_change(diagnosis: Diagnosis, before: tuple[str, ...]) -> str:
     after = diagnosis.ranking.worst_first[::-1]
+    if diagnosis.divided:
+        return "A few more of the items that divide the camps will show which is right."
+    if not before:
+        return f"**Across the camps**, {code(after[0])} ranks first and {code(after[-1])} last."
     lines = [f"{code(after[0])} {'still' if after[:1] == before[:1] else 'now'} ranks first."]
     place = {name: rank for rank, name in enumerate(before, 1)}
     moves = [(name, place[name], rank) for rank, name in enumerate(after, 1) if place.get(name, rank) != rank]

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.comparison import members
 from eotdash.analysis.sources.costs import cell_items
 from eotdash.charts.costs import CELL, UNSURE, View, heatmap, speaking_bars
 from eotdash.ui.results.health import show_cautions
@@ -47,7 +48,7 @@ def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
     weakest = worst_first[: 2 if len(diagnosis.votes.classes) <= 6 else 1]
     picker, views = st.columns([3, 2], vertical_alignment="bottom")
     sources = picker.multiselect(
-        "Sources, worst first",
+        "Sources" if diagnosis.divided else "Sources, worst first",
         worst_first,
         list(dict.fromkeys([*weakest, worst_first[-1]])),
         key=_key(diagnosis, "sources"),
@@ -97,7 +98,7 @@ def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: C
         if place % across == 0:
             row = st.columns(across)
         index = diagnosis.votes.sources.index(source)
-        cells, side = diagnosis.confusions.cells(index), int(diagnosis.profiles.side[index])
+        cells, side = diagnosis.confusions.cells(np.array([index])), int(diagnosis.profiles.side[index])
         chosen = (cell.row, cell.column) if source == cell.source else None
         if (
             bars := diagnosis.profiles.one_sided[index]
@@ -119,6 +120,21 @@ def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: C
         "Hover for the values and their 90% intervals, and click to list the items."
     )
     return cell
+
+
+def show_groups(diagnosis: Diagnosis, view: View) -> None:
+    groups, size = diagnosis.once(members), len(diagnosis.confusions.columns)
+    if not groups:
+        return
+    st.subheader("By group", anchor=False)
+    across = 1 if size > 20 else 3 if size <= 6 < 3 * len(groups) else 2
+    for place, (name, sources) in enumerate(list(groups.items())[:MOST_SOURCES]):
+        if place % across == 0:
+            row = st.columns(across)
+        with row[place % across]:
+            st.markdown(f"**{code(name)}**, {count(len(sources), 'source')}")
+            chart = heatmap(diagnosis.confusions.cells(sources), view, _PAGE_WIDTH // across - _AXIS_WIDTH)
+            st.altair_chart(chart, key=f"group heatmap {place}", alt=f"{_VIEWS[view]} of a group")
 
 
 def _remember(chart: str, source: str, key: str) -> None:

@@ -1,7 +1,10 @@
 """Findings, as a section of a page."""
 
+from typing import Literal
+
 import streamlit as st
 
+from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.findings.finding import Finding
 from eotdash.analysis.findings.review import Review
@@ -9,7 +12,7 @@ from eotdash.message import PROSE
 from eotdash.ui.shell import meeting
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code, code_list, markdown
-from eotdash.wording import count
+from eotdash.wording import count, file_stem
 
 A_PAGE = 8
 
@@ -25,7 +28,14 @@ def show_review(review: Review, key: str) -> None:
     faulty = len({finding.source for finding in faults})
     unjudged = [finding for finding in review.findings if not finding.is_fault]
     if faulty:
-        judges = "the known labels and the others" if review.checks.known.any() else "the others"
+        judges = (
+            "the reference"
+            if review.checks.votes.in_reference.any()
+            else "their own camps"
+            if review.checks.camp.any()
+            else "the others"
+        )
+        judges = f"the known labels and {judges}" if review.checks.known.any() else judges
         st.markdown(
             f"Something stands out in **{faulty:,} of {count(sources, 'source')}**, judged by {judges}."
         )
@@ -48,15 +58,7 @@ def show_review(review: Review, key: str) -> None:
             st.markdown(f"**{markdown(finding.headline)}**")
             st.markdown(markdown(finding.evidence))
             st.caption(f"Next: {finding.kind.next_step}")
-            if not rules:
-                st.button(
-                    "Start a meeting",
-                    f"meet {key} {place}",
-                    on_click=meeting.start,
-                    args=(finding.source,),
-                    type="tertiary",
-                    icon=":material/forum:",
-                )
+            offer_feedback(review, finding.source, "Start a meeting", f"{key} {place}")
 
     for kind in dict.fromkeys(finding.kind for finding in unjudged):
         alike = [finding for finding in unjudged if finding.kind is kind]
@@ -64,6 +66,26 @@ def show_review(review: Review, key: str) -> None:
         st.markdown(
             f"**{kind.flag.capitalize()}:** {code_list([finding.source for finding in alike])}. "
             f"{markdown(alike[0].evidence) if same_reason else ''} {kind.next_step}"
+        )
+
+
+def offer_feedback(review: Review, source: str, label: str, key: str, primary: bool = False) -> None:
+    """A person gets a meeting. For a model or a rule, its author gets the list of mistakes."""
+    profiles, votes = review.checks.profiles, review.checks.votes
+    is_rule = profiles.mostly_rules and profiles.one_sided[votes.sources.index(source)]
+    if votes.kinds.get(source, "rule" if is_rule else "person") == "person":
+        kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+        st.button(
+            label, f"meet {key}", on_click=meeting.start, args=(source,), type=kind, icon=":material/forum:"
+        )
+    else:
+        name = f"mistakes-{file_stem(source)}.csv"
+        csv_button(
+            "Download its mistakes",
+            lambda: mistake_list(review, source),
+            name,
+            primary=primary,
+            key=f"mistakes {key}",
         )
 
 

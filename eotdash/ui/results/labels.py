@@ -11,6 +11,7 @@ from eotdash.analysis.labels.items import LabelOverview
 from eotdash.charts.labels import certainty_bars
 from eotdash.reports import headlines
 from eotdash.reports.tables import parquet_bytes
+from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button, file_button
 from eotdash.ui.widgets.tables import show_items
@@ -42,15 +43,35 @@ def overview_of(diagnosis: Diagnosis) -> LabelOverview:
 
 def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     size, answers = {name: len(rows) for name, rows in overview.lists.items()}, overview.answers
-    own = answers.chance[answers.counts.any(axis=1) & ~answers.told]
+    by_model, stick = answers.counts.any(axis=1) & ~diagnosis.taught.told, Yardstick(answers.votes)
+    own = (answers.shares * (answers.soft @ answers.votes.closeness)).sum(axis=1)[by_model]
+    ruled = int((diagnosis.taught.told & ~answers.told).sum())
     if measured := headlines.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
+    elif ruled:
+        rest = (
+            f" The others stand in on {len(own):,}, with an expected {stick.name} of "
+            f"{stick.level(own.mean())}."
+            if len(own)
+            else ""
+        )
+        st.markdown(f"#### The reference decides {count(ruled, 'item')}.{rest}")
+    elif len(own) and answers.votes.ordered:
+        st.markdown(
+            f"#### The model expects its {count(len(own), 'label')} to be {stick.level(own.mean())} "
+            "grades off on average."
+        )
     elif len(own):
         st.markdown(f"#### The model expects {own.mean():.0%} of its {count(len(own), 'label')} to be right.")
     said = (
-        f"The model departs from majority vote's winner on {count(size[items.DIFFERENT], 'item')}. "
-        f"Majority vote leaves {count(overview.majority_ties, 'tie')}, and the model {size[items.TIES]:,}."
+        f"The labels depart from {stick.baseline} on {count(size[items.DIFFERENT], 'item')}. "
+        f"It leaves {count(overview.majority_ties, 'tie')}, and they leave {size[items.TIES]:,}."
     )
+    if diagnosis.divide and diagnosis.divided:
+        said += (
+            f" Two camps differ on {count(len(diagnosis.divide.items), 'item')}. "
+            "The download has each camp's labels."
+        )
     if size[items.UNVOTED]:
         default = overview.answers.votes.default_class
         fate = "no label" if default is None else f"your default class, {code(default)}"
@@ -70,11 +91,14 @@ def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
     chart.altair_chart(certainty_bars(overview.certainty), alt="Items by the probability of their label")
     if score and panel:
         with panel.container(border=True):
-            st.markdown("**Accuracy on known labels**" + ", cross-validated" * score.cross_validated)
+            stick = Yardstick(votes)
+            st.markdown(
+                f"**{stick.name.capitalize()} on known labels**" + ", cross-validated" * score.cross_validated
+            )
             model, majority = st.columns(2)
-            model.metric("The model", f"{score.model:.1%}")
-            majority.metric("Majority vote", f"{score.majority:.1%}")
-            st.markdown(markdown(headlines.gain(score.gain, "the model", "majority vote")))
+            model.metric("The model", stick.level(score.model_closeness))
+            majority.metric(stick.baseline.capitalize(), stick.level(score.majority_closeness))
+            st.markdown(markdown(headlines.gain(score.gain, stick, "the model", stick.baseline)))
             change = shown.project.change_votes
             if shown.diagnosis.untaught_gold:
                 st.button(
@@ -115,7 +139,7 @@ def show_lists(shown: ShownFit, overview: LabelOverview) -> None:
     with st.container(horizontal=True):
         csv_button(
             "Download all labels",
-            lambda: shown.diagnosis.answers.table(),
+            lambda: shown.diagnosis.labels,
             "labels.csv",
             help="Every item in the input's order, with the probability of each class.",
             primary=True,
@@ -123,13 +147,13 @@ def show_lists(shown: ShownFit, overview: LabelOverview) -> None:
         if 0 < len(rows) < len(lists[items.ALL]):
             csv_button(
                 f"Download these {len(rows):,}",
-                lambda: shown.diagnosis.answers.table(rows),
+                lambda: shown.diagnosis.labels.iloc[rows],
                 "some-labels.csv",
             )
         with st.popover("Use in a training script", icon=":material/code:"):
             file_button(
                 "Download labels.parquet",
-                lambda: parquet_bytes(shown.diagnosis.answers.table()),
+                lambda: parquet_bytes(shown.diagnosis.labels),
                 "labels.parquet",
             )
             st.caption(

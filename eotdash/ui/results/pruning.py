@@ -6,38 +6,57 @@ from typing import Any
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.sources.what_if import Outcome, Pruner
 from eotdash.charts.pruning import accuracy_curve, with_choice
 from eotdash.reports import headlines
+from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.shell.session import go_to, require_project, start_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code_list, markdown
-from eotdash.wording import count, points
+from eotdash.wording import count
 
-_WORST, _BY_HAND = "Drop the worst", "Choose by hand"
-_ACCURACY = "Estimated accuracy"
+_WORST, _BY_HAND, _BY_GROUP = "Drop the worst", "Choose by hand", "Drop a group"
 
 
 def show_suggestion(diagnosis: Diagnosis) -> None:
     if suggested := diagnosis.suggestion.sources:
         who = "the worst source" if len(suggested) == 1 else f"the {len(suggested):,} worst sources"
-        st.markdown(f"#### Majority vote should do better without {who}.")
+        st.markdown(
+            f"#### {Yardstick(diagnosis.votes).baseline.capitalize()} should do better without {who}."
+        )
         st.markdown(markdown(headlines.pruning(diagnosis)))
     else:
         st.markdown(f"#### {markdown(headlines.pruning(diagnosis))}")
         check = (
             ""
-            if diagnosis.known_items
+            if diagnosis.truth.told.any()
             else " Labelling some items on Check may show a gain that the votes can't."
         )
         st.markdown(f"You can still try dropping some.{check}")
+    if diagnosis.reference:
+        st.caption("The vote is taken among the sources outside the reference, and scored against it.")
 
 
-def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:
-    key = f"pruning {hash((pruner.order, suggested))}"
+def show_groups(diagnosis: Diagnosis) -> None:
+    table, stick = diagnosis.once(group_table), Yardstick(diagnosis.votes)
+    if len(table) and table["without"].notna().any() and not diagnosis.divided:
+        st.markdown(f"**Estimated {stick.name} without each group**")
+        shown = table.dropna(subset="without").assign(without=lambda rows: rows["without"].map(stick.level))
+        config = {"group": "Group", "sources": "Sources", "votes": "Votes", "without": "Without it"}
+        st.dataframe(
+            shown[list(config)], hide_index=True, column_config=config, width="content", alt="Each group"
+        )
+
+
+def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_rank: bool) -> list[str]:
+    key = f"pruning {hash((pruner.order, suggested, by_rank))}"
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     most = len(pruner.curve) - 1
-    ways = [_WORST, _BY_HAND] if most else [_BY_HAND]
+    groups = sorted(
+        {pruner.votes.groups[name] for name in pruner.votes.sources if name in pruner.votes.groups}
+    )
+    ways = [_WORST] * bool(most and by_rank) + [_BY_HAND] + [_BY_GROUP] * bool(groups)
     how = row.segmented_control(
         "How to choose",
         ways,
@@ -52,9 +71,14 @@ def choose_dropped(pruner: Pruner, suggested: tuple[str, ...]) -> list[str]:
             "Sources to drop", 0, most, len(suggested), key=f"{key} number", persist_state="session"
         )
         return list(pruner.order[:number])
+    if how == _BY_GROUP:
+        chosen = row.multiselect(
+            "Groups to drop", groups, key=f"{key} groups", placeholder="None", select_all=False
+        )
+        return [name for name in pruner.votes.sources if pruner.votes.groups.get(name) in chosen]
     with row:
         start = st.session_state.get(f"{key} number", 0)
-        return choose_by_hand(pruner, "Sources to drop, worst first", pruner.order, start)
+        return choose_by_hand(pruner, "Sources to drop" + ", worst first" * by_rank, pruner.order, start)
 
 
 def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int = 0) -> list[str]:
@@ -71,16 +95,16 @@ def choose_by_hand(pruner: Pruner, label: str, order: Sequence[str], start: int 
 
 
 def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
-    before = pruner.outcome([])
+    before, stick = pruner.outcome([]), Yardstick(pruner.votes)
     who = (
         f"without {code_list(dropped)}"
         if dropped
         else f"of this fit's {count(len(pruner.votes.sources), 'source')}"
     )
-    st.markdown(f"**Majority vote {who}**")
+    st.markdown(f"**{stick.baseline.capitalize()} {who}**")
     score, changed, ties, unvoted = st.columns(4, border=True)
-    gain = f"{points(after.accuracy - before.accuracy, 1)} points"
-    score.metric(_ACCURACY, f"{after.accuracy:.1%}", gain if dropped else None)
+    gain = f"{stick.gain(after.accuracy - before.accuracy)} {stick.unit}"
+    score.metric(f"Estimated {stick.name}", stick.level(after.accuracy), gain if dropped else None)
     everything = f"of {count(len(pruner.votes.items), 'item')}"
     changed.metric("Labels changed", f"{after.changed:,}", everything, "off", delta_arrow="off")
     for tile, label, now, was in (
@@ -89,20 +113,29 @@ def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     ):
         tile.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
     if after.gain and dropped:
-        st.markdown(markdown(headlines.gain(after.gain, "majority vote without them", "with them")))
+        st.markdown(
+            markdown(headlines.gain(after.gain, stick, f"{stick.baseline} without them", "with them"))
+        )
 
 
 def show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> None:
-    chart = with_choice(diagnosis.once(_curve), len(dropped), after.accuracy)
+    chart = with_choice(
+        diagnosis.once(_curve), len(dropped), Yardstick(diagnosis.votes).figure(after.accuracy)
+    )
     st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
     st.caption(
-        "Accuracy goes by an item's known label, or else by its probabilities, over the items with a vote."
+        "The estimate goes by an item's known label, or else by its probabilities, over the items "
+        "with a vote."
     )
 
 
 def _curve(diagnosis: Diagnosis) -> dict[str, Any]:
-    pruner = diagnosis.pruner
-    return accuracy_curve(pruner.curve, pruner.model_accuracy, len(diagnosis.suggestion.sources), _ACCURACY)
+    pruner, stick = diagnosis.pruner, Yardstick(diagnosis.votes)
+    curve = pruner.curve.assign(accuracy=stick.figure(pruner.curve["accuracy"]))
+    words = stick.baseline.capitalize(), f"Estimated {stick.name}", stick.form
+    return accuracy_curve(
+        curve, stick.figure(pruner.model_accuracy), len(diagnosis.suggestion.sources), *words
+    )
 
 
 def show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:

@@ -16,11 +16,12 @@ def file_button(
     *,
     help: str | None = None,
     primary: bool = False,
+    key: str | None = None,
 ) -> None:
     """`content` runs on another thread, where Streamlit's commands and session state are out of reach."""
     kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
     st.download_button(
-        label, content, name, help=help, on_click="ignore", type=kind, icon=":material/download:"
+        label, content, name, key=key, help=help, on_click="ignore", type=kind, icon=":material/download:"
     )
 
 
@@ -31,5 +32,6 @@ def csv_button(
     *,
     help: str | None = None,
     primary: bool = False,
+    key: str | None = None,
 ) -> None:
-    file_button(label, lambda: csv_bytes(table()), name, help=help, primary=primary)
+    file_button(label, lambda: csv_bytes(table()), name, help=help, primary=primary, key=key)

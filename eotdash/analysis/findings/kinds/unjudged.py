@@ -31,7 +31,9 @@ def find(review: "Review") -> Iterator[Finding]:
     for source, name in enumerate(checks.votes.sources):
         if not parts.assessable[source]:
             why = "Too few of its items have another source's vote." if cast[source] else "It has no votes."
-            if partnered[source]:
+            if checks.votes.in_reference[source]:
+                why = "It is the only member of the reference on its items."
+            elif partnered[source]:
                 why = "Its items have one other vote at most, and when two disagree, either may be wrong."
             yield Finding(name, ALONE, Message("Can't be assessed."), Message(why))
         elif checked[source] < ENOUGH_CHECKS and source not in review.blind:

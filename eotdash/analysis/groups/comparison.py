@@ -1,0 +1,60 @@
+"""The user's groups of sources, side by side."""
+
+import numpy as np
+import pandas as pd
+
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.sources.quality import Estimate
+from eotdash.analysis.sources.ranking import Ranking
+from eotdash.arrays import Rows
+
+
+def members(diagnosis: Diagnosis) -> dict[str, Rows]:
+    """Each group's sources, of those that can be assessed."""
+    votes = diagnosis.votes
+    group = pd.Series([votes.groups.get(name) for name in votes.sources])[diagnosis.overlap.assessable]
+    return {str(name): rows.to_numpy() for name, rows in group.groupby(group).groups.items()}
+
+
+def group_figure(diagnosis: Diagnosis, figure: str) -> Estimate:
+    """The mean over a group's votes."""
+    own, items = diagnosis.figures[figure], diagnosis.profiles.items
+    groups = members(diagnosis).values()
+    return Estimate(
+        *(
+            np.array([np.average(each[rows], 0, items[rows]) for rows in groups])
+            for each in (own.value, own.draws)
+        )
+    )
+
+
+def group_ranking(diagnosis: Diagnosis) -> Ranking:
+    """Groups that lie mostly in different camps are not compared."""
+    groups = members(diagnosis)
+    camp = np.array([np.bincount(diagnosis.camp[rows]).argmax() for rows in groups.values()], np.int32)
+    return Ranking(tuple(groups), group_figure(diagnosis, "health"), np.ones(len(groups), bool), camp)
+
+
+def group_table(diagnosis: Diagnosis) -> pd.DataFrame:
+    """by_group.csv. `without` is `Votes.closeness` for majority vote without the group."""
+    groups, votes, pruner = members(diagnosis), diagnosis.votes, diagnosis.pruner
+    if not groups:
+        return pd.DataFrame(columns=["group", "sources", "votes"])
+    cast = diagnosis.sources["votes"].to_numpy()
+    columns = {
+        "group": list(groups),
+        "sources": [len(rows) for rows in groups.values()],
+        "votes": [cast[rows].sum() for rows in groups.values()],
+    }
+    table = pd.DataFrame(columns)
+    for figure in (name for name in ("health", "accuracy", "error") if name in diagnosis.figures):
+        table = table.assign(**group_figure(diagnosis, figure).columns(figure))
+    droppable = [
+        [name for name in pruner.votes.sources if votes.groups.get(name) == group] for group in groups
+    ]
+    after = [pruner.outcome(names) for names in droppable]
+    table["without"] = [
+        each.accuracy if each.votes and names else np.nan
+        for each, names in zip(after, droppable, strict=True)
+    ]
+    return table

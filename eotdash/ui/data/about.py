@@ -1,0 +1,105 @@
+"""What the user says of the classes and the sources: a scale, groups, kinds, names and a reference."""
+
+from dataclasses import replace
+from typing import get_args
+
+import pandas as pd
+import streamlit as st
+
+from eotdash.readers.build.scale import in_order, with_scale
+from eotdash.readers.roster import renamed, with_groups, with_reference
+from eotdash.ui.shell import session
+from eotdash.ui.widgets.text import code, code_list
+from eotdash.votes import Kind, Votes
+from eotdash.workspace.project import Project
+
+_NO_SCALE, _SCALE = "No order", "A scale"
+
+
+def show_scale(project: Project) -> None:
+    votes = project.votes()
+    if len(votes.classes) < 3:
+        return
+    label = "The classes have no order"
+    if votes.ordered:
+        label = f"The classes are a scale, from {code(votes.classes[0])} to {code(votes.classes[-1])}"
+    key = f"scale {project.id} {hash((votes.classes, votes.ordered))}"
+    with st.popover(label, icon=":material/linear_scale:"), st.form(key, border=False):
+        kind = st.radio("The classes are", [_NO_SCALE, _SCALE], int(votes.ordered), horizontal=True)
+        start = with_scale(votes, True, votes.ordered)[0].classes
+        grades = st.multiselect(
+            "Grades, lowest first",
+            votes.classes,
+            start,
+            help="Remove some, and add them back in order.",
+            wrap=True,
+        )
+        if st.form_submit_button("Save"):
+            if kind == _SCALE and len(grades) < len(votes.classes):
+                st.error(
+                    f"The scale lacks {code_list([name for name in votes.classes if name not in grades])}."
+                )
+                return
+            project.change_votes(
+                lambda old: in_order(old, grades) if kind == _SCALE else replace(old, ordered=False)
+            )
+            st.rerun()
+
+
+def show_sources(project: Project) -> None:
+    votes = project.votes()
+    with st.expander("Name and group the sources, or choose a reference", icon=":material/groups:"):
+        choose_reference(project)
+        table = pd.DataFrame(
+            {
+                "source": votes.sources,
+                "group": [votes.groups.get(name, "") for name in votes.sources],
+                "kind": [votes.kinds.get(name) for name in votes.sources],
+            }
+        )
+        config = {
+            "source": st.column_config.TextColumn("Source", required=True),
+            "group": st.column_config.TextColumn(
+                "Group", help="Such as a vendor, a cohort or a prompt family."
+            ),
+            "kind": st.column_config.SelectboxColumn(
+                "Kind", options=get_args(Kind), help="Only a person is offered a meeting."
+            ),
+        }
+        with st.form(f"sources {project.id} {hash(tuple(table.itertuples()))}", border=False):
+            edited = st.data_editor(table, hide_index=True, column_config=config, placeholder="")
+            if st.form_submit_button("Save the changes"):
+                edited = edited.set_axis(pd.Index(votes.sources)).fillna("").map(str.strip)
+                project.change_votes(lambda old: _as_edited(old, edited))
+                if project.shown_fit() and session.changes_since_fit(project):
+                    session.start_fit()
+                st.rerun()
+
+
+def _as_edited(votes: Votes, edited: pd.DataFrame) -> Votes:
+    groups, kinds = (
+        {name: value for name, value in edited[column].items() if value} for column in ("group", "kind")
+    )
+    votes = with_groups(replace(votes, groups={}, kinds=kinds), groups)
+    return renamed(votes, edited["source"].to_dict())
+
+
+def choose_reference(project: Project) -> None:
+    votes = project.votes()
+    groups = sorted({*votes.groups.values()} - {*votes.sources})
+    chosen, left = list[str](), [name for name in votes.reference if name in votes.sources]
+    for group in groups:
+        if (members := {name for name, own in votes.groups.items() if own == group}) <= {*left}:
+            chosen, left = [*chosen, group], [name for name in left if name not in members]
+    key = f"reference {project.id} {hash((*chosen, *left))}"
+    st.multiselect(
+        "Reference",
+        [*groups, *votes.sources],
+        chosen + left,
+        lambda name: f"{name} (group)" if name in groups else name,
+        key,
+        help="Where it voted, its consensus is the label. Everyone else is scored against it.",
+        on_change=lambda: project.change_votes(lambda old: with_reference(old, st.session_state[key])),
+        placeholder="The sources or group to take as the standard",
+        select_all=False,
+    )
