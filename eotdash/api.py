@@ -22,6 +22,7 @@ from eotdash.progress import Progress, unwatched
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
 from eotdash.readers.side_tables import as_side_table, with_side_tables
+from eotdash.reports.agreement.files import stand_in_files
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
@@ -80,6 +81,11 @@ class Result:
         return self.diagnosis.review.table(PROSE)
 
     @cached_property
+    def stand_ins(self) -> pd.DataFrame | None:
+        """With a reference, a row per source outside it: `winning_rate`, `advantage`, `passes`, and more."""
+        return None if (found := self.diagnosis.stand_ins) is None else found.table.copy()
+
+    @cached_property
     def summary(self) -> dict[str, Any]:
         """What fit.json holds."""
         return summary(self.diagnosis, self.notes)
@@ -135,6 +141,7 @@ class Result:
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
         files["labels.parquet"] = parquet_bytes(self.labels)
+        files |= stand_in_files(self.diagnosis.stand_ins)
         fit_folder.save_fit(self.diagnosis, Path(folder), files)
 
     def report(self, folder: str | PathLike[str]) -> None:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from eotdash.ui.results import health
-from eotdash.ui.results.agreement import show_agreement
 from eotdash.ui.results.findings import show_findings
 from eotdash.ui.shell.session import require_fit
 
@@ -13,15 +12,12 @@ diagnosis = shown.diagnosis
 figure = health.ranked_by(diagnosis)
 
 health.show_verdict(diagnosis, figure)
-ranking, findings, agreement = st.tabs(
-    ["Ranking", health.findings_title(diagnosis), "Agreement"], on_change="rerun", key="health tab"
+ranking, findings = st.tabs(
+    ["Ranking", health.findings_title(diagnosis)], on_change="rerun", key="health tab"
 )
 if findings.open:
     with findings:
         show_findings(diagnosis)
-elif agreement.open:
-    with agreement:
-        show_agreement(diagnosis)
 else:
     with ranking:
         health.show_ranking(diagnosis, figure)

@@ -14,6 +14,7 @@ import pandas as pd
 from eotdash.analysis.findings.checks import check_votes
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.gold import scoring
+from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.labels.answers import Answers, answers
 from eotdash.analysis.sources.costs import Confusions
 from eotdash.analysis.sources.pruning import Suggestion, suggest
@@ -202,6 +203,10 @@ class Diagnosis:
         return pd.DataFrame(
             columns | ({"consistency": consistency(votes)} if (votes.weight < 1).any() else {})
         )
+
+    @cached_property
+    def stand_ins(self) -> StandIns | None:
+        return StandIns.of(self.votes)
 
     @cached_property
     def pruner(self) -> Pruner:

@@ -71,6 +71,7 @@ def run(args: argparse.Namespace) -> None:
 def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
     from eotdash.analysis.verdict import UNCHECKED, judge
     from eotdash.reports import headlines
+    from eotdash.reports.agreement import stand_ins
 
     votes, settings, verdict = diagnosis.votes, diagnosis.settings, diagnosis.once(judge)
     yield from verdict.alerts
@@ -101,4 +102,6 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
         yield headlines.gain(score.gain, "the model", "majority vote")
     if not diagnosis.known_items:
         yield f"{UNCHECKED} `eotdash check {out}` prints the sheet, and --anchor takes it back."
-    yield f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {out}"
+    yield from stand_ins.sentences(diagnosis.stand_ins)
+    more = ", stand_ins.csv, for_people.csv" * bool(diagnosis.stand_ins)
+    yield f"Wrote labels.csv, sources.csv, costs.csv{more} and fit.json in {out}"

@@ -11,12 +11,13 @@ from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import UNCHECKED, judge
 from eotdash.readers.batches import round_names
+from eotdash.reports.agreement.files import sections
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
-from eotdash.tally.agreement import agreement
 from eotdash.wording import file_stem
 
 
@@ -39,7 +40,7 @@ class Reports:
             since=self.since,
             verdict=diagnosis.once(judge),
             unchecked=UNCHECKED,
-            agreement=agreement(votes),
+            agreement=sections({"": Study(votes)}, diagnosis.stand_ins),
             guidelines=_rows(guideline_list(votes, self.decisions)),
             sources=_rows(diagnosis.sources.sort_values(["rank", "source"])),
             rounds=last_two,

@@ -7,7 +7,9 @@ import pandas as pd
 from scipy import sparse
 
 from eotdash.arrays import Floats
+from eotdash.tally.coefficients import alpha, raw
 from eotdash.tally.counting import voices
+from eotdash.tally.pairing import Pairing
 from eotdash.votes import Votes
 
 
@@ -18,37 +20,22 @@ class Agreement:
     raw: float | None
     """The chance that two sources give an item the same class."""
     alpha: float | None
-    """Krippendorff's nominal alpha. Undefined without shared items, or when they show one class only."""
+    """Krippendorff's, ordinal on a scale.
+
+    Undefined without shared items, or when they show one class only.
+    """
 
 
 def agreement(votes: Votes) -> Agreement:
-    pairs, items = coincidences(votes)
-    if not items:
-        return Agreement(0, None, None)
-    total, per_class = pairs.sum(), pairs.sum(axis=0)
-    raw = float(np.trace(pairs) / total)
-    if np.count_nonzero(per_class > 1e-9) < 2:
-        return Agreement(items, raw, None)
-    chance_disagreement = (total**2 - per_class @ per_class) / (total * (total - 1))
-    return Agreement(items, raw, float(1 - (1 - raw) / chance_disagreement))
+    pairing = Pairing(votes)
+    values = raw(pairing).value, alpha(pairing, pairing.usual_scores()).value
+    return Agreement(int(pairing.shared.sum()), *(None if np.isnan(value) else value for value in values))
 
 
 def coincidences(votes: Votes) -> tuple[Floats, int]:
     """Krippendorff's (d, d) table of the classes that two sources give an item, and the items counted."""
-    voice = voices(votes.item, votes.source)
-    weight = votes.weight
-    sources_on = np.rint(np.bincount(votes.item, weight, len(votes.items)))
-    shared = sources_on > 1
-    weight = weight * np.sqrt(shared / np.maximum(sources_on - 1, 1))[votes.item]
-    classes, repeated = len(votes.classes), np.bincount(voice)[voice] > 1
-    cells = votes.label.astype(np.int64) * len(votes.items) + votes.item
-    by_item = np.bincount(cells, weight, classes * len(votes.items)).reshape(classes, -1)
-    # No vote is paired with itself, nor with its source's repeats.
-    lone = np.diag(np.bincount(votes.label, weight**2 * ~repeated, classes))
-    repeats = sparse.csr_array(
-        (weight[repeated], (voice[repeated], votes.label[repeated])), (len(votes), classes)
-    )
-    return (by_item @ by_item.T - lone - (repeats.T @ repeats).toarray()).clip(0), int(shared.sum())
+    pairing = Pairing(votes)
+    return pairing.coincidences(), int(pairing.shared.sum())
 
 
 def pairwise_agreement(votes: Votes) -> pd.DataFrame:

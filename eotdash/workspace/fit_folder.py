@@ -15,6 +15,8 @@ _FIT_FILES = {
     "labels.parquet": None,
     "sources.csv": b"source,votes,health,health_low,",
     "costs.csv": b"source,true,voted,cost,cost_low,",
+    "stand_ins.csv": None,
+    "for_people.csv": None,
     "fit.json": b'"eotdash": "',
     "saved/votes.json": b'"item_info": ',
     "saved/votes.npz": b"anchor.npy",

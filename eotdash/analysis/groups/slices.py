@@ -1,10 +1,13 @@
 """The results again for each value of an item column."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings.checks import Checks
-from eotdash.tally.agreement import agreement
+from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.votes import Votes
 
 MOST_SLICES = 20
@@ -20,6 +23,9 @@ def slice_columns(votes: Votes) -> list[str]:
 
 def item_slices(votes: Votes, column: str) -> pd.Categorical:
     """Each item's slice. Many numbers are cut into quarters, and many names keep only the commonest."""
+    if column not in (columns := slice_columns(votes)) and column not in votes.item_info:
+        known = "The items have {columns:12}." if columns else "Give the items' columns in a file{--items}."
+        raise InputError(Message("There is no item column {name}. " + known, name=column, columns=columns))
     info = votes.item_info
     values = info[column] if column in info else info[column.removesuffix(_LENGTH)].str.len()
     values = values.astype("str").str.strip().replace("", None)
@@ -34,20 +40,14 @@ def item_slices(votes: Votes, column: str) -> pd.Categorical:
     return pd.Categorical(named, list(dict.fromkeys([*kept, REST, EMPTY]))).remove_unused_categories()
 
 
+def sliced(votes: Votes, column: str) -> Iterator[tuple[str, Votes]]:
+    slices = item_slices(votes, column)
+    codes = slices.codes[votes.item]
+    return ((name, votes.select(codes == code)) for code, name in enumerate(slices.categories))
+
+
 def slice_checks(checks: Checks, column: str, value: str) -> Checks:
     return checks.select((item_slices(checks.votes, column) == value)[checks.votes.item])
-
-
-def slice_table(checks: Checks, column: str) -> pd.DataFrame:
-    """`slice`, its `items` and `votes`, raw `agreement` and `alpha`."""
-    votes, slices = checks.votes, item_slices(checks.votes, column)
-    rows = []
-    for code, name in enumerate(slices.categories):
-        part = votes.select(slices.codes[votes.item] == code)
-        found = agreement(part)
-        rows.append((name, int((slices.codes == code).sum()), len(part), found.raw, found.alpha))
-    table = pd.DataFrame(rows, columns=["slice", "items", "votes", "agreement", "alpha"])
-    return table.astype({"agreement": float, "alpha": float})
 
 
 def sources_by_slice(checks: Checks, column: str) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.charts.rounds import change_chart
 from eotdash.readers.batches import round_names, without_round
-from eotdash.ui.results.agreement import MATCH_RATE
+from eotdash.ui.agreement.slices import MATCH_RATE
 from eotdash.ui.shell.session import ShownFit, start_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column

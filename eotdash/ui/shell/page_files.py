@@ -10,6 +10,7 @@ GROUPS = {"1": "Diagnose", "2": "Coach", "3": "Learn"}
 DEFAULT_PAGE = "data"
 ICONS = {
     "data": "upload_file",
+    "agreement": "handshake",
     "fit": "tune",
     "health": "monitor_heart",
     "costs": "grid_on",

@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.groups import slices
+from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.examples import team
 from eotdash.examples.habits import sound
@@ -89,7 +90,7 @@ def test_wrong_labels_gather_at_the_top_of_the_second_look():
 def test_slices_show_the_channel_that_is_hard():
     checks = team_fit().review.checks
     assert slices.slice_columns(checks.votes) == ["text length", "channel"]
-    table = slices.slice_table(checks, "channel").set_index("slice")
+    table = Study(checks.votes).slices("channel").set_index("slice")
     assert table["alpha"].idxmin() == "phone"
     phone = slices.slice_checks(checks, "channel", "phone")
     assert table.loc["phone", "alpha"] == agreement(phone.votes).alpha
@@ -97,7 +98,7 @@ def test_slices_show_the_channel_that_is_hard():
     assert by_source.loc["annotator 01", "matched"] == pytest.approx(
         phone.table[0].trace() / phone.table[0].sum()
     )
-    assert slices.slice_table(checks, "text length")["votes"].sum() == len(checks.votes)
+    assert Study(checks.votes).slices("text length")["items"].sum() == agreement(checks.votes).items
 
 
 @pytest.mark.parametrize(

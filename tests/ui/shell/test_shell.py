@@ -66,7 +66,7 @@ def test_data_health_pruning_and_projects_load_no_jax(saved_project):
 import sys
 from streamlit.testing.v1 import AppTest
 from eotdash.ui.shell.page_files import page_files
-for name in ("data", "health", "pruning", "projects"):
+for name in ("data", "agreement", "health", "pruning", "projects"):
     app = AppTest.from_file(sys.argv[1], default_timeout=120)
     app.session_state["first_page"] = str(page_files()[name])
     app.run()

@@ -1,0 +1,1 @@
+"""Whether a source outside the reference can replace one of its members."""

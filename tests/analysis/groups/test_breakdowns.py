@@ -1,0 +1,69 @@
+"""Each breakdown is what the whole measure gives on that part of the votes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from eotdash.analysis.groups.agreement import Study
+from eotdash.tally.agreement import agreement, coincidences
+from tests.coached import matrix_votes
+from tests.panels import MODELS, PEOPLE, noisy_table, panel, with_repeats
+
+
+def sparse_votes(sources=6, items=60, missing=0.55):
+    return with_repeats(matrix_votes(noisy_table(np.linspace(0.2, 0.9, sources), items, 4, missing), 4))
+
+
+@pytest.mark.parametrize(
+    ("ordered", "votes", "error"),
+    [(False, sparse_votes(), 1e-9), (True, sparse_votes(), 1e-9), (True, sparse_votes(30, 300, 0.9), 1e-3)],
+)
+def test_alpha_without_each_source(ordered, votes, error):
+    votes = replace(votes, ordered=ordered)
+    found = Study(votes).sources.set_index("source")["alpha_without"]
+    expected = {name: agreement(votes.without_sources([name])).alpha for name in votes.sources}
+    assert found.to_dict() == pytest.approx(expected, abs=error)
+
+
+def test_repeat_votes_are_paired_only_with_other_sources():
+    votes, expected = sparse_votes(), np.zeros((4, 4))
+    for one, other in np.argwhere(np.equal.outer(votes.item, votes.item)):
+        if votes.source[one] != votes.source[other]:
+            others = len(set(votes.source[votes.item == votes.item[one]])) - 1
+            expected[votes.label[one], votes.label[other]] += votes.weight[one] * votes.weight[other] / others
+    assert coincidences(votes)[0] == pytest.approx(expected)
+    assert agreement(votes).raw == pytest.approx(expected.trace() / expected.sum())
+
+
+def test_a_class_is_measured_against_the_rest():
+    votes = sparse_votes()
+    for code, row in enumerate(Study(votes).classes.itertuples()):
+        two = replace(votes, classes=("rest", "it"), label=(votes.label == code).astype(np.int32))
+        assert (row.alpha, row.low, row.high) == pytest.approx(Study(two).figures["alpha_nominal"])
+
+
+def test_a_pair_is_measured_as_if_it_were_alone():
+    votes = replace(sparse_votes(4), ordered=True)
+    pairs = Study(votes).pairs
+    assert len(pairs) == 6
+    for row in pairs.itertuples():
+        alone = Study(votes.without_sources({*votes.sources} - {row.source, row.other}))
+        assert (row.kappa, row.low, row.high) == pytest.approx(alone.figures["cohen_kappa_weighted"])
+        assert (row.items, row.raw_agreement) == pytest.approx(
+            (alone.items, alone.figures["raw_agreement"].value)
+        )
+
+
+def test_groups_within_and_between():
+    table = noisy_table([0.8] * 6)
+    votes = panel(table=table)
+    study = Study(votes)
+    found = study.groups.set_index(["group", "other"])
+    assert found.loc[("people", "people"), "alpha"] == pytest.approx(
+        agreement(votes.without_sources(MODELS)).alpha
+    )
+    assert found.loc[("models", "people"), "raw_agreement"] == pytest.approx(
+        (table[:, :3, None] == table[:, None, 3:]).mean()
+    )
+    assert study.busiest == (*sorted(MODELS), *PEOPLE)
