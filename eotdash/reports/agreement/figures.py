@@ -74,9 +74,10 @@ def account(study: Study) -> list[Message]:
         kind = "On {items:shared item}, two sources give the same {noun:s} {raw:.0%} of the time."
         noun = "grade" if study.votes.ordered else "class"
         said.append(Message(kind, items=study.items, noun=noun, raw=study.figures["raw_agreement"].value))
+    said += differences(study)
     if (inner := study.in_reference) and not np.isnan(own := inner.figures[inner.lead].value):
         said.append(Message(f"Within the reference alone, {_short_name(inner)} is {own:z.2f}."))
-    return said + differences(study)
+    return said
 
 
 def is_dominated(study: Study) -> bool:

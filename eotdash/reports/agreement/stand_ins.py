@@ -45,7 +45,7 @@ def headline(found: StandIns) -> Message:
     if passing := list(single.loc[single["verdict"] == YES, "source"]):
         kind = "Yes: {passing:3} can stand in for a member of the reference"
     elif (table["verdict"] == YES).any():
-        kind = "No single source can stand in for a member of the reference, but a vote of several can"
+        kind = "No single source is shown to stand in for a member of the reference, but a joint vote is"
     else:
         kind = "No: no candidate is shown to stand in for a member of the reference"
     return Message(kind + ", at a margin of {margin:g}.", passing=passing, margin=found.margin)

@@ -133,14 +133,14 @@ def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():
     table = noisy_table([0.9, 0.9, 0.9, 0.55, 0.5, 0.5], 4000)
     hidden = table.copy()
     hidden[1000:, :3] = -1
-    split = StandIns.of(panel(table=hidden)).handover(0.75)
+    split = StandIns.of(panel(table=hidden)).handover(0.8)
     models, people = split.for_models().astype(int), split.for_people()
     assert 0 < len(models) == split.left < 4000
     assert sorted([*models["item"], *people["item"].astype(int)]) == list(range(4000))
     assert people["reference_votes"].is_monotonic_increasing
     new = models[models["item"] >= 1000]
     matched = (table[new["item"], :3] == new["label"].to_numpy()[:, None]).mean()
-    assert max(0.75, split.agreement.low) < matched < split.agreement.high
+    assert max(0.8, split.agreement.low) < matched < split.agreement.high
     assert StandIns.of(panel(table=hidden)).handover(0.99).left == 0
 
 
