@@ -140,7 +140,8 @@ def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():
     assert people["reference_votes"].is_monotonic_increasing
     new = models[models["item"] >= 1000]
     matched = (table[new["item"], :3] == new["label"].to_numpy()[:, None]).mean()
-    assert max(0.8, split.agreement.low) < matched < split.agreement.high
+    assert split.agreement.low < matched < split.agreement.high
+    assert matched == pytest.approx(0.8, abs=0.02)
     assert StandIns.of(panel(table=hidden)).handover(0.99).left == 0
 
 
