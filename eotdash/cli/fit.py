@@ -71,6 +71,7 @@ def run(args: argparse.Namespace) -> None:
 def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
     from eotdash.analysis.verdict import judge
     from eotdash.reports import headlines
+    from eotdash.reports.agreement import stand_ins
     from eotdash.reports.yardstick import Yardstick
 
     votes, settings, verdict = diagnosis.votes, diagnosis.settings, diagnosis.once(judge)
@@ -107,4 +108,6 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
     yield headlines.basis(diagnosis)
     if not diagnosis.truth.told.any():
         yield f"`eotdash check {out}` prints a sheet of random items, and --anchor takes it back."
-    yield f"Wrote labels.csv, sources.csv, costs.csv and fit.json in {out}"
+    yield from stand_ins.sentences(diagnosis.stand_ins)
+    more = ", stand_ins.csv, for_people.csv" * bool(diagnosis.stand_ins)
+    yield f"Wrote labels.csv, sources.csv, costs.csv{more} and fit.json in {out}"

@@ -12,14 +12,15 @@ from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import judge
 from eotdash.message import Message
 from eotdash.readers.batches import round_names
 from eotdash.reports import headlines
+from eotdash.reports.agreement.files import sections
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
-from eotdash.tally.agreement import agreement
 from eotdash.wording import file_stem
 
 
@@ -42,7 +43,7 @@ class Reports:
             since=self.since,
             verdict=diagnosis.once(judge),
             headlines=[each for each in _headlines(diagnosis) if each],
-            agreement=agreement(votes),
+            agreement=sections({"": Study(votes)}, diagnosis.stand_ins),
             guidelines=_rows(guideline_list(votes, self.decisions)),
             sources=_rows(
                 diagnosis.sources.assign(side=diagnosis.camp).sort_values(["side", "rank", "source"])
