@@ -69,6 +69,20 @@ class Agreement:
         """Alpha within and between groups."""
         return self._each(lambda study: study.groups)
 
+    @property
+    def camps(self) -> pd.DataFrame:
+        """`source` and `camp`, for those that are in one. Most teams have none."""
+        return self._each(
+            lambda study: pd.DataFrame(
+                [
+                    (name, camp)
+                    for camp, members in enumerate(study.divide.members if study.divide else [], 1)
+                    for name in members
+                ],
+                columns=["source", "camp"],
+            )
+        )
+
     def slices(self, column: str) -> pd.DataFrame:
         """Alpha for each value of an item column."""
         return self._each(lambda study: study.slices(column))
@@ -79,6 +93,7 @@ class Agreement:
         lines: list[object] = []
         for name, study in self._studies.items():
             said = [figures.headline(study), *(figures.differences if name else figures.account)(study)]
+            said[:0] = figures.camps(study)
             lines.append(Message("{name}: " * bool(name) + "{said}", name=name, said=said))
         return "\n".join(map(str, [*lines, *stand_ins.sentences(self._any_stand_ins, self.target)]))
 

@@ -12,6 +12,8 @@ from eotdash.ui.agreement.opened import opened
 from eotdash.ui.agreement.paper import show_for_a_paper
 from eotdash.ui.agreement.slices import show_slices
 from eotdash.ui.agreement.stand_ins import show_stand_ins
+from eotdash.ui.data.about import choose_reference
+from eotdash.ui.results.camps import show_camps, show_ways_on
 from eotdash.ui.shell.session import require_project
 
 st.title("Agreement")
@@ -19,13 +21,19 @@ project = require_project()
 shown = opened(project)
 study, stand_ins = shown.study, shown.stand_ins
 
-# What divides the whole team goes here, above the figure that it would explain.
 breakdowns.show_finding(study)
+divide = study.divide
+if divide and not divide.settled:
+    show_ways_on(project, divide)
+if project.votes().groups or stand_ins:
+    choose_reference(project)
 
 # The first is the one that opens.
 tabs: dict[str, Callable[[], None]] = {}
 if stand_ins:
     tabs["Stand-ins"] = partial(show_stand_ins, project, shown, stand_ins)
+if divide:
+    tabs["Camps"] = partial(show_camps, divide)
 if study.items:
     if len(set(study.group_of)) > 1:
         tabs["Groups"] = lambda: breakdowns.show_groups(study)

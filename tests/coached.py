@@ -45,4 +45,4 @@ def checked_by_truth(votes, truth, sureness=1.0):
     alone = np.arange(len(votes.sources), dtype=np.int32)
     parts = overlap(votes, truth if len(alone) == 1 else votes.anchor)
     checked = truth[votes.item], ones < 0, sureness * ones, 3 * ones, 4 * ones
-    return Checks(votes, profile(votes, alone), parts, alone < 0, *checked)
+    return Checks(votes, profile(votes, alone), parts, alone < 0, 0 * alone, *checked)

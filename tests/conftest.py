@@ -21,7 +21,6 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
     os.environ["EOTDASH_HOME"] = scratch
     os.environ.setdefault("EOTDASH_COMPILE_CACHE", str(Path(scratch, "compile-cache")))
-    os.environ["EOTDASH_PRECOMPILE"] = "0"
     os.environ.pop("EOTDASH_SHARED", None)
 
 

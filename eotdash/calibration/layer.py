@@ -131,8 +131,9 @@ class Layer:
         """(2, 2) How much of log p and of log s goes with g, and with h."""
         profiles = self.consensus.profiles
         votes, cast = profiles.votes, max(profiles.items.sum(), 1)
-        wrong = 1 - votes.weight @ self.consensus.probabilities[votes.item, votes.label] / cast
-        disagreement = np.clip(wrong / (1 - 1 / len(votes.classes)), 0.01, 1)
+        chances = self.consensus.probabilities
+        wrong = votes.weight @ (chances @ votes.distance)[votes.item, votes.label] / cast
+        disagreement = np.clip(wrong / votes.distance.mean(), 0.01, 1)
         trust = (
             TRUST
             * np.exp(-DENSITY_DECAY * self._density)

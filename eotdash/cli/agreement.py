@@ -8,7 +8,18 @@ from eotdash.cli.reading import add_reading_arguments, open_arguments
 from eotdash.errors import InputError
 
 _SHOWN = (
-    *("measures", "classes", "pairs", "sources", "groups", "paragraph", "markdown", "latex", "report"),
+    *(
+        "measures",
+        "classes",
+        "pairs",
+        "sources",
+        "groups",
+        "camps",
+        "paragraph",
+        "markdown",
+        "latex",
+        "report",
+    ),
     *("stand-ins", "margins", "for-people", "for-models"),
 )
 

@@ -1,5 +1,6 @@
 """What is known about the sources: their groups, kinds and names, and which are the reference."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -170,4 +171,7 @@ def _matched(
 
 
 def _kind(words: str) -> Kind | None:
-    return next((kind for kind, wanted in _KIND_WORDS.items() if names.mentions(words, wanted)), None)
+    return next(
+        (kind for kind, wanted in _KIND_WORDS.items() if set(re.findall(r"\w+", fold(words))) & set(wanted)),
+        None,
+    )

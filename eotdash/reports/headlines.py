@@ -68,7 +68,7 @@ def what_divides(divide: Divide) -> Message:
     if divide.classes:
         said += (
             " Their labels differ on {part} items, most often where {first} says {says} and {second} "
-            "{differs}."
+            "says {differs}."
         )
         part = Share(len(divide.items), divide.compared.sum())
         values |= {"part": part, "says": divide.classes[0][0], "differs": divide.classes[0][1]}

@@ -66,7 +66,13 @@ class Profiles:
 def profile(votes: Votes, family: Codes | None = None) -> Profiles:
     """`family` spares the search for copies, where a fit has made it."""
     side = only_class(votes)
-    return Profiles(votes, side, find_copies(votes, side) if family is None else family)
+    if family is not None:
+        return Profiles(votes, side, family)
+    likely, certain = (Profiles(votes, side, each) for each in find_copies(votes, side))
+    # Three or more that only look like copies beside another camp are a camp of their own.
+    if (likely.family != certain.family).any() and certain.camps and (certain.camps.member == 1).sum() > 2:
+        return certain
+    return likely
 
 
 def only_class(votes: Votes) -> Codes:

@@ -10,7 +10,9 @@ def test_the_mode_and_spread_are_those_of_the_posterior_on_a_grid():
     features, mean, spread = rng.normal(size=(150, 3, 2)), np.array([0.5, 0, 7]), np.array([1, 0.5, 2])
     labels = rng.multinomial(1, softmax(features @ [1, -0.5], axis=1)).argmax(axis=1)
     design = sparse.csr_array(np.c_[features.reshape(-1, 2), np.zeros(450)])
-    draws = regress(design, labels, mean, spread).draws(rng.standard_normal((3, 20_000)))
+    draws = regress(design, np.eye(design.shape[0] // len(labels))[labels], mean, spread).draws(
+        rng.standard_normal((3, 20_000))
+    )
 
     grid = np.stack(np.meshgrid(np.linspace(0, 2, 81), np.linspace(-1.5, 0.5, 81))).reshape(2, -1)
     fit = log_softmax(features @ grid, axis=1)[np.arange(150), labels].sum(axis=0)

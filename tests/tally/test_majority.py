@@ -1,3 +1,4 @@
+from dataclasses import replace
 from statistics import multimode
 
 from hypothesis import given, settings
@@ -12,8 +13,10 @@ from tests.coached import matrix_votes
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(arrays(int, (8, 4), elements=st.integers(-1, 2), fill=st.nothing()), st.sampled_from([UNKNOWN, 2]))
 def test_the_majority_is_the_mode_and_a_tie_stays_a_tie(table, default):
-    counts = vote_counts(matrix_votes(table, 3))
-    found = zip(majority_labels(counts, default), majority_shares(counts, default), strict=True)
+    votes = matrix_votes(table, 3)
+    votes = replace(votes, default_class=None if default == UNKNOWN else votes.classes[default])
+    counts = vote_counts(votes)
+    found = zip(majority_labels(counts, votes), majority_shares(counts, votes), strict=True)
     for row, (label, shares) in zip(table, found, strict=True):
         modes = multimode(row[row >= 0]) or ([0, 1, 2] if default == UNKNOWN else [default])
         assert label == (modes[0] if len(modes) == 1 else UNKNOWN)

@@ -70,7 +70,7 @@ def mistake_list(review: Review, source: str) -> pd.DataFrame:
         expected=mistakes["other"], by=mistakes["reason"].mask(mistakes["known"], "the known label")
     )
     shown = votes.item_info[shown_columns(votes)].iloc[mistakes["code"]].reset_index(drop=True)
-    return table.join(shown, rsuffix=" (item)")
+    return table.join(shown.rename(columns={name: f"item's {name}" for name in table}))
 
 
 def _summary(checks: Checks, code: int, team: Counts) -> Message:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.groups.slices import sliced
 from eotdash.errors import InputError
 from eotdash.tally import coefficients
@@ -16,6 +17,7 @@ from eotdash.tally.agreement import busiest
 from eotdash.tally.coefficients import LEVEL, Figure, alpha, cohen, fleiss, gwet, raw
 from eotdash.tally.intraclass import intraclass
 from eotdash.tally.pairing import Pairing
+from eotdash.tally.profiles import profile
 from eotdash.votes import Votes
 
 MOST_SOURCES, MOST_GROUPS = 20, 8
@@ -47,6 +49,11 @@ class Study:
     def voting(self) -> int:
         """The sources that cast a vote."""
         return int(np.count_nonzero(np.bincount(self.votes.source)))
+
+    @cached_property
+    def divide(self) -> Divide | None:
+        camps = profile(self.votes).camps
+        return Divide(self.votes, camps) if camps else None
 
     @property
     def lead(self) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.message import Message
+from eotdash.reports.headlines import what_divides
 from eotdash.tally.coefficients import Figure
 
 NAMES = {
@@ -123,3 +124,7 @@ def differences(study: Study) -> list[Message]:
         for higher, lower, kind in reasons
         if value[higher] - value[lower] >= _WORTH_A_WORD
     ]
+
+
+def camps(study: Study) -> list[Message]:
+    return [Message("The sources fall into two camps."), what_divides(study.divide)] if study.divide else []

@@ -24,7 +24,9 @@ def sections(
     """What agreement_sections.html needs."""
     first = next(iter(studies.values()))
     values: dict[str, object] = {
-        "finding": [figures.headline(first), *figures.differences(first)] if len(studies) == 1 else [],
+        "finding": [*figures.camps(first), figures.headline(first), *figures.differences(first)]
+        if len(studies) == 1
+        else [],
         "paragraph": paper.paragraph(studies),
         "measures": paper.table(studies),
         "stand_ins": None,

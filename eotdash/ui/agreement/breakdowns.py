@@ -21,6 +21,11 @@ _NAMES = ("question", "source", "other", "group", "class", "slice")
 
 
 def show_finding(study: Study) -> None:
+    if study.divide and not study.divide.settled:
+        camps, account = map(markdown, figures.camps(study))
+        st.markdown(f"#### {camps}")
+        st.markdown(f"{account} {markdown(figures.headline(study))}")
+        return
     st.markdown(f"#### {markdown(figures.headline(study))}")
     st.markdown(" ".join(map(markdown, figures.account(study))))
 

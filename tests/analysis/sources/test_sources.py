@@ -61,7 +61,10 @@ def ranking_of(values, spread=0.01):
     names = tuple(f"s{n}" for n in range(len(values)))
     # A shift that all share widens every interval, and changes no comparison.
     return Ranking(
-        names, Estimate(np.array(values), draws + np.linspace(-1, 1, 2000)), np.ones(len(values), bool)
+        names,
+        Estimate(np.array(values), draws + np.linspace(-1, 1, 2000)),
+        np.ones(len(values), bool),
+        np.zeros(len(values), int),
     )
 
 
@@ -116,7 +119,9 @@ def test_each_cost_stands_under_its_own_names(votes_of, fit_of):
     table = fit.confusions.table().set_index(["source", "true", "voted"])
     assert ",".join(table) == "cost,cost_low,cost_high,share,share_low,share_high"
     assert list(table.loc["s2", "b", "a"][:3]) == list(fit.posterior.cost[:, 2, 1, 0])
-    assert fit.confusions.cells(0)["cheap"].tolist() == pytest.approx([0.9, 0.1, 0.1, 0.9], abs=0.01)
+    assert fit.confusions.cells(np.array([0]))["cheap"].tolist() == pytest.approx(
+        [0.9, 0.1, 0.1, 0.9], abs=0.01
+    )
 
 
 def test_a_cell_lists_its_items(votes_of, fit_of):

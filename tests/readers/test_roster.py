@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from eotdash.errors import InputError
+from eotdash.readers.batches import add_batch
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.read import read_files, read_table
+from eotdash.readers.side_tables import open_side_file
+from tests.simulated import read, voters
+
+FRAME, _ = voters(np.random.default_rng(0), [0.8] * 4, 40)
+GROUPS = {"s00": "Acme", "s01": "Acme", "s02": "LLMs", "s03": "LLMs"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,group\ns00,Acme\ns01,acme \ns02,LLMs\ns03,LLMs\n",
+        "Our vendors\n\nVendor;Annotator\nAcme;S00\nAcme;S01\n\nLLMs;S02\nLLMs;S03\n",
+        "s00,Acme\ns01,Acme\ns02,LLMs\ns03,LLMs\n",
+    ],
+)
+def test_a_file_of_groups_as_people_save_it(text):
+    votes = read(FRAME, groups=open_side_file(("groups.csv", text.encode())), reference="acme")
+    assert (votes.groups, votes.reference) == (GROUPS, ("s00", "s01"))
+    assert votes.kinds == {"s02": "model", "s03": "model"}
+
+
+def test_groups_come_from_a_column_or_a_file_among_the_votes():
+    long = FRAME.rename_axis("item").reset_index().melt("item", var_name="annotator", value_name="label")
+    assert read_table(long.assign(vendor=long["annotator"].map(GROUPS))).votes.groups == GROUPS
+    named = long.assign(office=long["annotator"].map(GROUPS))
+    assert read_table(named, ReadOptions(group_column="office")).votes.groups == GROUPS
+    listed = pd.Series(GROUPS, name="group").rename_axis("source").to_csv().encode()
+    for name in ("groups.csv", "who.csv"):
+        assert (
+            read_files([("votes.csv", long.to_csv(index=False).encode()), (name, listed)]).votes.groups
+            == GROUPS
+        )
+
+
+def test_a_renamed_source_is_found_again_in_the_next_batch():
+    votes = read(
+        FRAME, groups=pd.DataFrame({"source": ["s00"], "name": ["Lead"], "kind": ["person"]}), reference="s00"
+    )
+    assert (votes.sources[0], votes.reference, votes.kinds) == ("Lead", ("Lead",), {"Lead": "person"})
+    assert add_batch(votes, read(FRAME), "more", new_items=True).sources == votes.sources
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"groups": {"nobody": "A"}}, "columns source and group"),
+        ({"groups": pd.DataFrame({"source": ["s00", "s00"], "group": ["A", "B"]})}, "listed twice"),
+        ({"groups": pd.DataFrame({"source": ["s00"], "name": ["s01"]})}, "name of its own"),
+        ({"reference": list(FRAME)}, "every source"),
+        ({"reference": "people"}, "no source and no group"),
+        ({"margin": 15}, "margin"),
+    ],
+)
+def test_what_makes_no_sense_is_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        read(FRAME, **options)

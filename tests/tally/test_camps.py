@@ -1,0 +1,49 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from eotdash.examples import paper, rules, team
+from eotdash.tally.camps import pair_kappa
+from eotdash.tally.profiles import profile
+from tests.simulated import raters, read, voters
+
+
+def camps(votes):
+    return profile(votes).camps.names(votes.sources)
+
+
+def test_skill_alone_makes_no_camps():
+    rng, found = np.random.default_rng(0), 0
+    for _ in range(100):
+        skills = rng.uniform(rng.choice([0.05, 0.7]), 0.9, rng.integers(4, 16))
+        frame, _ = voters(rng, skills, rng.choice([40, 100, 400]), rng.choice([2, 3, 5]))
+        found += bool(camps(read(frame.mask(rng.random(frame.shape) < 0.2))))
+    assert found <= 2
+
+
+@pytest.mark.parametrize(("sources", "swayed"), [(6, 3), (9, 6), (30, 26), (200, 150)])
+def test_a_shared_bias_is_a_camp_and_a_guesser_is_in_none(sources, swayed):
+    frame, _ = voters(np.random.default_rng(0), [0.8] * sources + [0], 400, swayed=swayed)
+    names = list(frame)
+    assert camps(read(frame)) == [sorted(names[:swayed]), sorted(names[swayed:-1])]
+
+
+def test_swappers_copies_and_rules_keep_their_own_names():
+    frame, _ = voters(np.random.default_rng(0), [0.8] * 7, 400)
+    swapped = frame.copy()
+    swapped.iloc[:, :3] = frame.iloc[:, :3].replace({"x": "q", "q": "x"})
+    copied = frame.assign(first=frame["s00"], second=frame["s00"])
+    for votes in (read(swapped), read(copied), paper.load(), rules.load(), team.load()):
+        assert camps(votes) == []
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_pair_kappa_is_cohens(ordered):
+    grades, _ = raters({"a": (0, 1, 0.5), "b": (1, 0.7, 0.8)})
+    grades = grades.mask(np.random.default_rng(0).random(grades.shape) < 0.2).astype("Int64")
+    both = pd.DataFrame(grades.dropna(), dtype=int)
+    kappa, shared = pair_kappa(read(grades, ordered=ordered), np.arange(2))
+    gaps = np.subtract.outer(*both.to_numpy().T)
+    apart = gaps**2 if ordered else gaps != 0
+    expected = 1 - apart.diagonal().mean() / apart.mean()
+    assert (kappa[0, 1], shared[0, 1]) == pytest.approx((expected, len(both)))

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from eotdash.errors import InputError
+from eotdash.readers.batches import add_batch
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.read import read_table
+from eotdash.tally.habits import habits
+from eotdash.tally.majority import majority_shares, vote_counts
+from tests.simulated import raters, read, voters
+
+FAIR = dict.fromkeys(("a", "b", "c", "d"), (0, 1, 0.5))
+GRADES, _ = raters(FAIR)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"],
+        ["very poor", "poor", "fair", "good", "excellent"],
+        ["never", "rarely", "sometimes", "often", "always"],
+        ["1 star", "2 stars", "3 stars", "4 stars", "5 stars"],
+        ["1 - bad", "2", "3 - so-so", "4", "5 - great"],
+        ["-2", "-1", "0", "1", "2"],
+        ["negative", "negative", "neutral", "positive", "positive"],
+    ],
+)
+def test_words_and_numbers_are_put_in_order(words):
+    named = GRADES.clip(2, 6).map(lambda grade: words[grade - 2])
+    votes = read(named)
+    assert (votes.ordered, votes.classes) == (True, tuple(dict.fromkeys(words)))
+    assert votes.to_frame()["label"].tolist() == named.stack().tolist()
+    assert not read(named, ordered=False).ordered
+
+
+@pytest.mark.parametrize("names", [range(5), ["negative", "neutral", "positive"]])
+def test_names_alone_make_no_scale(names):
+    frame, _ = voters(np.random.default_rng(1), [0.6] * 5, 400, len(names))
+    assert not read(frame.map(dict(zip("xqkwz", names, strict=False)).get)).ordered
+
+
+def test_two_kinds_that_never_mix_are_no_scale():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(4, size=(400, 1))
+    assert not read(pd.DataFrame(truth ^ (rng.random((400, 5)) < 0.25), columns=list("abcde"))).ordered
+
+
+def test_declared_classes_keep_their_order():
+    named = GRADES.clip(3, 5).map({3: "low", 4: "medium", 5: "high"}.get)
+    guessed, told = (read(named, classes=["high", "low", "medium"], ordered=each) for each in (None, True))
+    assert guessed.classes == told.classes == ("high", "low", "medium")
+    assert (guessed.ordered, told.ordered) == (False, True)
+
+
+def test_a_later_batch_puts_a_new_grade_in_its_place():
+    joined = add_batch(read(GRADES.clip(2, 7)), read(GRADES), "more", new_items=True)
+    assert joined.classes == tuple("1234567")
+    assert joined.to_frame()["label"].value_counts()["1"] == (GRADES == 1).sum(axis=None)
+
+
+@pytest.mark.parametrize("long", [False, True])
+@pytest.mark.parametrize(("top", "digits"), [(100, 0), (1, 3), (10, 1)])
+def test_scores_are_rounded_to_grades_and_their_gold_too(top, digits, long):
+    rng = np.random.default_rng(0)
+    truth = rng.random(200)
+    scores = ((truth[:, None] + rng.normal(0, 0.1, (200, 4))).clip(0, 1) * top).round(digits)
+    frame = pd.DataFrame(scores, columns=["ann", "bob", "cy", "di"]).rename_axis("item").reset_index()
+    frame = frame.melt("item", var_name="rater", value_name="score") if long else frame
+    gold = pd.DataFrame({"item": range(200), "label": (truth * top).round(digits)})
+    votes = read_table(frame, gold=gold).votes
+    assert (votes.ordered, len(votes.classes), len(votes)) == (True, 11, 800)
+    assert np.abs(votes.grades[votes.label] - scores[votes.item, votes.source]).max() <= top / 20 + 1e-9
+    assert np.abs(votes.grades[votes.gold] - gold["label"]).max() <= top / 20 + 1e-9
+    assert len(read_table(frame, ReadOptions(grades=5)).votes.classes) == 5
+    if top == 1:
+        with pytest.raises(InputError, match="measurements"):
+            read_table(frame, ReadOptions(ordered=False))
+
+
+def test_many_codes_are_not_rounded():
+    rng = np.random.default_rng(0)
+    codes = np.where(
+        rng.random((600, 4)) < 0.7, rng.integers(56, size=(600, 1)), rng.integers(56, size=(600, 4))
+    )
+    assert len(read(pd.DataFrame(codes, columns=list("abcd"))).classes) == 56
+
+
+@pytest.mark.parametrize("columns", [list("abc"), list("abcd")])
+def test_the_baseline_is_the_median(columns):
+    votes = read(GRADES[columns])
+    assert majority_shares(vote_counts(votes), votes) @ votes.grades == pytest.approx(
+        GRADES[columns].median(axis=1)
+    )
+
+
+def test_leniency_is_not_fooled_by_who_got_the_better_items():
+    grades, truth = raters(FAIR | {"kind": (0.7, 1, 0.5)}, 2000)
+    grades["a"] = grades["a"].where(truth > 4)
+    votes = read(grades.astype("Int64"))
+    found = habits(votes)
+    planted = [0.7 * (name == "kind") for name in votes.sources]
+    assert (np.abs(found.leniency - planted) < 4 * found.leniency_error + 0.03).all()
