@@ -19,13 +19,15 @@ from eotdash.arrays import Floats
 from eotdash.errors import InputError
 from eotdash.message import PROSE, Message
 from eotdash.progress import Progress, unwatched
+from eotdash.readers.forms import read_for, with_sides
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import read_table
-from eotdash.readers.side_tables import as_side_table, with_side_tables
+from eotdash.readers.read import Reading, as_tables, read_table
+from eotdash.readers.side_tables import as_side_table
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
 from eotdash.settings import Method, Preset, Settings
+from eotdash.votes import Votes
 from eotdash.workspace import fit_folder
 from eotdash.workspace.fitting import fit_votes
 
@@ -110,9 +112,13 @@ class Result:
             A new result. This one is unchanged.
         """
         votes, rows = self.diagnosis.votes, pd.RangeIndex(len(self.items))
-        more, notes = with_side_tables(
-            votes, None, as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
-        )
+        known = as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
+        form, notes = with_sides({votes.question: votes}, votes.question, None, *known)
+        return self.with_votes(form[votes.question], notes)
+
+    def with_votes(self, more: Votes, notes: Sequence[Message]) -> "Result":
+        """For the same votes with other known labels."""
+        votes = self.diagnosis.votes
         if (more.items, more.classes) != (votes.items, votes.classes):
             raise InputError("The anchors have items or classes that this fit lacks. Give them to a new fit.")
         return Result(replace(self.diagnosis, votes=more), (*self.notes, *map(str, notes)))
@@ -128,14 +134,20 @@ class Result:
             Their `labels`, `soft_labels` and `warnings`.
         """
         options = ReadOptions(**{"classes": self.classes, **reading})
-        return label_new_votes(self.diagnosis, read_table(data, options).votes)
+        return label_new_votes(
+            self.diagnosis, read_for(self.diagnosis.votes, *as_tables(data, options)).votes
+        )
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash fit --out` writes. `eotdash.load` opens it again."""
+        fit_folder.save(Path(folder), self.files().items())
+
+    def files(self) -> dict[str, bytes]:
+        """What `save` writes, by path."""
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
         files["labels.parquet"] = parquet_bytes(self.labels)
-        fit_folder.save_fit(self.diagnosis, Path(folder), files)
+        return files | fit_folder.saved_files(self.diagnosis)
 
     def report(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash report --out` writes: the team's report, and one for each source."""
@@ -149,7 +161,7 @@ class Result:
 
 
 def fit(
-    data: Table,
+    data: Table | Reading,
     *,
     items: ByItem | None = None,
     gold: ByItem | None = None,
@@ -193,7 +205,8 @@ def fit(
         >>> result = eotdash.fit(pd.read_csv("votes.csv"))
         >>> result.sources.sort_values("rank")
     """
-    found = read_table(data, ReadOptions(**reading), items=items, gold=gold, anchor=anchor)
+    options = ReadOptions(**reading)
+    found = data if isinstance(data, Reading) else read_table(data, options, items, gold, anchor)
     settings = Settings(
         preset=preset,
         method=method,
@@ -205,18 +218,6 @@ def fit(
         exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
     )
     return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
-
-
-def load(folder: str | PathLike[str]) -> Result:
-    """Open a saved result. This loads no JAX.
-
-    Args:
-        folder: What `Result.save` or `eotdash fit --out` wrote.
-
-    Example:
-        >>> eotdash.load("results").predict(pd.read_csv("new_votes.csv")).labels
-    """
-    return Result(fit_folder.load_fit(Path(folder)), fit_folder.load_notes(Path(folder)))
 
 
 def _number(name: str, value: Any) -> float:

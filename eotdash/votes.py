@@ -47,6 +47,10 @@ class Votes:
     """The anchored items that were drawn at random, and so measure how good the labels are."""
     picked: tuple[str, ...] = ()
     """The anchored items that were chosen for looking wrong, and so measure nothing."""
+    question: str = ""
+    """Which they answer, where a form has several."""
+    option: tuple[str, ...] = ()
+    """Where they say whether one option of a multi-label answer was ticked: the answer, and the option."""
     ordered: bool = False
     """Whether the classes are the grades of a scale, lowest first."""
 

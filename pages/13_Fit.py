@@ -27,6 +27,8 @@ with button:
 
 st.subheader("Settings")
 st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do.")
+if len(project.questions()) > 1:
+    st.caption("They hold for every question, except the class balance.")
 knobs = st.container()
 st.divider()
 show_model_choices(project)

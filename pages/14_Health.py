@@ -5,9 +5,10 @@ import streamlit as st
 from eotdash.ui.results import health
 from eotdash.ui.results.agreement import show_agreement
 from eotdash.ui.results.findings import show_findings
+from eotdash.ui.results.questions import title_or_overview
 from eotdash.ui.shell.session import require_fit
 
-st.title("Health")
+title_or_overview("Health")
 shown = require_fit()
 diagnosis = shown.diagnosis
 figure = health.ranked_by(diagnosis)

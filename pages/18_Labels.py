@@ -3,6 +3,7 @@
 import streamlit as st
 
 from eotdash.ui.results import labels
+from eotdash.ui.results.questions import offer_all_labels
 from eotdash.ui.shell.session import require_fit
 
 st.title("Labels")
@@ -12,3 +13,4 @@ overview = shown.diagnosis.once(labels.overview_of)
 labels.show_verdict(shown.diagnosis, overview)
 labels.show_certainty(shown, overview)
 labels.show_lists(shown, overview)
+offer_all_labels(shown.project)

@@ -27,7 +27,7 @@ if history.open:
         show_history(session.require_project())
 elif new_votes.open:
     with new_votes:
-        show_new_votes(session.require_fit().diagnosis)
+        show_new_votes(session.require_fit())
 else:
     with projects:
         if project is None:

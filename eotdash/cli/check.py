@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from eotdash.cli import Commands
+from eotdash.cli.questions import open_saved
 
 
 def register(subparsers: Commands) -> None:
@@ -16,11 +17,11 @@ def register(subparsers: Commands) -> None:
     )
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100 items")
+    parser.add_argument("--question", metavar="NAME", help="where DIR holds several; default: a row for each")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.api import load
     from eotdash.reports.tables import csv_bytes
 
-    sys.stdout.buffer.write(csv_bytes(load(args.folder).check(args.count)))
+    sys.stdout.buffer.write(csv_bytes(open_saved(args.folder, args.question).check(args.count)))

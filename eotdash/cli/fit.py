@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from eotdash.cli import Commands
+from eotdash.cli import Commands, questions
 from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
 from eotdash.message import Message
 from eotdash.progress import unwatched
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 def register(subparsers: Commands) -> None:
     parser = subparsers.add_parser("fit", help="fit the model, and write labels, sources and costs as CSV")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    questions.add_flag(parser, "fit every question, each into a folder of its own, beside an overview")
     add_reading_arguments(parser)
     model = parser.add_argument_group("the model")
     model.add_argument("--preset", choices=get_args(Preset), default="default")
@@ -51,8 +52,12 @@ def run(args: argparse.Namespace) -> None:
     from eotdash.workspace.fitting import fit_votes
 
     settings = Settings(**{name: getattr(args, name) for name in Settings().to_json()})
-    check_folder(args.out, input_paths(args))
-    reading = read_arguments(args)
+    readings = questions.read_all(args) if args.all_questions else {}
+    check_folder(args.out, input_paths(args), readings)
+    if len(readings) > 1:
+        questions.fit_all(readings, settings, args.out)
+        return
+    reading = next(iter(readings.values()), None) or read_arguments(args)
     votes = reading.votes
 
     def show_progress(share: float, step: str) -> None:

@@ -10,6 +10,7 @@ from eotdash.readers.options import ReadOptions, Repeats, Shape, split_names
 
 if TYPE_CHECKING:
     from eotdash.readers.read import Reading
+    from eotdash.readers.table import Table
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +60,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
     add("--separator", type=_separator, metavar="X", help="the character between cells, or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    parser.set_defaults(menus={})
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
@@ -67,20 +69,35 @@ def input_paths(args: argparse.Namespace) -> list[Path]:
 
 def read_arguments(args: argparse.Namespace) -> "Reading":
     """What was guessed or left out goes to standard error."""
+    from eotdash.readers.read import read_tables
+
+    return told(read_tables(*open_arguments(args)))
+
+
+def told(reading: "Reading") -> "Reading":
+    for note in reading.notes:
+        print(note, file=sys.stderr)
+    return reading
+
+
+def open_arguments(
+    args: argparse.Namespace,
+) -> "tuple[list[Table], ReadOptions, Table | None, Table | None, Table | None]":
+    """The arguments of `read_tables` and `read_questions`."""
     from eotdash.readers.layouts.tools.wrench import CLASS_FILE
-    from eotdash.readers.open.files import load
-    from eotdash.readers.read import read_files
+    from eotdash.readers.open.files import load, open_files
+    from eotdash.readers.side_tables import open_side_file
 
     files = [load(path) for path in args.files]
     for path, (_, data) in zip(args.files, list(files), strict=True):
         if b'"weak_labels"' in data and path.with_name(CLASS_FILE).is_file():
             files.append(load(path.with_name(CLASS_FILE)))
     options = ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
-    sides = (load(path) if path else None for path in (args.items, args.gold, args.anchor))
-    reading = read_files(files, options, *sides)
-    for note in reading.notes:
-        print(note, file=sys.stderr)
-    return reading
+    tables = open_files(files, options)
+    items, gold, anchor = (
+        open_side_file(path and load(path)) for path in (args.items, args.gold, args.anchor)
+    )
+    return tables, options, items, gold, anchor
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from eotdash.cli import Commands
+from eotdash.cli import Commands, questions
 from eotdash.cli.reading import add_reading_arguments, input_paths, read_arguments
 from eotdash.errors import InputError
 from eotdash.settings import Settings
@@ -18,6 +18,7 @@ def register(subparsers: Commands) -> None:
         "A project brings the decisions of its meetings.",
     )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    questions.add_flag(parser, "cover every question in a file of votes")
     add_reading_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -30,9 +31,13 @@ def run(args: argparse.Namespace) -> None:
 
     output = report_output(args.out)
     if is_file_of_votes(args.files[0]):
-        votes = read_arguments(args).votes
-        output.check(["team.html", *report_paths(votes.sources).values()], input_paths(args))
-        reports = Reports(fit_votes(votes, Settings()))
+        readings = questions.read_all(args) if args.all_questions else {"": read_arguments(args)}
+        sources = {source for reading in readings.values() for source in reading.votes.sources}
+        output.check(["team.html", *report_paths(list(sources)).values()], input_paths(args))
+        if len(readings) > 1:
+            reports = questions.fit_each(readings, Settings()).reports()
+        else:
+            reports = Reports(fit_votes(next(iter(readings.values())).votes, Settings()))
     else:
         reports = reopen(args.files[0])
         _refuse_reading_flags(args)

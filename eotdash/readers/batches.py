@@ -25,6 +25,10 @@ _WITHIN = ": "
 """Between an added file's name and each of its own batches."""
 
 
+class NothingNewError(InputError):
+    """A batch holds no vote that the project lacks."""
+
+
 def add_batch(
     votes: Votes,
     more: Votes,
@@ -40,7 +44,7 @@ def add_batch(
     batch's are, or if a tool `minted` its ids.
     """
     rounds = round_names(votes.batches)
-    name = made_distinct([*rounds, tidy(name).replace(_WITHIN, " ") or str(len(rounds) + 1)])[-1]
+    name = unused_round(rounds, name)
     added = [name] if len(more.batches) == 1 else [name + _WITHIN + batch for batch in more.batches]
     batches = made_distinct([*votes.batches, *added])
     same = {} if new_items else same_content(votes, more, minted)
@@ -71,7 +75,7 @@ def add_batch(
     new["part"] += len(votes.batches)
     frame, _ = drop_repeats(pd.concat([old, new], ignore_index=True), repeats, settled=len(votes.batches))
     if (frame["part"] < len(votes.batches)).all():
-        raise InputError("The project has all of these votes already.")
+        raise NothingNewError("The project has all of these votes already.")
 
     used, batch = np.unique(frame["part"], return_inverse=True)
     joined = replace(
@@ -93,6 +97,10 @@ def add_batch(
         ),
     )
     return with_info(joined, more.item_info.set_axis(pd.Index(more.items, dtype="str")))
+
+
+def unused_round(rounds: Sequence[str], name: str) -> str:
+    return made_distinct([*rounds, tidy(name).replace(_WITHIN, " ") or str(len(rounds) + 1)])[-1]
 
 
 def restarted_ids(votes: Votes, more: Votes) -> set[str]:

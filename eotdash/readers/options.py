@@ -53,6 +53,8 @@ class ReadOptions:
     question: str | None = None
     """Which to read, where the files hold several."""
     question_column: str | None = None
+    menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The options of answers that are known to be multi-label. A small batch may not show that."""
 
     def __post_init__(self) -> None:
         # Python callers pass lists, single values and numbers; cells are compared as text.

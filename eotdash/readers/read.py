@@ -1,6 +1,6 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -87,20 +87,23 @@ def read_questions(
     items: Table | None = None,
     gold: Table | None = None,
     anchor: Table | None = None,
+    own: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> dict[str, Reading]:
     """Every question, each with its own classes. Where there is only one, its key is "".
 
     The options about classes hold for each question that they fit. Gold and anchors go to the question
     that a row or a column names, and otherwise to the one that `read_tables` reads.
+    `own` has changes to the options for single questions, by name.
     """
     survey = _survey(tables, options, True, items=items, gold=gold, anchor=anchor)
+    chosen = {name: replace(options, **(own or {}).get(name, {})) for name in survey.questions}
     if len(survey.questions) == 1:
-        return {"": survey.read(survey.default, options)}
+        return {"": survey.read(survey.default, chosen[survey.default.name])}
     readings, problems = {}, []
     plain = replace(options, classes=None, default_class=None, merge={})
     for name, question in survey.questions.items():
         try:
-            readings[name] = survey.read(question, options)
+            readings[name] = survey.read(question, chosen[name])
         except InputError as problem:
             if question is survey.default or isinstance(problem, AmbiguousError):
                 raise
@@ -111,7 +114,10 @@ def read_questions(
                     Message("Left out the question {name}. {why:s}", name=name, why=cause.message)
                 )
     return {
-        name: replace(each, questions=tuple(readings)).doubting(*problems) for name, each in readings.items()
+        name: replace(
+            each, votes=survey.questions[name].named(each.votes), questions=tuple(readings)
+        ).doubting(*problems)
+        for name, each in readings.items()
     }
 
 

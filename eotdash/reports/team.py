@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import pandas as pd
 
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
-from eotdash.analysis.coaching.meetings import guideline_list
+from eotdash.analysis.coaching.meetings import batch_review, guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.verdict import UNCHECKED, judge
 from eotdash.readers.batches import round_names
@@ -20,8 +21,40 @@ from eotdash.tally.agreement import agreement
 from eotdash.wording import file_stem
 
 
+class ReportSet(ABC):
+    """The team's report, one for each source, and the list for the guidelines."""
+
+    @property
+    @abstractmethod
+    def sources(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def team(self) -> str: ...
+
+    @abstractmethod
+    def person(self, source: str, batch: str | None = None) -> str: ...
+
+    @abstractmethod
+    def guidelines(self) -> pd.DataFrame: ...
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
+        yield "team.html", self.team().encode()
+        if len(guidelines := self.guidelines()):
+            yield "guidelines.csv", csv_bytes(guidelines)
+        for source, path in report_paths(self.sources).items():
+            yield path, self.person(source).encode()
+
+    def zipped(self) -> bytes:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in self.files():
+                archive.writestr(path, content)
+        return packed.getvalue()
+
+
 @dataclass(frozen=True)
-class Reports:
+class Reports(ReportSet):
     diagnosis: Diagnosis
     decisions: Sequence[Decision] = ()
     since: Sequence[str] = ()
@@ -47,21 +80,16 @@ class Reports:
             changes_headline=headline,
         )
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
-        votes = self.diagnosis.votes
-        yield "team.html", self.team().encode()
-        if len(guidelines := guideline_list(votes, self.decisions)):
-            yield "guidelines.csv", csv_bytes(guidelines)
-        for source, path in report_paths(votes.sources).items():
-            yield path, annotator_report(self.diagnosis.review, source, self.decisions, self.since).encode()
+    @property
+    def sources(self) -> Sequence[str]:
+        return self.diagnosis.votes.sources
 
-    def zipped(self) -> bytes:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path, content in self.files():
-                archive.writestr(path, content)
-        return packed.getvalue()
+    def guidelines(self) -> pd.DataFrame:
+        return guideline_list(self.diagnosis.votes, self.decisions)
+
+    def person(self, source: str, batch: str | None = None) -> str:
+        review = self.diagnosis.once(batch_review, batch)
+        return annotator_report(review, source, self.decisions, self.since, batch)
 
 
 def report_paths(sources: Sequence[str]) -> dict[str, str]:

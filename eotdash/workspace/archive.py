@@ -39,7 +39,8 @@ def import_project(shelf: Shelf, data: bytes) -> Project:
                 file.write(content)
         manifest = replace(manifest, name=shelf.unused_name(manifest.name), opened=now(), unfinished=False)
         write_json(draft.folder / MANIFEST, manifest.to_json())
-        _open_everything(draft)
+        for question in draft.questions().values():
+            _open_everything(question)
         return shelf.publish(draft)
 
 

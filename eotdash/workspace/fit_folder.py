@@ -1,13 +1,17 @@
 """What `eotdash fit --out DIR` and `eotdash report --out DIR` write."""
 
 import json
-from collections.abc import Collection, Mapping
+import unicodedata
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.errors import InputError
+from eotdash.wording import file_stem
 from eotdash.workspace import stored
-from eotdash.workspace.files import part_files, reading
+from eotdash.workspace.files import DAMAGE, part_files, reading
 from eotdash.workspace.output import Output
 
 _FIT_FILES = {
@@ -21,6 +25,17 @@ _FIT_FILES = {
     "saved/posterior.json": b'"diagnostics": ',
     "saved/posterior.npz": b"soft_labels.npy",
 }
+_OVERVIEW_FILES = ("fit.json", "overview.csv", "all_labels.csv", "sets.csv")
+_RESERVED = (
+    "saved",
+    "sources",
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)),
+)
+"""Our own folders, and the names that Windows keeps for devices."""
 _REPORT_FILES = {
     "team.html": b"Written by eotdash",
     "sources/feedback-*.html": b"Written by eotdash",
@@ -32,32 +47,59 @@ def report_output(folder: Path) -> Output:
     return Output(folder, "report", _REPORT_FILES)
 
 
-def check_folder(folder: Path, inputs: Collection[Path]) -> None:
-    _output(folder).check(_FIT_FILES, inputs)
+def check_folder(folder: Path, inputs: Collection[Path], questions: Collection[str] = ()) -> None:
+    inside = [f"{place}/{name}" for place in folder_names(questions).values() for name in _FIT_FILES]
+    _output(folder).check([*_OVERVIEW_FILES, *inside] if len(questions) > 1 else _FIT_FILES, inputs)
 
 
-def save_fit(fit: Diagnosis, folder: Path, tables: Mapping[str, bytes]) -> None:
+def saved_files(fit: Diagnosis) -> dict[str, bytes]:
+    """What opens the fit again."""
     votes = part_files("saved/votes", *stored.votes_to_parts(fit.votes))
-    posterior = part_files("saved/posterior", *fit.posterior.to_parts())
-    _output(folder).write({**tables, **votes, **posterior}.items())
+    return votes | part_files("saved/posterior", *fit.posterior.to_parts())
 
 
-def load_fit(folder: Path) -> Diagnosis:
-    path = _output(folder).path
-    if not path("saved/votes.json").exists():
+def save(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    _output(folder).write(files)
+
+
+def folder_names(questions: Iterable[str]) -> dict[str, str]:
+    """Every file system takes them, and no two differ by case alone."""
+    places, taken = {}, set(_RESERVED)
+    for question in questions:
+        stem = file_stem(unicodedata.normalize("NFC", question)) or "question"
+        names = chain([stem], (f"{stem}-{copy}" for copy in count(2)))
+        places[question] = next(name for name in names if name.casefold() not in taken)
+        taken.add(places[question].casefold())
+    return places
+
+
+def question_folders(folder: Path) -> dict[str, str]:
+    """Where each question's files are, as the start of their paths. Empty for a fit of one question."""
+    with suppress(*DAMAGE):
+        listed = json.loads(_output(folder).path("fit.json").read_bytes())["questions"]
+        return {name: f"{place}/" for name, place in folder_names(q["question"] for q in listed).items()}
+    return {}
+
+
+def load_fit(folder: Path, within: str = "") -> Diagnosis:
+    def parts(name: str) -> list[Path]:
+        return [_output(folder).path(f"{within}saved/{name}.{suffix}") for suffix in ("json", "npz")]
+
+    if not parts("votes")[0].exists():
         raise InputError(
-            f"There is no saved fit in {folder}. Give the folder that `eotdash fit --out` wrote."
+            f"There is no saved fit in {folder / within}. Give the folder that `eotdash fit --out` wrote."
         )
-    votes = stored.load_votes(path("saved/votes.json"), path("saved/votes.npz"))
-    return stored.load_fit(votes, path("saved/posterior.json"), path("saved/posterior.npz"))
+    return stored.load_fit(stored.load_votes(*parts("votes")), *parts("posterior"))
 
 
-def load_notes(folder: Path) -> tuple[str, ...]:
+def load_notes(folder: Path, within: str = "") -> tuple[str, ...]:
     """How the votes were read. The fit opens without them."""
-    summary = _output(folder).path("fit.json")
+    summary = _output(folder).path(f"{within}fit.json")
     with reading("fit.json"):
         return tuple(json.loads(summary.read_bytes())["notes"]) if summary.exists() else ()
 
 
 def _output(folder: Path) -> Output:
-    return Output(folder, "fit", _FIT_FILES)
+    """One set, however many questions it has. Format 1 had no folders for them, so they need no marks."""
+    several = dict.fromkeys([*_OVERVIEW_FILES, *(f"*/{name}" for name in _FIT_FILES)])
+    return Output(folder, "fit", several | _FIT_FILES)

@@ -1,6 +1,8 @@
 """project.json: what a project holds. A change takes effect when this one file is replaced."""
 
+import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Self
@@ -46,37 +48,72 @@ class SavedFit:
 
 
 @dataclass(frozen=True)
-class Manifest:
-    name: str
-    opened: str
+class Question:
+    """One question's votes, settings and fits."""
+
     votes: str
     settings: Settings
     fits: tuple[SavedFit, ...] = ()
     shown: int | None = None
     """The number of the fit that the pages show."""
-    unfinished: bool = False
-    """A fit was started and has not been saved."""
-
-    def to_json(self) -> Record:
-        return asdict(self)
+    question: str = ""
+    """Its name, where the project has several."""
+    key: str = ""
+    """Stands for the name in files and addresses. The first question has none."""
 
     @classmethod
     def from_json(cls, record: Record) -> Self:
         return cls(
-            name=str(record["name"]),
-            opened=_time(record["opened"]),
             votes=_file_name(record["votes"]),
             settings=Settings.from_json(record["settings"]),
             fits=tuple(SavedFit.from_json(fit) for fit in record["fits"]),
             shown=None if record["shown"] is None else int(record["shown"]),
-            unfinished=bool(record["unfinished"]),
+            question=str(record.get("question", "")),
+            key=_file_name(record["key"]) if record.get("key") else "",
         )
+
+
+def key_for(question: str) -> str:
+    return hashlib.sha256(question.encode()).hexdigest()[:12]
+
+
+def keyed(name: object, key: str) -> str:
+    """What a question calls a thing that each has one of."""
+    return f"{name}-{key}" if key else str(name)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    opened: str
+    questions: Mapping[str, Question]
+    """By key, in the form's order."""
+    unfinished: bool = False
+    """A fit was started and has not been saved."""
+
+    def to_json(self) -> Record:
+        return vars(self) | {"questions": [asdict(each) for each in self.questions.values()]}
+
+    @classmethod
+    def from_json(cls, record: Record) -> Self:
+        # Format 1 has the fields of its only question at the top.
+        questions = [Question.from_json(each) for each in record.get("questions", [record])]
+        if questions[0].key:
+            raise ValueError("The first question is missing.")
+        by_key = {each.key: each for each in questions}
+        return cls(str(record["name"]), _time(record["opened"]), by_key, bool(record["unfinished"]))
 
     def files(self) -> list[str]:
         """Every file of the project, relative to its folder."""
-        votes = sorted({self.votes, *(fit.request.votes for fit in self.fits)})
-        stems = [f"votes/{name}" for name in votes] + [f"fits/{fit.number}" for fit in self.fits]
-        return [MANIFEST, DECISIONS, *(stem + suffix for stem in stems for suffix in (".json", ".npz"))]
+        stems = set()
+        for key, each in self.questions.items():
+            stems |= {f"votes/{name}" for name in (each.votes, *(fit.request.votes for fit in each.fits))}
+            stems |= {f"fits/{keyed(fit.number, key)}" for fit in each.fits}
+        return [
+            MANIFEST,
+            DECISIONS,
+            *(stem + suffix for stem in sorted(stems) for suffix in (".json", ".npz")),
+        ]
 
 
 def _file_name(name: str) -> str:

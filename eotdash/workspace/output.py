@@ -5,7 +5,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,7 +26,8 @@ class Output:
     def check(self, names: Iterable[str], inputs: Collection[Path] = ()) -> None:
         """Refuses, having changed nothing, unless files of these names can be written."""
         own = self._own_files()
-        for name in {*names, *own}:
+        names = {*names, *own}
+        for name in names:
             path = self.folder / name
             if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
                 raise InputError(f"{path} is an input, and would be replaced. Choose another folder.")
@@ -35,7 +36,7 @@ class Output:
                     f"{path} would be replaced, and eotdash did not write it, or it has been changed since. "
                     "Move it, or choose another folder."
                 )
-        for folder in {self.folder, *((self.folder / name).parent for name in own)}:
+        for folder in {self.folder, *((self.folder / name).parent for name in names)}:
             with self._writing():
                 tempfile.TemporaryFile(dir=next(filter(Path.exists, (folder, *folder.parents)))).close()
 
@@ -72,11 +73,14 @@ class Output:
         if ready.exists():
             for name in self._own_files():
                 (self.folder / name).unlink()
+                for parent in Path(name).parents[:-1]:
+                    with suppress(OSError):  # It holds more.
+                        (self.folder / parent).rmdir()
             move(ready, moving)
         if moving.exists():
             for file in sorted(filter(Path.is_file, moving.rglob("*"))):
                 target = self.folder / file.relative_to(moving)
-                target.parent.mkdir(exist_ok=True)
+                target.parent.mkdir(parents=True, exist_ok=True)
                 move(file, target)
             shutil.rmtree(moving)
 
@@ -95,7 +99,7 @@ class Output:
             return {
                 name
                 for name, (path, _) in found.items()
-                if record.get(name) == hashlib.sha256(path.read_bytes()).hexdigest()
+                if name in record and record[name] == hashlib.sha256(path.read_bytes()).hexdigest()
             }
 
     @property

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.reports.team import Reports
+from eotdash.reports.questions import together
+from eotdash.reports.team import Reports, ReportSet
 from eotdash.workspace.archive import SUFFIX, import_project
-from eotdash.workspace.fit_folder import load_fit
+from eotdash.workspace.fit_folder import load_fit, question_folders
 from eotdash.workspace.home import projects_folder
 from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
@@ -19,10 +20,11 @@ def is_file_of_votes(path: Path) -> bool:
     return path.exists() and not path.is_dir() and path.suffix.lower() != SUFFIX
 
 
-def reopen(path: Path) -> Reports:
+def reopen(path: Path) -> ReportSet:
     """From a folder that `eotdash fit` wrote, an exported project, or the name of a saved project."""
     if path.is_dir():
-        return Reports(load_fit(path))
+        places = question_folders(path) or {"": ""}
+        return together({name: Reports(load_fit(path, within)) for name, within in places.items()})
     if path.exists():
         with tempfile.TemporaryDirectory() as folder:
             return _shown(import_project(Shelf(Path(folder)), path.read_bytes()))
@@ -32,22 +34,27 @@ def reopen(path: Path) -> Reports:
     raise InputError(Message("There is no file, folder or saved project called {name}.", name=str(path)))
 
 
-def reports_of(project: Project, saved: SavedFit) -> Reports:
-    """With the decisions that stand at this moment."""
-    return Reports(project.diagnosis(saved), project.decisions(), project.changes_since(saved))
+def reports_of(project: Project, saved: SavedFit, meetings: bool = True) -> ReportSet:
+    """Of this fit and the other questions' shown ones, with the decisions that stand at this moment."""
+    reports, unfitted = {}, []
+    for name, each in project.questions().items():
+        if fit := saved if each == project else each.shown_fit():
+            reports[name] = Reports(each.diagnosis(fit, meetings), each.decisions(), each.changes_since(fit))
+        else:
+            unfitted.append(name)
+    return together(reports, unfitted)
 
 
-def _shown(project: Project) -> Reports:
-    """The fit that the dashboard shows, so that the reports say what the meetings saw."""
-    saved = project.shown_fit()
-    if saved is None:
+def _shown(project: Project) -> ReportSet:
+    """The fits that the dashboard shows, so that the reports say what the meetings saw."""
+    if not (fits := list(project.shown_fits().values())):
         raise InputError(
             Message(
                 "The project {name} has not been fitted. Fit it in the dashboard first.", name=project.name
             )
         )
-    if not same_to_a_fit(saved.request.votes, project.manifest().votes):
+    if not all(same_to_a_fit(saved.request.votes, each.entry().votes) for each, saved in fits):
         raise InputError(
             Message("The votes of {name} changed after its last fit. Fit it again first.", name=project.name)
         )
-    return reports_of(project, saved)
+    return reports_of(*fits[0])

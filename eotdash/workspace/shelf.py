@@ -2,16 +2,16 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.files import move, write_json
-from eotdash.workspace.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, now
+from eotdash.workspace.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, Question, key_for, now
 from eotdash.workspace.project import Project
 from eotdash.workspace.stored import save_votes
 
@@ -39,14 +39,29 @@ class Shelf:
         return reasons
 
     def find(self, project_id: str) -> Project | None:
-        """The id may come from an address bar."""
-        found = FILE_NAME.fullmatch(project_id) and (self.folder / project_id / MANIFEST).exists()
-        return Project(self.folder / project_id) if found else None
+        """The id may come from an address bar. If its question is gone, the project opens at the first."""
+        name, _, key = project_id.partition(".")
+        if not FILE_NAME.fullmatch(name) or not (self.folder / name / MANIFEST).exists():
+            return None
+        project = Project(self.folder / name)
+        with suppress(InputError):
+            if key in project.manifest().questions:
+                return replace(project, key=key)
+        return project
 
-    def create(self, votes: Votes, name: str, settings: Settings | None = None) -> Project:
+    def create(
+        self, votes: Votes | Mapping[str, Votes], name: str, settings: Settings | None = None
+    ) -> Project:
+        """Several questions come by name."""
         with self.drafting() as draft:
-            votes_name = save_votes(draft.folder / "votes", votes)
-            manifest = Manifest(self.unused_name(name), now(), votes_name, settings or Settings())
+            questions: dict[str, Question] = {}
+            form = {"": votes} if isinstance(votes, Votes) else votes
+            if len(form) == 1:
+                form = {"": replace(next(iter(form.values())), question="", option=())}
+            for question, each in form.items():
+                key, saved = key_for(question) if questions else "", save_votes(draft.folder / "votes", each)
+                questions[key] = Question(saved, settings or Settings(), question=question, key=key)
+            manifest = Manifest(self.unused_name(name), now(), questions)
             write_json(draft.folder / DECISIONS, {"decisions": []})
             write_json(draft.folder / MANIFEST, manifest.to_json())
             return self.publish(draft)
@@ -54,7 +69,7 @@ class Shelf:
     def delete(self, project: Project) -> None:
         """Hidden first, so that a kill part-way never leaves half a project in the list."""
         with suppress(FileNotFoundError):
-            move(project.folder, self.folder / f".deleted-{project.id}")
+            move(project.folder, self.folder / f".deleted-{project.folder.name}")
         for hidden in self.folder.glob(".deleted-*"):
             with suppress(FileNotFoundError):
                 shutil.rmtree(hidden)
@@ -88,5 +103,5 @@ class Shelf:
         return project
 
     def _all(self) -> list[Project]:
-        found = (self.find(path.name) for path in sorted(self.folder.glob("*")))
+        found = (self.find(path.name) for path in sorted(self.folder.glob("*")) if "." not in path.name)
         return [project for project in found if project]

@@ -1,10 +1,13 @@
 """What the meetings leave behind: a list for the guidelines' author, and names that are safe to show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
+import regex
 
 from eotdash.analysis.coaching.decisions import Decision, standing
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.findings.review import Review
 from eotdash.votes import Votes
 
 VERDICTS = {
@@ -38,6 +41,23 @@ def guideline_list(votes: Votes, decisions: Iterable[Decision]) -> pd.DataFrame:
         ["times", "classes", "item"], ascending=[False, True, True], ignore_index=True
     )
     return ordered.drop(columns="times")
+
+
+def batch_review(diagnosis: Diagnosis, batch: str | None) -> Review:
+    votes, whole = diagnosis.votes, diagnosis.review
+    return whole if batch is None else Review(whole.checks.select(votes.batch == votes.batches.index(batch)))
+
+
+def private_questions(questions: Sequence[str], sources: Iterable[str], source: str) -> dict[str, str]:
+    """What a person sees each question called: its number, if it is named after a colleague or their file."""
+
+    def words(name: str) -> str:
+        return " ".join(["", *regex.findall(r"[\p{L}\p{M}\p{N}]+", name.casefold()), ""])
+
+    # A source called 2 or B gives nobody away, and is often part of a question's name.
+    others = [words(name) for name in sources if name != source and regex.search(r"\p{L}\S", name)]
+    named = {name: any(map(words(name).__contains__, others)) for name in questions}
+    return {name: f"Question {place}" if named[name] else name for place, name in enumerate(questions, 1)}
 
 
 def private_batch(votes: Votes, batch: str) -> str:

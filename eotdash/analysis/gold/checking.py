@@ -52,8 +52,9 @@ def blind_sheet(votes: Votes, count: int) -> pd.DataFrame:
     if count < 1:
         raise InputError(f"A sheet needs at least one item, not {count}.")
     rows = random_items(votes)[:count]
+    asked = {"question": votes.question} if votes.question else {}
     shown = votes.item_info[shown_columns(votes)].iloc[rows].reset_index(drop=True)
-    shown = shown.rename(columns={name: f"item's {name}" for name in ("item", "label", "sample")})
+    shown = shown.rename(columns={name: f"item's {name}" for name in ("item", *asked, "label", "sample")})
     return pd.DataFrame(
-        {"item": [votes.items[row] for row in rows], **shown, "label": "", "sample": "random"}
+        {"item": [votes.items[row] for row in rows], **asked, **shown, "label": "", "sample": "random"}
     )

@@ -15,6 +15,7 @@ from eotdash.readers.layout import Answers
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.part import SEVERAL_CHOICES, Part
 from eotdash.readers.table import Table
+from eotdash.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,13 @@ class Question:
     """The answer with several ticks, where this question asks whether one of its options was ticked."""
     option: str | None = None
     doubts: tuple[Message, ...] = ()
+    menu: Sequence[str] = ()
+    """All the options of that answer."""
+
+    def named(self, votes: Votes) -> Votes:
+        """For votes that are kept beside those of other questions."""
+        option = (self.field, self.option) if self.field and self.option else ()
+        return replace(votes, question=self.name, option=option)
 
     def narrowed(self) -> list[Part]:
         """With "yes" and "no" for an option. Made on demand, since there may be many."""
@@ -32,7 +40,7 @@ class Question:
             return list(self.parts)
         golds = (part.layout.cells[part.layout.gold].texts for part in self.parts if part.layout.gold)
         values = {value for part in self.parts for value in part.values}.union(*golds)
-        parts = _recoded(self.parts, _ticks(values, self.option), with_gold=True)
+        parts = _recoded(self.parts, _ticks({*values, *self.menu}, self.option), with_gold=True)
         return [
             replace(part, layout=replace(part.layout, classes=("no", "yes"), from_menu=True))
             for part in parts
@@ -109,7 +117,11 @@ def known_about(
     label = label_column(table, None, "gold")
     if cells[label].votes.keys() <= {"yes", "no"}:  # It answers one option, and is no list of them.
         return table if column or answering or is_default else None
-    values = {*cells[label].texts, *(value for part in question.parts for value in part.values)}
+    values = {
+        *cells[label].texts,
+        *question.menu,
+        *(value for part in question.parts for value in part.values),
+    }
     return replace(table, columns=cells | {label: cells[label].recode(_ticks(values, question.option))})
 
 
@@ -149,8 +161,10 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
     """A list is never a class, and neither is a verdict with its reason."""
     values = sum((part.values for part in parts), Counter[str]())
     own = {fold(value) for value in options.classes or ()}
-    lists = {value: picked for value, picked in lists_among(values).items() if fold(value) not in own}
-    if not lists:
+    field = name or parts[0].layout.label or "labels"
+    menu = () if set(map(fold, values)) <= {"yes", "no"} else options.menus.get(field, ())
+    lists = {v: picked for v, picked in lists_among([*values, *menu]).items() if fold(v) not in own}
+    if not lists and not menu:
         may_cut = options.merge_spellings and not any(part.layout.from_menu for part in parts)
         cut = {v: picked for v, picked in verdicts_among(values).items() if may_cut and fold(v) not in own}
         if not cut:
@@ -158,17 +172,19 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
         kind = "Took the first words of answers such as {value} as the class{--keep-spellings}."
         return [Question(name, _recoded(parts, _single(cut)), doubts=(Message(kind, value=next(iter(cut))),))]
     several = sum(values[value] for value, picked in lists.items() if len(set(picked)) > 1)
-    if several < max(2, 0.05 * values.total()):
+    if several < max(2, 0.05 * values.total()) and not menu:
         return [Question(name, _recoded(parts, _single(lists), with_gold=True))]
-    ticked = Counter[str]()
+    ticked = Counter(menu)
     for value, times in values.items():
         ticked.update(dict.fromkeys(lists.get(value, (value,)), times))
     offered = in_natural_order(
         {each for each in map(_speller(ticked), ticked) if fold(each) not in names.ABSTENTIONS}
     )
     limits.check_questions(len(offered))
-    field = name or parts[0].layout.label or "labels"
-    return [Question(f"{field}: {each}" if among_others else each, parts, field, each) for each in offered]
+    return [
+        Question(f"{field}: {each}" if among_others else each, parts, field, each, menu=offered)
+        for each in offered
+    ]
 
 
 def _single(picks: Picks) -> Callable[[str], str]:

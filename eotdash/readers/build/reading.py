@@ -40,6 +40,10 @@ class Reading:
     """All of them, or none where there is only one."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """For each question that asks whether one option was ticked, the answer that it is an option of."""
+    asked: str = ""
+    """What the files call this question, even if it is their only one."""
+    is_default: bool = True
+    """Whether it is the question that is read, unless all are."""
 
     def doubting(self, *doubts: Message) -> "Reading":
         return replace(self, notes=(*doubts, *self.notes), doubts=(*doubts, *self.doubts))
@@ -87,6 +91,8 @@ class Survey:
             question=question.name if is_several else None,
             questions=tuple(self.questions) if is_several else (),
             fields={name: each.field for name, each in self.questions.items() if each.field},
+            asked=question.name,
+            is_default=question is self.default,
         )
 
     def _with_sides(self, votes: Votes, question: Question, words: Vocabulary) -> tuple[Votes, list[Message]]:

@@ -5,14 +5,13 @@ import time
 import streamlit as st
 
 from eotdash.analysis.coaching.feedback import Feedback, Point, batches_of, feedback
-from eotdash.analysis.coaching.meetings import private_batch
+from eotdash.analysis.coaching.meetings import batch_review, private_batch
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.findings.review import Review
-from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import report_name
 from eotdash.ui.shell import meeting
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.text import markdown
+from eotdash.workspace.reopening import reports_of
 
 _SECONDS_FOR_A_NOTE = 0.7
 """A download is made on another thread, and would overtake a note that was typed just before the click."""
@@ -59,13 +58,11 @@ def meeting_bar(shown: ShownFit, source: str) -> Feedback:
                 key=f"meeting batch {project.id} {source}",
                 persist_state="session",
             )
-        review = diagnosis.once(_review, batch)
+        review = diagnosis.once(batch_review, batch)
 
         def report() -> str:
             time.sleep(_SECONDS_FOR_A_NOTE)
-            return annotator_report(
-                review, source, project.decisions(), project.changes_since(shown.saved), batch
-            )
+            return reports_of(*shown, meetings=False).person(source, batch)
 
         st.download_button(
             "Download this report",
@@ -99,8 +96,3 @@ def _show_cards(points: list[Point]) -> None:
             st.progress(point.rate, f"You: {point.rate:.0%}")
             if point.typical is not None:
                 st.progress(point.typical, f"Typical for the team: {point.typical:.0%}")
-
-
-def _review(diagnosis: Diagnosis, batch: str | None) -> Review:
-    votes, whole = diagnosis.votes, diagnosis.review
-    return whole if batch is None else Review(whole.checks.select(votes.batch == votes.batches.index(batch)))

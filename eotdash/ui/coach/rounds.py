@@ -11,7 +11,8 @@ from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.charts.rounds import change_chart
-from eotdash.readers.batches import round_names, without_round
+from eotdash.readers.batches import round_names
+from eotdash.readers.forms import without_round
 from eotdash.ui.results.agreement import MATCH_RATE
 from eotdash.ui.shell.session import ShownFit, start_fit
 from eotdash.ui.widgets.downloads import csv_button
@@ -163,9 +164,10 @@ def offer_removal(project: Project) -> None:
 def _remove(project: Project) -> None:
     names = round_names(project.votes().batches)
     name = st.selectbox("Round", names, len(names) - 1)
-    st.markdown("Its votes leave the project, with the items and sources that have no others.")
+    lost = "items, sources and questions" if project.question else "items and sources"
+    st.markdown(f"Its votes leave the project, with the {lost} that have no others.")
     if st.button("Remove and fit", type="primary"):
-        project.change_votes(lambda votes: without_round(votes, name))
+        project.change_all_votes(lambda votes: without_round(votes, name))
         start_fit()
         st.rerun()
 

@@ -75,7 +75,7 @@ def question(upload: Upload, reading: Reading) -> None:
     """For files that ask more than one thing."""
     if reading.question is not None:
         index = reading.questions.index(reading.question)
-        st.selectbox("Question", reading.questions, index, width=420, **_wired(upload, "question"))
+        st.selectbox("Question to preview", reading.questions, index, width=420, **_wired(upload, "question"))
 
 
 def abstentions(upload: Upload, reading: Reading) -> None:

@@ -72,13 +72,14 @@ def warn_of_few_sources(facts: Overview) -> None:
 
 def show_project(project: Project) -> None:
     votes, facts = project.votes(), overview(project.votes())
-    st.markdown(f"{code(project.name)} has {in_words(votes)}.")
+    which = f"{len(project.questions()):,} questions. {code(project.question)} has " * bool(project.question)
+    st.markdown(f"{code(project.name)} has {which}{in_words(votes)}.")
     warn_of_few_sources(facts)
     if len(facts.voted_classes) == 1:
         st.warning(f"Only one class has votes: {code(facts.voted_classes[0])}.", icon=":material/category:")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unfitted = project.shown_fit() is None or bool(session.changes_since_fit(project))
-        label = "Fit these votes" if unfitted else "See the ranking"
+        label = session.fit_label(project, "Fit these votes") if unfitted else "See the ranking"
         if st.button(label, type="primary", icon=":material/arrow_forward:", disabled=len(votes.classes) < 2):
             if unfitted:
                 session.start_fit()

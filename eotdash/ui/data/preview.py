@@ -5,16 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.readers.batches import add_batch, restarted_ids, same_content
+from eotdash.readers.batches import restarted_ids, same_content
+from eotdash.readers.forms import Form, add_round, with_sides
 from eotdash.readers.options import AmbiguousError
 from eotdash.readers.read import Reading
-from eotdash.readers.side_tables import with_side_tables
 from eotdash.readers.source_names import with_names
-from eotdash.ui.data import account, corrections, coverage
+from eotdash.ui.data import account, corrections, coverage, questions
 from eotdash.ui.data.upload import Upload, clear_files
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.text import code, markdown
-from eotdash.votes import Votes
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
@@ -35,12 +34,14 @@ def show_preview(upload: Upload, project: Project | None, next_round: bool) -> N
             _show_problem(outcome, project)
         else:
             reading, facts = outcome
+            kept = questions.choose_questions(upload, reading)
             _show_doubts(upload, reading, facts)
             if project and next_round:
-                _add_batch(upload, reading, project)
+                _add_batch(upload, reading, kept, project, {})
             else:
-                reading = replace(reading, votes=_ask_for_names(reading.votes))
-                _buttons(upload, reading, project)
+                names = _ask_for_names({s for each in upload.readings.values() for s in each.votes.sources})
+                reading = replace(reading, votes=with_names(reading.votes, names))
+                _buttons(upload, reading, kept, names, project)
             _show_account(upload, reading)
     corrections.show_corrections(upload, reading)
     if reading:
@@ -48,25 +49,24 @@ def show_preview(upload: Upload, project: Project | None, next_round: bool) -> N
 
 
 def _show_doubts(upload: Upload, reading: Reading, facts: coverage.Overview) -> None:
-    st.markdown(f"Read {coverage.in_words(reading.votes)}.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corrections.question(upload, reading)
+        st.markdown(f"Read {coverage.in_words(reading.votes)}.")
     for doubt in reading.doubts:
         st.warning(markdown(doubt), icon=":material/help:")
-    corrections.question(upload, reading)
     coverage.warn_of_few_sources(facts)
 
 
-def _ask_for_names(votes: Votes) -> Votes:
-    if len(votes.sources) > MOST_NAMED or not all(map(str.isdecimal, votes.sources)):
-        return votes
+def _ask_for_names(sources: set[str]) -> dict[str, str]:
+    if len(sources) > MOST_NAMED or not all(map(str.isdecimal, sources)):
+        return {}
     with st.expander(
         "The file gives each source only a number. Name them (optional)", icon=":material/badge:"
     ):
         fields = st.container(horizontal=True)
-        names = {
-            source: fields.text_input(f"Source {source}", width=150)
-            for source in sorted(votes.sources, key=int)
+        return {
+            source: fields.text_input(f"Source {source}", width=150) for source in sorted(sources, key=int)
         }
-    return with_names(votes, names)
 
 
 def _show_account(upload: Upload, reading: Reading) -> None:
@@ -85,16 +85,20 @@ def _show_problem(problem: InputError, project: Project | None) -> None:
     st.error(markdown(problem.message) + unchanged, icon=":material/error:")
 
 
-def _buttons(upload: Upload, reading: Reading, project: Project | None) -> None:
+def _buttons(
+    upload: Upload, reading: Reading, kept: list[str], names: dict[str, str], project: Project | None
+) -> None:
+    form = {name: with_names(upload.readings[name].votes, names) for name in kept}
     with st.container(horizontal=True):
-        too_few = len(reading.votes.classes) < 2
-        fit = st.button("Fit these votes", type="primary", icon=":material/arrow_forward:", disabled=too_few)
-        load = st.button("Load without fitting")
+        too_few = all(len(votes.classes) < 2 for votes in form.values())
+        label = f"Fit these {len(form):,} questions" if len(form) > 1 else "Fit these votes"
+        fit = st.button(label, type="primary", icon=":material/arrow_forward:", disabled=too_few)
+        load = st.button("Load without fitting", disabled=not form)
         if project is not None:
             with st.popover("Add to the open project", icon=":material/library_add:"):
-                _add_batch(upload, reading, project)
+                _add_batch(upload, reading, kept, project, names)
     if fit or load:
-        session.open_votes(reading.votes, upload.name(reading))
+        session.open_votes(form, upload.name(reading))
         clear_files()
         if fit:
             session.start_fit()
@@ -102,38 +106,49 @@ def _buttons(upload: Upload, reading: Reading, project: Project | None) -> None:
         st.rerun()
 
 
-def _add_batch(upload: Upload, reading: Reading, project: Project) -> None:
+def _add_batch(
+    upload: Upload, reading: Reading, kept: list[str], project: Project, names: dict[str, str]
+) -> None:
     st.markdown(f"They join {code(project.name)} as its next round. Items and sources are matched by name.")
-    name, votes = upload.name(reading), reading.votes
+    joining = questions.joining(upload, reading, kept, project)
+    if not (more := {question: with_names(votes, names) for question, votes in joining.items()}):
+        return
+    # The questions share their items, so one of them stands for all.
+    name, form = upload.name(reading), project.all_votes()
+    sample = next((question for question in more if question in form), next(iter(more)))
+    held, votes = form.get(sample) or project.votes(), more[sample]
     minted = all(layout.minted for _, layout in reading.layouts)
-    same = same_content(project.votes(), votes, minted)
-    restarted = restarted_ids(project.votes(), votes) - same.keys()
+    same = same_content(held, votes, minted)
+    restarted = restarted_ids(held, votes) - same.keys()
     if same:
         st.info(f"Lined up {count(len(same), 'item')} that the project has under another id.")
     if restarted:
         st.info(
             f"The project has {len(restarted):,} of these ids for other content. Both are kept, as two items."
         )
-    known = len(set(votes.items).intersection(project.votes().items) - restarted - same.keys())
+    known = len(set(votes.items).intersection(held.items) - restarted - same.keys())
     new_items = bool(known) and st.checkbox(
         f"These are other items, though the project has {known:,} of their ids",
         not restarted and all(layout.numbered for _, layout in reading.layouts),
         help="Tick this where the ids are only row numbers.",
     )
     if st.button("Add and fit", type="primary"):
-        expected = len(project.votes()) + len(votes)
+        expected = _size(form) + _size(more)
+        how = {"repeats": upload.options.repeats, "new_items": new_items, "minted": minted}
         try:
-            project.change_votes(
-                lambda old: add_batch(old, votes, name, upload.options.repeats, new_items, minted)
-            )
+            project.change_questions(lambda old: add_round(old, more, name, **how))
         except InputError as problem:
             _show_problem(problem, project)
             return
-        if dropped := max(expected - len(project.votes()), 0):
+        if dropped := max(expected - _size(project.all_votes()), 0):
             session.leave_notice(f"{count(dropped, 'vote')} exported twice or revised counted once.")
         clear_files()
         session.start_fit()
         session.go_to("rounds")
+
+
+def _size(form: Form) -> int:
+    return sum(map(len, form.values()))
 
 
 def _add_side_files(upload: Upload, project: Project | None) -> None:
@@ -143,15 +158,15 @@ def _add_side_files(upload: Upload, project: Project | None) -> None:
     try:
         tables = upload.side_tables()
         sides = tables["items"], tables["gold"], tables["anchor"]
-        votes, notes = with_side_tables(project.votes(), *sides)
+        form, notes = with_sides(project.all_votes(), project.question, *sides)
     except InputError as problem:
         _show_problem(problem, project)
         return
     for note in notes:
         st.info(markdown(note))
-    account.show_first_items(votes)
+    account.show_first_items(form[project.question])
     if st.button("Add to the open project", type="primary", icon=":material/library_add:"):
-        project.change_votes(lambda old: with_side_tables(old, *sides)[0])
+        project.change_questions(lambda old: with_sides(old, project.question, *sides)[0])
         session.leave_notice("Added to the project.")
         clear_files()
         st.rerun()

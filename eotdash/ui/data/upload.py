@@ -7,10 +7,11 @@ from typing import Any
 import streamlit as st
 
 from eotdash.errors import InputError
+from eotdash.readers.forms import Form, matched, menus
 from eotdash.readers.layout import Layout
 from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, ReadOptions
-from eotdash.readers.read import Reading, read_tables
+from eotdash.readers.read import Reading, read_questions
 from eotdash.readers.side_tables import open_side_file
 from eotdash.readers.table import Table
 from eotdash.ui.data.coverage import Overview, overview
@@ -35,6 +36,12 @@ class Upload:
     last_reading: Reading | None = None
     """Likewise, for the controls that list its values."""
     outcome: tuple[Reading, Overview] | InputError | None = None
+    """Of the question that is being previewed."""
+    readings: dict[str, Reading] = field(default_factory=dict)
+    """Of every question."""
+    own: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The corrections of the other questions' classes."""
+    _again: tuple[object, dict[str, Reading]] = field(default_factory=lambda: (None, {}))
 
     def __post_init__(self) -> None:
         self._first_options = self.options
@@ -56,7 +63,9 @@ class Upload:
             changes = {"question": None} | changes
         if "question" in changes and self.last_reading and self.last_reading.question:
             # The values that were chosen are another question's.
-            changes = {"abstain": None, "merge": {}, "classes": self._first_options.classes} | changes
+            self.own[self._previewed()] = _of_one_question(self.options)
+            self.own = self.own if changes["question"] else {}
+            changes = self.own.pop(changes["question"], _of_one_question(self._first_options)) | changes
         if changes.get("sources"):  # The later choice holds.
             roles = (f"{role}_column" for role in ("gold", "text", "time", "batch"))
             changes = {
@@ -73,13 +82,34 @@ class Upload:
             with st.spinner("Reading…"):
                 try:
                     self.tables = self.tables or open_files(self.files, self.options)
-                    reading = read_tables(self.tables, self.options, **self.side_tables())
+                    self.readings = self._read(self.options, {})
+                    reading = next(each for each in self.readings.values() if each.is_default)
                     self.layouts = [layout for _, layout in reading.layouts]
                     self.last_reading = reading
                     self.outcome = reading, overview(reading.votes)
                 except InputError as problem:
                     self.outcome = problem.with_traceback(None)
         return self.outcome
+
+    def read_for(self, form: Form, own: dict[str, dict[str, Any]] | None = None) -> dict[str, Reading]:
+        """By the names of a project's questions, and with what it knows of them."""
+        key = self.revision, menus(form), own
+        if (own or menus(form)) and self._again[0] != key:
+            self._again = key, self._read(replace(self.options, menus=menus(form)), own or {})
+        return matched(form, self._again[1] if self._again[0] == key else self.readings)
+
+    def _read(self, options: ReadOptions, known: dict[str, dict[str, Any]]) -> dict[str, Reading]:
+        others = set(self.last_reading.questions if self.last_reading else ()) - {self._previewed()}
+        own = {name: self.own.get(name, _of_one_question(GUESS)) for name in others}
+        own |= {name: own.get(name, {}) | changes for name, changes in known.items()}
+        return read_questions(self.tables, options, **self.side_tables(), own=own)
+
+    def _previewed(self) -> str:
+        return self.options.question or (self.last_reading.asked if self.last_reading else "")
+
+
+def _of_one_question(options: ReadOptions) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("abstain", "merge", "classes", "default_class")}
 
 
 def pick_files() -> Upload | None:

@@ -38,7 +38,7 @@ def show_fit_button(project: Project) -> None:
         if fitted and st.button("See the ranking", type="primary" if current else "secondary"):
             session.go_to("health")
         st.button(
-            "Fit again" if fitted else "Fit",
+            session.fit_label(project, "Fit again" if fitted else "Fit"),
             type="secondary" if current else "primary",
             icon=":material/play_arrow:",
             disabled=session.is_fitting(project),

@@ -19,7 +19,7 @@ def when(time: str) -> str:
 
 def show_projects(current: Project | None) -> None:
     for project in shelf().projects():
-        _project_row(project, project == current)
+        _project_row(project, current is not None and project.folder == current.folder)
     for project, reason in shelf().refused().items():
         st.warning(f"The project in the folder {code(project.id)} can't be opened. {literal(reason)}")
     imports = st.session_state.get("imports", 0)
@@ -36,7 +36,12 @@ def _project_row(project: Project, is_open: bool) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"project_{project.id}"):
         with st.container(gap=None):
             st.text(manifest.name)
-            st.caption(f"{count(len(manifest.fits), 'fit')} · last opened {when(manifest.opened)}")
+            every = manifest.questions.values()
+            questions = f"{len(every):,} questions · " * (len(every) > 1)
+            st.caption(
+                f"{questions}{count(sum(len(each.fits) for each in every), 'fit')} · last opened "
+                f"{when(manifest.opened)}"
+            )
         if is_open:
             st.badge("Current", color="blue")
         else:

@@ -10,7 +10,8 @@ from eotdash.analysis.gold.checking import Verdict, blind_sheet, disputed_items,
 from eotdash.analysis.labels.exhibits import exhibits
 from eotdash.analysis.labels.items import votes_in_words
 from eotdash.analysis.verdict import judge
-from eotdash.readers.side_tables import open_side_file, with_side_tables
+from eotdash.readers.forms import with_sides
+from eotdash.readers.side_tables import open_side_file
 from eotdash.ui.shell.session import ShownFit, leave_notice
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.exhibit import show_exhibit, slow_to_wake
@@ -150,7 +151,9 @@ def show_sheet(shown: ShownFit) -> None:
         turn = st.session_state.get("sheet turn", 0)
         if file := st.file_uploader("The filled sheet", key=f"sheet {turn}"):
             table = open_side_file((file.name, file.getvalue()))
-            shown.project.change_votes(lambda votes: with_side_tables(votes, None, None, table)[0])
+            shown.project.change_questions(
+                lambda form: with_sides(form, shown.project.question, None, None, table)[0]
+            )
             st.session_state["sheet turn"] = turn + 1
             leave_notice("The sheet's labels were added.")
             st.rerun()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.ui.shell import meeting, session
+from eotdash.ui.shell import meeting, questions, session
 from eotdash.ui.shell.page_files import menu
 from eotdash.ui.widgets.text import markdown
 
@@ -46,6 +46,7 @@ def run_page() -> None:
                 st.sidebar.text(project.name)
             if st.query_params.get("project") != project.id:
                 st.query_params["project"] = project.id
+            questions.show_selector(project)
         page.run()
     except InputError as error:
         show_error(error)

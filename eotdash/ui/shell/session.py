@@ -1,5 +1,6 @@
 """The project that this tab has open, and what a page needs from it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
@@ -14,7 +15,7 @@ from eotdash.ui.shell.page_files import page_files
 from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.votes import Votes
-from eotdash.workspace.fitting import fit_project
+from eotdash.workspace.fitting import due_fits, fit_due
 from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 
@@ -47,7 +48,7 @@ def open_project(project: Project) -> None:
     st.session_state["project_id"] = st.query_params["project"] = project.id
 
 
-def open_votes(votes: Votes, name: str, settings: Settings | None = None) -> Project:
+def open_votes(votes: Votes | Mapping[str, Votes], name: str, settings: Settings | None = None) -> Project:
     """Save these votes as a new project, and open it."""
     project = shelf().create(votes, name, settings)
     open_project(project)
@@ -91,7 +92,7 @@ def require_fit(alerts: bool = True) -> ShownFit:
             )
         else:
             st.info("These votes have not been fitted yet.", icon=":material/tune:")
-            st.button("Fit now", type="primary", on_click=start_fit)
+            st.button(fit_label(project, "Fit now"), type="primary", on_click=start_fit)
         st.stop()
     mark_older_results(project)
     name_the_left_out(project, shown.saved.request.settings.exclude)
@@ -129,19 +130,25 @@ def shown_fit() -> ShownFit | None:
 
 
 def start_fit(**changes: Any) -> None:
-    """Fit the open project in the worker, after these changes to its settings."""
+    """Fit the open question in the worker, after these changes to the settings, and all that need it."""
     project = require_project()
     if changes:
         project.change_settings(**changes)
-    request = project.request()
+    due = due_fits(project)
     running = jobs.latest(fit_job(project))
-    if running is None or not running.active or running.args != (project, request):
+    if running is None or not running.active or running.args != (due,):
         project.mark_unfinished(True)
-        jobs.start(fit_job(project), fit_project, project, request)
+        jobs.start(fit_job(project), fit_due, due)
+
+
+def fit_label(project: Project, otherwise: str) -> str:
+    """For a button that calls `start_fit`."""
+    due, every = len(due_fits(project)), len(project.questions())
+    return f"Fit {'all ' * (due == every)}{due:,} questions" if due > 1 else otherwise
 
 
 def fit_job(project: Project) -> str:
-    return f"fit {project.id}"
+    return f"fit {project.folder.name}"
 
 
 def is_fitting(project: Project) -> bool:
@@ -156,7 +163,7 @@ def show_fit_progress(project: Project) -> None:
         if job is not None:
             ended = not job.active
             # Why a fit failed stops being news once its votes or settings have been changed.
-            if not ended or job.args == (project, project.request()):
+            if not ended or (project, project.request()) in job.args[0].values():
                 jobs.result(fit_job(project))
             if ended and project.manifest().unfinished:
                 project.mark_unfinished(False)
@@ -181,4 +188,4 @@ def mark_older_results(project: Project, offer_fit: bool = True) -> None:
                 icon=":material/history:",
             )
             if offer_fit and not is_fitting(project):
-                st.button("Fit again", on_click=start_fit)
+                st.button(fit_label(project, "Fit again"), on_click=start_fit)

@@ -1,0 +1,105 @@
+"""Several questions side by side: each source's health on each, and all their labels."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.sources.ranking import STRONGER, WEAKER
+from eotdash.tally.agreement import agreement
+from eotdash.votes import Votes
+
+SLIGHT = 0.2
+"""An alpha below this is little better than chance."""
+MARKS = {STRONGER: "▲", WEAKER: "▼"}
+
+
+def standings(diagnosis: Diagnosis) -> pd.DataFrame:
+    """One question's rows of the overview."""
+    columns = ["source", "votes", "health", "health_low", "health_high", "standing"]
+    alpha = agreement(diagnosis.votes).alpha
+    return diagnosis.sources[columns].assign(alpha=np.nan if alpha is None else alpha)
+
+
+def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """With `question` as the first column."""
+    return pd.concat(tables, names=["question", None]).reset_index("question").reset_index(drop=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    table: pd.DataFrame
+    """The questions' `standings`, stacked."""
+
+    @cached_property
+    def alphas(self) -> pd.Series:
+        """By question."""
+        return self.table.groupby("question", sort=False)["alpha"].first()
+
+    @property
+    def disputed(self) -> list[str]:
+        """The questions with hardly any agreement, the worst first."""
+        return list(self.alphas[self.alphas < SLIGHT].sort_values().index)
+
+    @cached_property
+    def uneven(self) -> dict[str, tuple[list[str], list[str]]]:
+        """The questions that a source is clearly stronger and clearly weaker on, if it has a weak one.
+
+        Those with both come first.
+        """
+        found = defaultdict[str, tuple[list[str], list[str]]](lambda: ([], []))
+        clear = self.table.loc[self.table["standing"].isin(MARKS), ["source", "question", "standing"]]
+        for source, question, standing in clear.itertuples(index=False):
+            found[source][standing == WEAKER].append(question)
+        weak = [(source, both) for source, both in found.items() if both[1]]
+        return dict(sorted(weak, key=lambda pair: (-min(map(len, pair[1])), -len(pair[1][1]), pair[0])))
+
+    def sources(self, most: int) -> list[str]:
+        """Those with the most votes, the healthiest on average first."""
+        each = self.table.groupby("source").agg(votes=("votes", "sum"), health=("health", "mean"))
+        return list(each.nlargest(most, "votes").sort_values("health", ascending=False).index)
+
+
+def all_labels(labels: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """From each question's labels.csv. Their classes differ, so only the likeliest's probability is kept."""
+    return stacked(
+        {
+            name: table[["item", "label", "status", "majority"]].assign(
+                probability=table.filter(regex="^p_").max(axis=1)
+            )
+            for name, table in labels.items()
+        }
+    )
+
+
+def label_sets(labels: Mapping[str, pd.DataFrame], form: Mapping[str, Votes]) -> pd.DataFrame:
+    """A row per multi-label answer and item: the options in its `labels`, and those `undecided`.
+
+    An option is undecided with a tie, no vote or no fit.
+    """
+    rows = defaultdict[tuple[str, str], tuple[list[str], list[str]]](lambda: ([], []))
+    for name, table in labels.items():
+        if form[name].option:
+            answer, option = form[name].option
+            for item, label in zip(table["item"], table["label"].fillna(""), strict=True):
+                ticked, undecided = rows[answer, item]
+                if label != "no":
+                    (ticked if label else undecided).append(option)
+    for answer, option in (
+        votes.option for name, votes in form.items() if votes.option and name not in labels
+    ):
+        for (of, _), (_, undecided) in rows.items():
+            undecided += [option] * (of == answer)
+    columns = ["question", "item", "labels", "undecided"]
+    return pd.DataFrame([(*key, *lists) for key, lists in rows.items()], columns=columns)
+
+
+def sets_as_text(sets: pd.DataFrame) -> pd.DataFrame:
+    """For CSV, with each list as JSON."""
+    lists = sets[["labels", "undecided"]].map(lambda names: json.dumps(names, ensure_ascii=False))
+    return sets.assign(**lists)

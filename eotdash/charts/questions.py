@@ -1,0 +1,69 @@
+"""Sources against questions, with each question's agreement beside them."""
+
+import altair as alt
+import pandas as pd
+
+from eotdash.analysis.questions import MARKS, SLIGHT, Overview
+from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, WEAKER
+from eotdash.charts import theme
+
+PICK = "pick"
+"""The name of the selection that a click makes. It holds `question`."""
+_ROW_HEIGHT = 22
+_STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=["#7db5dc", "#f0f1f3", "#f0a04b"])
+
+
+def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
+    """The questions with the least agreement come first."""
+    alphas = overview.alphas.sort_values()
+    questions = list(alphas.index)
+    rows = alt.Scale(domain=questions, paddingInner=0, paddingOuter=0)
+    pick = alt.selection_point(PICK, fields=["question"], toggle=False)
+    height = alt.Step(_ROW_HEIGHT if len(questions) > 8 else 34)
+
+    shown = pd.DataFrame({"alpha": alphas, "end": alphas.clip(lower=0)}).reset_index()
+    base = alt.Chart(shown).encode(
+        y=alt.Y("question:N", title=None, scale=rows, axis=theme.name_axis(questions, 32)),
+        tooltip=["question", alt.Tooltip("alpha:Q", format=".2f")],
+    )
+    x = alt.X(
+        "end:Q",
+        title="Agreement (alpha)",
+        scale=alt.Scale(domain=[0, 1.25], nice=False),
+        axis=alt.Axis(orient="top", values=[0, 0.5, 1], format="~g"),
+    )
+    colour = alt.when(alt.datum.alpha < SLIGHT).then(alt.value(theme.BAD)).otherwise(alt.value(theme.NEUTRAL))
+    bars = base.mark_bar(height=12).encode(x=x, color=colour)
+    figures = base.mark_text(align="left", dx=4, fontSize=12, fontWeight="bold").encode(
+        x=x, text=alt.Text("alpha:Q", format=".2f"), color=colour
+    )
+
+    table = overview.table[overview.table["source"].isin(sources)].dropna(subset="health")
+    text = table["standing"].map(MARKS).fillna("") + table["health"].map("{:z.2f}".format).astype("str")
+    width = min(96, 720 // len(sources))
+    slant = 45 if max(map(len, sources)) * 7 > width else 0
+    grid = alt.Chart(table.assign(text=text)).encode(
+        x=alt.X(
+            "source:N",
+            title=None,
+            scale=alt.Scale(domain=sources, paddingInner=0, paddingOuter=0),
+            axis=theme.name_axis(sources, 18, orient="top", labelAngle=slant),
+        ),
+        y=alt.Y("question:N", scale=rows, axis=None),
+        tooltip=[
+            "question",
+            "source",
+            "standing",
+            *(alt.Tooltip(f"health{end}:Q", format=".2f") for end in ("", "_low", "_high")),
+            alt.Tooltip("votes:Q", format=","),
+        ],
+    )
+    cells = grid.mark_rect(stroke="white", cursor="pointer").encode(
+        color=alt.Color("standing:N", scale=_STANDING, legend=None)
+    )
+    numbers = grid.mark_text(fontSize=11, color=theme.INK, cursor="pointer").encode(text="text:N")
+    return alt.hconcat(
+        (bars + figures).properties(width=130, height=height),
+        (cells.add_params(pick) + numbers).properties(width=alt.Step(width), height=height),
+        spacing=6,
+    )

@@ -1,0 +1,118 @@
+"""New votes and known labels for a form whose questions are held already, each as `Votes` by its name."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from eotdash.errors import InputError
+from eotdash.message import Message
+from eotdash.readers import batches
+from eotdash.readers.build.questions import Question, known_about
+from eotdash.readers.cells import fold
+from eotdash.readers.open.files import about
+from eotdash.readers.options import ReadOptions
+from eotdash.readers.read import Reading, read_questions, read_tables
+from eotdash.readers.side_tables import with_side_tables
+from eotdash.readers.table import Table
+from eotdash.votes import UNKNOWN, Votes
+
+Form = Mapping[str, Votes]
+_ABOUT_SOURCES = ("sources", "groups", "kinds", "reference", "margin")
+
+
+def menus(form: Form) -> dict[str, list[str]]:
+    """The options of each multi-label answer."""
+    found = defaultdict[str, list[str]](list)
+    for answer, option in (votes.option for votes in form.values() if votes.option):
+        found[answer].append(option)
+    return dict(found)
+
+
+def matched(form: Form, readings: Mapping[str, Reading]) -> dict[str, Reading]:
+    """Under the names that the form has for them, and else under their own."""
+
+    def identity(name: str, votes: Votes) -> tuple[str, ...]:
+        return tuple(map(fold, votes.option or (name,)))
+
+    names = {(fold(name),): name for name in form} | {identity(name, form[name]): name for name in form}
+    return {
+        names.get(identity(each.asked, each.votes)) or names.get((fold(each.asked),), each.asked): each
+        for each in readings.values()
+    }
+
+
+def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides: Table | None) -> Reading:
+    """New votes on the question that these answer, even where the tables hold others too."""
+    if votes.question and not (options.question or options.label):
+        form = {votes.question: votes}
+        options = replace(options, menus=menus(form))
+        found = matched(form, read_questions(tables, replace(options, classes=None, default_class=None)))
+        if votes.question not in found and len(found) > 1:
+            said = (
+                "These votes answer {others:12}, and the fit is of {name}. Choose the question{--question}."
+            )
+            raise InputError(Message(said, others=list(found), name=votes.question))
+        options = replace(options, question=found[votes.question].question if len(found) > 1 else None)
+    return read_tables(tables, options, *sides)
+
+
+def add_round(form: Form, more: Form, name: str, **how: Any) -> dict[str, Votes]:
+    """`add_batch` for each question that has something new. One that the form lacks is added."""
+    rounds = dict.fromkeys(each for votes in form.values() for each in batches.round_names(votes.batches))
+    name, joined = batches.unused_round(list(rounds), name), {}
+    for question, votes in more.items():
+        old = form.get(question) or _unanswered(votes, next(iter(form.values())))
+        with about(question), suppress(batches.NothingNewError):
+            new = batches.add_batch(old, votes, name, **how)
+            silent = set(new.sources) - {new.sources[code] for code in np.unique(new.source)}
+            joined[question] = new if question in form else new.without_sources(silent)
+    if not joined:
+        raise InputError("The project has all of these votes already.")
+    return {**form, **joined}
+
+
+def _unanswered(votes: Votes, other: Votes) -> Votes:
+    """A new question with another's items and sources, so that its own are matched to those."""
+    none = np.full_like(other.gold, UNKNOWN)
+    shared = {name: getattr(other, name) for name in ("items", "item_info", "batches", *_ABOUT_SOURCES)}
+    return replace(votes.select(np.zeros(len(votes), bool)), gold=none, anchor=none, **shared)
+
+
+def without_round(votes: Votes, name: str) -> Votes:
+    """A question may lack the round, or have no other."""
+    inside = batches.in_round(votes.batches, name)
+    if all(inside):
+        return votes.select(np.zeros(len(votes), bool))
+    return batches.without_round(votes, name) if any(inside) else votes
+
+
+def with_sides(
+    form: Form, default: str, items: Table | None, gold: Table | None, anchor: Table | None
+) -> tuple[dict[str, Votes], list[Message]]:
+    """Known labels go to the question that a row or a column names, and otherwise to the `default`."""
+    offered, asked = menus(form), {name: Question(name, ()) for name in form}
+    for name, (answer, option) in ((name, votes.option) for name, votes in form.items() if votes.option):
+        asked[name] = Question(name, (), answer, option, menu=offered[answer])
+    changed, notes, told = {}, [], []
+    for name, votes in form.items():
+        with about(name):
+            known = [
+                known_about(asked[name], table, [*asked.values()], asked[default])
+                if table and name
+                else table
+                for table in (gold, anchor)
+            ]
+            changed[name], more = with_side_tables(votes, items, known[0], known[1])
+        told += [name] * any(known)
+        notes += more
+    return changed, list(dict.fromkeys([where_known(told)] * bool(default and (gold or anchor)) + notes))
+
+
+def where_known(questions: list[str]) -> Message:
+    if not questions:
+        return Message("None of the known labels is about these questions.")
+    return Message("Took the known labels to be about {questions:12}.", questions=questions)

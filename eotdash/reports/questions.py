@@ -1,0 +1,87 @@
+"""Reports that cover several questions: an overview, and then each question's own report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import pandas as pd
+from markupsafe import Markup
+
+from eotdash.analysis.coaching.feedback import batches_of, feedback
+from eotdash.analysis.coaching.meetings import batch_review, private_questions
+from eotdash.analysis.questions import MARKS, Overview, stacked, standings
+from eotdash.analysis.sources.ranking import STRONGER, WEAKER
+from eotdash.message import Message
+from eotdash.reports.render import render
+from eotdash.reports.team import Reports, ReportSet
+
+MOST_COLUMNS = 12
+MOST_NAMED = 3
+
+
+def overview_headline(overview: Overview) -> Iterator[Message]:
+    """Where the sources agree least, and then who is weak on which question."""
+    alphas = overview.alphas.dropna().sort_values()
+    if overview.disputed:
+        yield Message("The sources agree little more than chance on {names:5}.", names=overview.disputed)
+    elif len(alphas) > 1:
+        said = "The sources agree most on {best} (alpha {high:.2f}), and least on {worst} ({low:.2f})."
+        yield Message(
+            said, best=alphas.index[-1], high=alphas.iloc[-1], worst=alphas.index[0], low=alphas.iloc[0]
+        )
+    for source, (strong, weak) in islice(overview.uneven.items(), MOST_NAMED):
+        said = "{source} is clearly " + "stronger on {strong:3}, but " * bool(strong) + "weaker on {weak:3}."
+        yield Message(said, source=source, strong=strong, weak=weak)
+    if not overview.uneven:
+        yield Message("No source is clearly weaker than the middle on any question.")
+
+
+def together(reports: Mapping[str, Reports], unfitted: Sequence[str] = ()) -> ReportSet:
+    return reports[""] if "" in reports else FormReports(reports, unfitted)
+
+
+@dataclass(frozen=True)
+class FormReports(ReportSet):
+    questions: Mapping[str, Reports]
+    unfitted: Sequence[str] = ()
+
+    @cached_property
+    def sources(self) -> Sequence[str]:
+        return list(dict.fromkeys(source for each in self.questions.values() for source in each.sources))
+
+    def guidelines(self) -> pd.DataFrame:
+        table = stacked({name: each.guidelines() for name, each in self.questions.items()})
+        return table[[*table.columns[1:], "question"]]
+
+    def team(self) -> str:
+        overview = Overview(stacked({name: standings(r.diagnosis) for name, r in self.questions.items()}))
+        assessed = overview.table.dropna(subset="health")
+        return render(
+            "team_questions.html",
+            since=(),
+            headline=list(overview_headline(overview)),
+            alphas=overview.alphas.dropna().to_dict(),
+            sources=overview.sources(MOST_COLUMNS),
+            all_sources=len(self.sources),
+            cells={(row.question, row.source): row for row in assessed.itertuples()},
+            marks=MARKS,
+            kinds={STRONGER: "stronger", WEAKER: "weaker"},
+            unfitted=self.unfitted,
+            sections=[(name, _main(each.team())) for name, each in self.questions.items()],
+        )
+
+    def person(self, source: str, batch: str | None = None) -> str:
+        """Of the questions that they answered, in that batch if one is given."""
+        left_out = [name for each in self.questions.values() for name in each.diagnosis.settings.exclude]
+        called, sections = private_questions(list(self.questions), [*self.sources, *left_out], source), []
+        for name, each in self.questions.items():
+            if source in each.sources and batch in (None, *batches_of(each.diagnosis.votes, source)):
+                summary = feedback(each.diagnosis.once(batch_review, batch), source).summary
+                sections.append((called[name], summary, _main(each.person(source, batch))))
+        return render("annotator_questions.html", since=(), source=source, sections=sections)
+
+
+def _main(report: str) -> Markup:
+    """Without its title and footer. The tags can only be the template's, since users' text is escaped."""
+    return Markup(report.partition("<main>")[2].rpartition("</main>")[0])

@@ -1,0 +1,61 @@
+"""The one control that switches every page to another question."""
+
+import streamlit as st
+
+from eotdash.analysis.coaching.meetings import private_questions
+from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.ui.shell import meeting
+from eotdash.workspace.project import Project
+
+OVERVIEW = "all questions"
+"""The key of Health's choice between the overview and the open question."""
+
+# In the page's top bar, where it is always in view and pushes no chart down. A meeting has no sidebar.
+_IN_THE_BAR = """<style>
+[data-testid="stLayoutWrapper"]:has(> .st-key-question_bar) {
+  position: fixed; top: .6rem; right: 9rem; width: min(26rem, 45vw); z-index: 999991;
+}
+</style>"""
+
+
+def show_selector(project: Project) -> None:
+    questions = project.questions()
+    if len(questions) == 1:
+        return
+    source = meeting.current()
+    called = {name: name for name in questions} if source is None else _of_a_meeting(project, source)
+    labels = {questions[name].id: label for name, label in called.items()}
+    if project.id not in labels:
+        return
+    # A key for each question, so that the box follows a choice that was made elsewhere.
+    key = f"question {project.id}"
+    st.html(_IN_THE_BAR)
+    with st.container(key="question_bar", horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown("**Question**", width="content")
+        st.selectbox(
+            "Question",
+            list(labels),
+            list(labels).index(project.id),
+            labels.__getitem__,
+            key,
+            on_change=lambda: open_question(st.session_state[key]),
+            label_visibility="collapsed",
+        )
+
+
+def open_question(project_id: str) -> None:
+    st.session_state["project_id"] = st.query_params["project"] = project_id
+    st.session_state[OVERVIEW] = False
+
+
+def _of_a_meeting(project: Project, source: str) -> dict[str, str]:
+    """Only those with feedback for this person. Another would end the meeting, and show the menu."""
+    fits = project.shown_fits()
+    fitted = {name: each.once(saved, _sources) for name, (each, saved) in fits.items()}
+    everyone = {name for votes in project.all_votes().values() for name in votes.sources}
+    called = private_questions(list(fits), everyone, source)
+    return {name: label for name, label in called.items() if source in fitted[name]}
+
+
+def _sources(diagnosis: Diagnosis) -> tuple[str, ...]:
+    return diagnosis.votes.sources
