@@ -16,14 +16,17 @@ from eotdash.votes import Votes
 
 SLIGHT = 0.2
 """An alpha below this is little better than chance."""
+LOPSIDED = 0.9
+"""With this share of the votes in one class, alpha is about the other classes."""
 MARKS = {STRONGER: "▲", WEAKER: "▼"}
 
 
 def standings(diagnosis: Diagnosis) -> pd.DataFrame:
     """One question's rows of the overview."""
     columns = ["source", "votes", "health", "health_low", "health_high", "standing"]
-    alpha = agreement(diagnosis.votes).alpha
-    return diagnosis.sources[columns].assign(alpha=np.nan if alpha is None else alpha)
+    votes = diagnosis.votes
+    alpha, commonest = agreement(votes).alpha, np.bincount(votes.label).max() / len(votes)
+    return diagnosis.sources[columns].assign(alpha=np.nan if alpha is None else alpha, commonest=commonest)
 
 
 def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -45,6 +48,12 @@ class Overview:
     def disputed(self) -> list[str]:
         """The questions with hardly any agreement, the worst first."""
         return list(self.alphas[self.alphas < SLIGHT].sort_values().index)
+
+    @property
+    def lopsided(self) -> list[str]:
+        """The disputed questions on which nearly all votes are the same."""
+        found = set(self.table.loc[self.table["commonest"] >= LOPSIDED, "question"])
+        return [name for name in self.disputed if name in found]
 
     @cached_property
     def uneven(self) -> dict[str, tuple[list[str], list[str]]]:

@@ -4,13 +4,15 @@ import altair as alt
 import pandas as pd
 
 from eotdash.analysis.questions import MARKS, SLIGHT, Overview
-from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, WEAKER
+from eotdash.analysis.sources.ranking import WEAKER
 from eotdash.charts import theme
 
 PICK = "pick"
 """The name of the selection that a click makes. It holds `question`."""
 _ROW_HEIGHT = 22
-_STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=["#7db5dc", "#f0f1f3", "#f0a04b"])
+_HEALTH = alt.Scale(domain=[0, 0.5, 1], range=theme.SHARE_RAMP, clamp=True, interpolate="lab")
+_PALE_UP_TO = 0.62
+_WEAK = "#f0a04b"
 
 
 def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
@@ -58,12 +60,20 @@ def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
             alt.Tooltip("votes:Q", format=","),
         ],
     )
+    weaker = alt.datum.standing == WEAKER
     cells = grid.mark_rect(stroke="white", cursor="pointer").encode(
-        color=alt.Color("standing:N", scale=_STANDING, legend=None)
+        color=alt.when(weaker)
+        .then(alt.value(_WEAK))
+        .otherwise(alt.Color("health:Q", scale=_HEALTH, legend=None))
     )
-    numbers = grid.mark_text(fontSize=11, color=theme.INK, cursor="pointer").encode(text="text:N")
+    ink = alt.when(~weaker & (alt.datum.health > _PALE_UP_TO)).then(alt.value("white"))
+    numbers = grid.mark_text(fontSize=12, cursor="pointer").encode(
+        text="text:N", fill=ink.otherwise(alt.value(theme.INK))
+    )
     return alt.hconcat(
         (bars + figures).properties(width=130, height=height),
-        (cells.add_params(pick) + numbers).properties(width=alt.Step(width), height=height),
+        (cells.add_params(pick) + numbers)
+        .resolve_scale(fill="independent")
+        .properties(width=alt.Step(width), height=height),
         spacing=6,
     )

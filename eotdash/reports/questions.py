@@ -30,6 +30,9 @@ def overview_headline(overview: Overview) -> Iterator[Message]:
         yield Message(
             said, best=alphas.index[-1], high=alphas.iloc[-1], worst=alphas.index[0], low=alphas.iloc[0]
         )
+    if overview.lopsided:
+        said = "On {names:5}, nearly all votes are for one class: what they don't agree on is the exceptions."
+        yield Message(said, names=overview.lopsided)
     for source, (strong, weak) in islice(overview.uneven.items(), MOST_NAMED):
         said = "{source} is clearly " + "stronger on {strong:3}, but " * bool(strong) + "weaker on {weak:3}."
         yield Message(said, source=source, strong=strong, weak=weak)

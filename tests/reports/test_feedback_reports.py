@@ -10,13 +10,13 @@ import pytest
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import feedback
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.api import Result
 from eotdash.cli.main import main
 from eotdash.examples import team
 from eotdash.message import PROSE
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import Reports, report_name
 from eotdash.workspace.archive import export_project
-from eotdash.workspace.fit_folder import save_fit
 from tests.coached import team_fit
 
 MARKUP = '<img src="http://example.org/x.png"><script>alert(1)</script>'
@@ -87,7 +87,7 @@ def test_the_manuals_command(tmp_path, monkeypatch):
 def test_the_command_writes_every_report(given, tmp_path, save_project):
     project = save_project(team_fit(), "Support tickets")
     project.record(a_decision("Needs a rule"))
-    save_fit(team_fit(), tmp_path / "fit", {})
+    Result(team_fit()).save(tmp_path / "fit")
     (tmp_path / "p.eotdash").write_bytes(export_project(project))
     arguments = {
         "folder": [tmp_path / "fit"],
