@@ -26,9 +26,8 @@ with button:
     show_fit_button(project)
 
 st.subheader("Settings")
-st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do.")
-if len(project.questions()) > 1:
-    st.caption("They hold for every question, except the class balance.")
+shared = " A change holds for every question, except one of the class balance." * bool(project.question)
+st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do." + shared)
 knobs = st.container()
 st.divider()
 show_model_choices(project)

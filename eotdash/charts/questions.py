@@ -9,7 +9,7 @@ from eotdash.charts import theme
 
 PICK = "pick"
 """The name of the selection that a click makes. It holds `question`."""
-_ROW_HEIGHT = 22
+_ROW_HEIGHT, _LETTERS = 22, 32
 _HEALTH = alt.Scale(domain=[0, 0.5, 1], range=theme.SHARE_RAMP, clamp=True, interpolate="lab")
 _PALE_UP_TO = 0.62
 _WEAK = "#f0a04b"
@@ -25,7 +25,7 @@ def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
 
     shown = pd.DataFrame({"alpha": alphas, "end": alphas.clip(lower=0)}).reset_index()
     base = alt.Chart(shown).encode(
-        y=alt.Y("question:N", title=None, scale=rows, axis=theme.name_axis(questions, 32)),
+        y=alt.Y("question:N", title=None, scale=rows, axis=theme.name_axis(questions, _LETTERS)),
         tooltip=["question", alt.Tooltip("alpha:Q", format=".2f")],
     )
     x = alt.X(
@@ -42,7 +42,7 @@ def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
 
     table = overview.table[overview.table["source"].isin(sources)].dropna(subset="health")
     text = table["standing"].map(MARKS).fillna("") + table["health"].map("{:z.2f}".format).astype("str")
-    width = min(96, 720 // len(sources))
+    width = min(96, (790 - 6 * min(max(map(len, questions)), _LETTERS)) // len(sources))
     slant = 45 if max(map(len, sources)) * 7 > width else 0
     grid = alt.Chart(table.assign(text=text)).encode(
         x=alt.X(
@@ -67,7 +67,7 @@ def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
         .otherwise(alt.Color("health:Q", scale=_HEALTH, legend=None))
     )
     ink = alt.when(~weaker & (alt.datum.health > _PALE_UP_TO)).then(alt.value("white"))
-    numbers = grid.mark_text(fontSize=12, cursor="pointer").encode(
+    numbers = grid.mark_text(fontSize=12 if width > 44 else 10, cursor="pointer").encode(
         text="text:N", fill=ink.otherwise(alt.value(theme.INK))
     )
     return alt.hconcat(

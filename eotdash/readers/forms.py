@@ -25,11 +25,12 @@ _ABOUT_SOURCES = ("sources", "groups", "kinds", "reference", "margin")
 
 
 def menus(form: Form) -> dict[str, list[str]]:
-    """The options of each multi-label answer."""
+    """For `ReadOptions`: each answer's options, which only a multi-label one has."""
     found = defaultdict[str, list[str]](list)
-    for answer, option in (votes.option for votes in form.values() if votes.option):
-        found[answer].append(option)
-    return dict(found)
+    for name, votes in form.items():
+        answer, *option = votes.option or (name,)
+        found[answer] += option
+    return {answer: options for answer, options in found.items() if answer}
 
 
 def matched(form: Form, readings: Mapping[str, Reading]) -> dict[str, Reading]:
@@ -97,13 +98,16 @@ def with_sides(
     offered, asked = menus(form), {name: Question(name, ()) for name in form}
     for name, (answer, option) in ((name, votes.option) for name, votes in form.items() if votes.option):
         asked[name] = Question(name, (), answer, option, menu=offered[answer])
+    every = [*asked.values()]
+    # A sheet from Check may be about a question that the form lacks.
+    for table in filter(None, (gold, anchor)):
+        if {"question", "sample"} <= table.cells.keys():
+            every += [Question(name, ()) for name in table.cells["question"].some]
     changed, notes, told = {}, [], []
     for name, votes in form.items():
         with about(name):
             known = [
-                known_about(asked[name], table, [*asked.values()], asked[default])
-                if table and name
-                else table
+                known_about(asked[name], table, every, asked[default]) if table and name else table
                 for table in (gold, anchor)
             ]
             changed[name], more = with_side_tables(votes, items, known[0], known[1])

@@ -54,7 +54,7 @@ class ReadOptions:
     """Which to read, where the files hold several."""
     question_column: str | None = None
     menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The options of answers that are known to be multi-label. A small batch may not show that."""
+    """What a form is known to ask, with a multi-label answer's options. A small batch may not show it."""
 
     def __post_init__(self) -> None:
         # Python callers pass lists, single values and numbers; cells are compared as text.

@@ -44,6 +44,8 @@ def test_a_version_1_project_opens_whole(saved_project):
         ("003", "unclear", "Ambiguous."),
     ]
 
+    assert saved_project.questions() == {"": saved_project}
+    assert saved_project.all_votes()[""].to_frame().equals(votes.to_frame())
     first, second = map(saved_project.diagnosis, saved_project.fits())
     assert saved_project.shown_fit().number == 2
     assert first.sources.sort_values("health")["source"].iloc[0] == "source 5"

@@ -52,7 +52,7 @@ def best_layout(table: Table, options: ReadOptions, any_question: bool = False) 
     if best.source and best.against >= 3:
         doubt = Message("Went by the values. {account}", account=account_of(best))
         best = replace(best, doubts=(*best.doubts, doubt))
-    return _with_other_questions(best, long.label_columns(best.cells, options))
+    return _with_other_questions(best, long.label_columns(best.cells, options), options)
 
 
 def _ranked(proposed: list[Layout], options: ReadOptions) -> list[tuple[float, Layout]]:
@@ -144,10 +144,13 @@ def _with_own_ids(layout: Layout) -> Layout:
     return layout
 
 
-def _with_other_questions(best: Layout, columns: Sequence[str]) -> Layout:
+def _with_other_questions(best: Layout, columns: Sequence[str], options: ReadOptions) -> Layout:
     """Other columns that vary as votes do are named. Beside a "label", only where the sources agree."""
     questions = {str(best.label): Answers((str(best.label),))}
     for column in filter(best.info.__contains__, columns):
+        if column in options.menus:
+            questions[column] = Answers((column,))
+            continue
         rival = replace(best, label=column).costing(0, label=column)
         if _is_same(best, rival) or not len((sample := Sample.of(rival)).row):
             continue

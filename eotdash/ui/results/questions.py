@@ -12,7 +12,7 @@ from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.workspace.project import Project
 
-MOST_SOURCES = 18
+MOST_SOURCES = 16
 _VIEWS = {True: "All questions", False: "This question"}
 
 
@@ -76,14 +76,14 @@ def _show_overview(project: Project) -> None:
         alt="Each source's health on each question",
     )
     st.caption(
-        "A cell is a source's **health**: 0 for guessing and 1 for perfect. "
-        "▲ is clearly stronger and ▼ clearly "
-        "weaker than the middle source on that question. "
-        "**Alpha** is 0 for chance agreement and 1 for perfect; "
-        "it is also low where nearly every item has one class. Click a cell to open its question."
-        + f" These are the {len(sources)} sources with the most votes, of {everyone:,}."
-        * (everyone > len(sources))
+        "A cell is a source's **health**: 0 for guessing and 1 for perfect. ▲ is clearly stronger than the "
+        "middle source on that question, and ▼ clearly weaker. Click a cell to open its question. "
+        "**Alpha** is 0 for chance agreement and 1 for perfect."
     )
+    if everyone > len(sources):
+        st.caption(
+            f"These are the {len(sources)} sources with the most votes. The download has all {everyone:,}."
+        )
     csv_button("Download the overview", lambda: overview.table, "overview.csv")
 
 

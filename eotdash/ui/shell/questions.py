@@ -25,8 +25,11 @@ def show_selector(project: Project) -> None:
     source = meeting.current()
     called = {name: name for name in questions} if source is None else _of_a_meeting(project, source)
     labels = {questions[name].id: label for name, label in called.items()}
-    if project.id not in labels:
+    if not labels:
         return
+    if project.id not in labels:
+        open_question(next(iter(labels)))
+        st.rerun()
     # A key for each question, so that the box follows a choice that was made elsewhere.
     key = f"question {project.id}"
     st.html(_IN_THE_BAR)

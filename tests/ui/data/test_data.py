@@ -9,6 +9,9 @@ from eotdash.readers.read import read_files
 from tests.driving import named, press
 
 SAMPLES = Path(__file__).parents[2] / "readers/samples"
+CROSSED = b"".join(
+    b"p%d,q%d,%s\n" % (p, q, [b"bug", b"fee", b"tax"][p * q % 3]) for p in range(6) for q in range(6)
+)
 VOTES = b"item,source,label\nx,ann,a\nx,bob,b\nx,cy,b\ny,ann,b\n"
 
 
@@ -54,31 +57,33 @@ def test_nothing_is_saved_until_asked_and_corrections_are_kept(open_page, shelf)
 
 
 def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):
-    app = upload(
-        open_page("data"), b"item,rater,topic,tone\n1,ann,bug,calm\n1,bob,fee,angry\n2,ann,tax,calm\n"
-    )
-    assert "Which column holds the votes?" in app.info[0].value
-    assert says(app, "the votes in `topic`")
+    app = upload(open_page("data"), b"p,q,label\n" + CROSSED)
     press(app, "Read it this way")
     assert says(app, "**3 classes**")
     named(app.selectbox, "Count the value").set_value("tax").run()
     named(app.selectbox, "as the class").set_value("fee").run()
     assert says(app, "**2 classes**")
-    named(app.selectbox, "Item column").set_value("rater").run()
+    named(app.selectbox, "Item column").set_value("label").run()
     assert says(app, "can be only one of")
     named(app.button, "Undo all corrections").click().run()
     assert [button.label for button in app.button].count("Read it this way") == 2
 
 
-def test_another_question_can_be_chosen_and_keeps_none_of_the_firsts_values(open_page):
+def test_each_question_keeps_its_own_corrections(open_page, shelf):
     rows = "".join(
-        f"{n},{who},tone,{'ab'[n % 2]}\n{n},{who},size,{n % 3}\n" for n in range(6) for who in "pq"
+        f"{n},{who},tone,{'ab'[n % 2]}\n{n},{who},size,{n % 3}\n{n},{who},mood,{'ab'[n < 2]}\n"
+        for n in range(6)
+        for who in "pq"
     )
     app = upload(open_page("data"), f"item,source,question,label\n{rows}".encode())
-    assert says(app, "To read another, choose it: `size`.")
+    assert says(app, "**3 questions**")
     named(app.multiselect, "Classes, in order").set_value(["b", "a"]).run()
-    named(app.selectbox, "Question").set_value("size").run()
+    named(app.selectbox, "Question to preview").set_value("size").run()
     assert says(app, "**12 votes** by **2 sources** on **6 items**, in **3 classes**")
+    named(app.multiselect, "Values that mean no vote").set_value(["0"]).run()
+    press(app, "Load without fitting")
+    classes = {name: votes.classes for name, votes in shelf.projects()[0].all_votes().items()}
+    assert classes == {"tone": ("b", "a"), "size": ("1", "2"), "mood": ("a", "b")}
 
 
 def test_a_name_that_looks_like_a_flag_or_holds_a_quote_is_shown_whole(open_page):
