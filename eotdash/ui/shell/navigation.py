@@ -11,7 +11,7 @@ from eotdash.ui.widgets.text import markdown
 # A table's own CSV button would write a name such as =A1 as a formula. The setting that hides it would
 # also turn off copying.
 _MARGINS = """<style>
-[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
+[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
 [data-testid="stMainBlockContainer"] { padding: 3.75rem min(3.5vw, 4rem) 4rem; }
 </style>"""
 # With its menu hidden, Streamlit keeps the empty sidebar.
