@@ -14,6 +14,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import blind_sheet
+from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
@@ -23,6 +24,7 @@ from eotdash.readers.forms import read_for, with_sides
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import Reading, as_tables, read_table
 from eotdash.readers.side_tables import as_side_table
+from eotdash.reports.agreement.files import stand_in_files
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
@@ -63,8 +65,13 @@ class Result:
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """A row per item: `label`, `status`, `majority` and `p_<class>`."""
-        return self.diagnosis.answers.table()
+        """A row per item: `label`, `status`, `majority` and `p_<class>`. A scale adds `score`."""
+        return self.diagnosis.labels.copy()
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """A row per group of sources: `health` and `accuracy`, with 90% intervals."""
+        return self.diagnosis.once(group_table).drop(columns="without", errors="ignore")
 
     @cached_property
     def sources(self) -> pd.DataFrame:
@@ -80,6 +87,11 @@ class Result:
     def findings(self) -> pd.DataFrame:
         """A row for each thing that stands out in a source, with its evidence and a next step."""
         return self.diagnosis.review.table(PROSE)
+
+    @cached_property
+    def stand_ins(self) -> pd.DataFrame | None:
+        """With a reference, a row per source outside it: `winning_rate`, `advantage`, `passes`, and more."""
+        return None if (found := self.diagnosis.stand_ins) is None else found.table.copy()
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -145,8 +157,11 @@ class Result:
     def files(self) -> dict[str, bytes]:
         """What `save` writes, by path."""
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
+        if len(self.groups):
+            files["by_group.csv"] = csv_bytes(self.groups)
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()
         files["labels.parquet"] = parquet_bytes(self.labels)
+        files |= stand_in_files(self.diagnosis.stand_ins)
         return files | fit_folder.saved_files(self.diagnosis)
 
     def report(self, folder: str | PathLike[str]) -> None:

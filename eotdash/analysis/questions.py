@@ -31,6 +31,7 @@ def standings(diagnosis: Diagnosis) -> pd.DataFrame:
 
 def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """With `question` as the first column."""
+    tables = {name: each.rename(columns={"question": "item's question"}) for name, each in tables.items()}
     return pd.concat(tables, names=["question", None]).reset_index("question").reset_index(drop=True)
 
 
@@ -78,7 +79,7 @@ def all_labels(labels: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """From each question's labels.csv. Their classes differ, so only the likeliest's probability is kept."""
     return stacked(
         {
-            name: table[["item", "label", "status", "majority"]].assign(
+            name: table.filter(["item", "label", "status", "majority", "score"]).assign(
                 probability=table.filter(regex="^p_").max(axis=1)
             )
             for name, table in labels.items()

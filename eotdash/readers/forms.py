@@ -21,7 +21,7 @@ from eotdash.readers.table import Table
 from eotdash.votes import UNKNOWN, Votes
 
 Form = Mapping[str, Votes]
-_ABOUT_SOURCES = ("sources", "groups", "kinds", "reference", "margin")
+_ABOUT_SOURCES = ("sources", "groups", "kinds", "former", "reference", "margin")
 
 
 def menus(form: Form) -> dict[str, list[str]]:

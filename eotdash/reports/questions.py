@@ -57,6 +57,11 @@ class FormReports(ReportSet):
         table = stacked({name: each.guidelines() for name, each in self.questions.items()})
         return table[[*table.columns[1:], "question"]]
 
+    def mistakes(self, source: str) -> pd.DataFrame | None:
+        own = {name: each.mistakes(source) for name, each in self.questions.items() if source in each.sources}
+        lists = {name: table for name, table in own.items() if table is not None}
+        return stacked(lists) if lists else None
+
     def team(self) -> str:
         overview = Overview(stacked({name: standings(r.diagnosis) for name, r in self.questions.items()}))
         assessed = overview.table.dropna(subset="health")

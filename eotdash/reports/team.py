@@ -10,14 +10,18 @@ import pandas as pd
 
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.coaching.meetings import batch_review, guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.verdict import UNCHECKED, judge
+from eotdash.analysis.groups.agreement import Study
+from eotdash.analysis.verdict import judge
+from eotdash.message import Message
 from eotdash.readers.batches import round_names
+from eotdash.reports import headlines
+from eotdash.reports.agreement.files import sections
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
-from eotdash.tally.agreement import agreement
 from eotdash.wording import file_stem
 
 
@@ -37,13 +41,23 @@ class ReportSet(ABC):
     @abstractmethod
     def guidelines(self) -> pd.DataFrame: ...
 
+    @abstractmethod
+    def mistakes(self, source: str) -> pd.DataFrame | None:
+        """What a model or a rule gets in place of a person's report."""
+
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
         yield "team.html", self.team().encode()
         if len(guidelines := self.guidelines()):
             yield "guidelines.csv", csv_bytes(guidelines)
         for source, path in report_paths(self.sources).items():
-            yield path, self.person(source).encode()
+            if (mistakes := self.mistakes(source)) is None:
+                yield path, self.person(source).encode()
+            else:
+                yield (
+                    path.replace("feedback-", "mistakes-", 1).removesuffix("html") + "csv",
+                    csv_bytes(mistakes),
+                )
 
     def zipped(self) -> bytes:
         packed = io.BytesIO()
@@ -71,10 +85,12 @@ class Reports(ReportSet):
             diagnosis=diagnosis,
             since=self.since,
             verdict=diagnosis.once(judge),
-            unchecked=UNCHECKED,
-            agreement=agreement(votes),
+            headlines=[each for each in _headlines(diagnosis) if each],
+            agreement=sections({"": Study(votes)}, diagnosis.stand_ins),
             guidelines=_rows(guideline_list(votes, self.decisions)),
-            sources=_rows(diagnosis.sources.sort_values(["rank", "source"])),
+            sources=_rows(
+                diagnosis.sources.assign(side=diagnosis.camp).sort_values(["side", "rank", "source"])
+            ),
             rounds=last_two,
             changes=changes,
             changes_headline=headline,
@@ -87,9 +103,23 @@ class Reports(ReportSet):
     def guidelines(self) -> pd.DataFrame:
         return guideline_list(self.diagnosis.votes, self.decisions)
 
+    def mistakes(self, source: str) -> pd.DataFrame | None:
+        is_person = self.diagnosis.votes.kinds.get(source, "person") == "person"
+        return None if is_person else mistake_list(self.diagnosis.review, source)
+
     def person(self, source: str, batch: str | None = None) -> str:
         review = self.diagnosis.once(batch_review, batch)
         return annotator_report(review, source, self.decisions, self.since, batch)
+
+
+def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
+    lead = headlines.ranking_headline(diagnosis, diagnosis.settings.assumes.rank_by)
+    return [
+        *lead,
+        headlines.basis(diagnosis),
+        headlines.groups(diagnosis),
+        headlines.label_accuracy(diagnosis),
+    ]
 
 
 def report_paths(sources: Sequence[str]) -> dict[str, str]:

@@ -19,6 +19,9 @@ _FIT_FILES = {
     "labels.parquet": None,
     "sources.csv": b"source,votes,health,health_low,",
     "costs.csv": b"source,true,voted,cost,cost_low,",
+    "by_group.csv": None,
+    "stand_ins.csv": None,
+    "for_people.csv": None,
     "fit.json": b'"eotdash": "',
     "saved/votes.json": b'"item_info": ',
     "saved/votes.npz": b"anchor.npy",
@@ -39,6 +42,7 @@ _RESERVED = (
 _REPORT_FILES = {
     "team.html": b"Written by eotdash",
     "sources/feedback-*.html": b"Written by eotdash",
+    "sources/mistakes-*.csv": None,
     "guidelines.csv": b"classes,item,text,decision,note",
 }
 

@@ -8,6 +8,7 @@ import pandas as pd
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks
 from eotdash.analysis.findings.kinds.confusions import rates
 from eotdash.analysis.findings.review import Review
+from eotdash.analysis.labels.exhibits import shown_columns
 from eotdash.arrays import Counts
 from eotdash.message import Message, Share
 from eotdash.votes import UNKNOWN, Votes
@@ -62,6 +63,16 @@ def feedback(review: Review, source: str) -> Feedback:
     )
 
 
+def mistake_list(review: Review, source: str) -> pd.DataFrame:
+    """For whoever writes a model's prompt, or a rule: each item, its vote, and what it should have been."""
+    mistakes, votes = feedback(review, source).mistakes, review.checks.votes
+    table = mistakes[["item", "voted"]].assign(
+        expected=mistakes["other"], by=mistakes["reason"].mask(mistakes["known"], "the known label")
+    )
+    shown = votes.item_info[shown_columns(votes)].iloc[mistakes["code"]].reset_index(drop=True)
+    return table.join(shown, rsuffix=" (item)")
+
+
 def _summary(checks: Checks, code: int, team: Counts) -> Message:
     own = checks.table[code]
     if not checks.overlap.assessable[code]:
@@ -72,8 +83,11 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
     elif own.sum() < ENOUGH_CHECKS:
         said = "The answer is clear for {checked} of them, which is too few to say how you are doing."
     else:
-        said = "Where the answer is clear, you matched it on {part}."
-        said += " Typical for the team: {typical:.0%}." * bool(team.sum() >= ENOUGH_CHECKS)
+        said, typical = "Where the answer is clear, you matched it on {part}.", "{typical:.0%}"
+        if checks.votes.ordered:
+            said = "Where the answer is clear, you were {off:.2f} grades from it on average."
+            typical = "{typical_off:.2f}"
+        said += f" Typical for the team: {typical}." * bool(team.sum() >= ENOUGH_CHECKS)
         said += " On known labels you do as well as the others together." * bool(checks.cleared[code])
     return Message(
         "You gave {votes:vote}. " + said,
@@ -81,6 +95,8 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
         checked=own.sum(),
         part=Share(np.trace(own), own.sum()),
         typical=np.trace(team) / max(team.sum(), 1),
+        off=(own * checks.votes.distance).sum() / max(own.sum(), 1),
+        typical_off=(team * checks.votes.distance).sum() / max(team.sum(), 1),
     )
 
 
@@ -134,10 +150,11 @@ def _remarks(review: Review, source: str) -> list[Message]:
 
 
 def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.DataFrame:
-    """Examples of the main confusions take turns, the clearest first. The rest follow."""
+    """Examples of the main confusions take turns, the furthest and clearest first. The rest follow."""
     votes, rows = checks.votes, checks.rows[code]
-    rows = rows[(checks.others[rows] != UNKNOWN) & ~checks.matched[rows]]
+    rows = rows[(checks.others[rows] != UNKNOWN) & (checks.matched[rows] < 1)]
     rows = rows[checks.known[rows]] if checks.cleared[code] else rows
+    whose = "reference" if votes.in_reference.any() else "other"
     table = pd.DataFrame(
         {
             "item": [votes.items[item] for item in votes.item[rows]],
@@ -146,10 +163,10 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
             "other": [votes.classes[label] for label in checks.others[rows]],
             "known": checks.known[rows],
             "reason": [
-                "the only other vote" if voters == 1 else f"{support} of the {voters} other votes"
+                f"the only {whose} vote" if voters == 1 else f"{support} of the {voters} {whose} votes"
                 for support, voters in zip(checks.support[rows], checks.voters[rows], strict=True)
             ],
-            "sureness": checks.sureness[rows],
+            "sureness": checks.sureness[rows] + votes.distance[checks.others[rows], votes.label[rows]],
             "topic": [
                 cells.index(cell) if cell in cells else len(cells)
                 for cell in zip(checks.others[rows], votes.label[rows], strict=True)

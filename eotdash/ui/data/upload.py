@@ -109,7 +109,9 @@ class Upload:
 
 
 def _of_one_question(options: ReadOptions) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("abstain", "merge", "classes", "default_class")}
+    return {
+        name: getattr(options, name) for name in ("abstain", "merge", "classes", "default_class", "ordered")
+    }
 
 
 def pick_files() -> Upload | None:

@@ -53,7 +53,7 @@ def test_nothing_is_saved_until_asked_and_corrections_are_kept(open_page, shelf)
     assert shelf.projects() == []
     named(app.button, "Load without fitting").click().run()
     assert shelf.projects()[0].votes().classes == ("-1", "1")
-    assert app.dataframe[0].value["coverage"].tolist() == pytest.approx([1, 2 / 3, 2 / 3])
+    assert app.dataframe[-1].value["coverage"].tolist() == pytest.approx([1, 2 / 3, 2 / 3])
 
 
 def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):

@@ -82,3 +82,8 @@ def test_new_votes_are_labelled_on_every_question(open_page, project):
     app.session_state["projects_tab"] = "Label new votes"
     upload(app.run(), form(4, 100)[0], "Files of new votes")
     assert app.dataframe[0].value["question"].unique().tolist() == QUESTIONS
+
+
+def test_a_reference_holds_for_every_question(open_page, project):
+    named(open_page("data").multiselect, "Reference").set_value(["ana", "ben"]).run()
+    assert {votes.reference for votes in project.all_votes().values()} == {("ana", "ben")}
