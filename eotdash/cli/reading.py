@@ -85,6 +85,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
     add("--separator", type=_separator, metavar="X", help="the character between cells, or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    parser.set_defaults(menus={})
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:

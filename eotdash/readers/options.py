@@ -65,6 +65,8 @@ class ReadOptions:
     question: str | None = None
     """Which to read, where the files hold several."""
     question_column: str | None = None
+    menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What a form is known to ask, with a multi-label answer's options. A small batch may not show it."""
 
     def __post_init__(self) -> None:
         # Python callers pass lists, single values and numbers; cells are compared as text.

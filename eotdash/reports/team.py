@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ import pandas as pd
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import mistake_list
-from eotdash.analysis.coaching.meetings import guideline_list
+from eotdash.analysis.coaching.meetings import batch_review, guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import judge
@@ -24,8 +25,50 @@ from eotdash.reports.tables import csv_bytes
 from eotdash.wording import file_stem
 
 
+class ReportSet(ABC):
+    """The team's report, one for each source, and the list for the guidelines."""
+
+    @property
+    @abstractmethod
+    def sources(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def team(self) -> str: ...
+
+    @abstractmethod
+    def person(self, source: str, batch: str | None = None) -> str: ...
+
+    @abstractmethod
+    def guidelines(self) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def mistakes(self, source: str) -> pd.DataFrame | None:
+        """What a model or a rule gets in place of a person's report."""
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
+        yield "team.html", self.team().encode()
+        if len(guidelines := self.guidelines()):
+            yield "guidelines.csv", csv_bytes(guidelines)
+        for source, path in report_paths(self.sources).items():
+            if (mistakes := self.mistakes(source)) is None:
+                yield path, self.person(source).encode()
+            else:
+                yield (
+                    path.replace("feedback-", "mistakes-", 1).removesuffix("html") + "csv",
+                    csv_bytes(mistakes),
+                )
+
+    def zipped(self) -> bytes:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in self.files():
+                archive.writestr(path, content)
+        return packed.getvalue()
+
+
 @dataclass(frozen=True)
-class Reports:
+class Reports(ReportSet):
     diagnosis: Diagnosis
     decisions: Sequence[Decision] = ()
     since: Sequence[str] = ()
@@ -53,25 +96,20 @@ class Reports:
             changes_headline=headline,
         )
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
-        votes = self.diagnosis.votes
-        yield "team.html", self.team().encode()
-        if len(guidelines := guideline_list(votes, self.decisions)):
-            yield "guidelines.csv", csv_bytes(guidelines)
-        for source, path in report_paths(votes.sources).items():
-            if votes.kinds.get(source, "person") != "person":
-                name = path.replace("feedback-", "mistakes-", 1).removesuffix("html") + "csv"
-                yield name, csv_bytes(mistake_list(self.diagnosis.review, source))
-                continue
-            yield path, annotator_report(self.diagnosis.review, source, self.decisions, self.since).encode()
+    @property
+    def sources(self) -> Sequence[str]:
+        return self.diagnosis.votes.sources
 
-    def zipped(self) -> bytes:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path, content in self.files():
-                archive.writestr(path, content)
-        return packed.getvalue()
+    def guidelines(self) -> pd.DataFrame:
+        return guideline_list(self.diagnosis.votes, self.decisions)
+
+    def mistakes(self, source: str) -> pd.DataFrame | None:
+        is_person = self.diagnosis.votes.kinds.get(source, "person") == "person"
+        return None if is_person else mistake_list(self.diagnosis.review, source)
+
+    def person(self, source: str, batch: str | None = None) -> str:
+        review = self.diagnosis.once(batch_review, batch)
+        return annotator_report(review, source, self.decisions, self.since, batch)
 
 
 def _headlines(diagnosis: Diagnosis) -> list[Message | None]:

@@ -10,10 +10,6 @@ from eotdash.votes import Votes
 from eotdash.workspace.project import Project
 
 
-def questions_of(project: Project) -> dict[str, Votes]:
-    return {"": project.votes()}
-
-
 @dataclass(frozen=True, eq=False)
 class Opened:
     votes: Votes
@@ -38,7 +34,8 @@ class Opened:
 
 
 def opened(project: Project, level: float = LEVEL) -> Opened:
-    return _opened(project.votes(), tuple(questions_of(project).items()), level)
+    questions = project.all_votes()
+    return _opened(questions[project.question], tuple(questions.items()), level)
 
 
 @lru_cache(maxsize=3)

@@ -70,18 +70,32 @@ def show_sources(project: Project) -> None:
             edited = st.data_editor(table, hide_index=True, column_config=config, placeholder="")
             if st.form_submit_button("Save the changes"):
                 edited = edited.set_axis(pd.Index(votes.sources)).fillna("").map(str.strip)
-                project.change_votes(lambda old: _as_edited(old, edited))
+                project.change_all_votes(lambda old: _as_edited(old, edited))
                 if project.shown_fit() and session.changes_since_fit(project):
                     session.start_fit()
                 st.rerun()
 
 
 def _as_edited(votes: Votes, edited: pd.DataFrame) -> Votes:
+    """The table has the open question's sources. Another question may have fewer, and others."""
+    edited = edited[edited.index.isin(votes.sources)]
     groups, kinds = (
-        {name: value for name, value in edited[column].items() if value} for column in ("group", "kind")
+        {name: value for name, value in {**old, **edited[column].to_dict()}.items() if value}
+        for column, old in (("group", votes.groups), ("kind", votes.kinds))
     )
     votes = with_groups(replace(votes, groups={}, kinds=kinds), groups)
     return renamed(votes, edited["source"].to_dict())
+
+
+def _set_reference(project: Project, wanted: list[str]) -> None:
+    def change(form: dict[str, Votes]) -> dict[str, Votes]:
+        everyone = {name for votes in form.values() for name in votes.sources}
+        return {
+            question: with_reference(votes, {*wanted} & {*everyone, *votes.groups.values()}, everyone)
+            for question, votes in form.items()
+        }
+
+    project.change_questions(change)
 
 
 def choose_reference(project: Project) -> None:
@@ -99,7 +113,7 @@ def choose_reference(project: Project) -> None:
         lambda name: f"{name} (group)" if name in groups else name,
         key,
         help="Where it voted, its consensus is the label. Everyone else is scored against it.",
-        on_change=lambda: project.change_votes(lambda old: with_reference(old, st.session_state[key])),
+        on_change=lambda: _set_reference(project, st.session_state[key]),
         placeholder="The sources or group to take as the standard",
         select_all=False,
     )

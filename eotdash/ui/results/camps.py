@@ -27,7 +27,7 @@ def show_ways_on(project: Project, divide: Divide) -> None:
 
 
 def set_reference(project: Project, members: tuple[str, ...]) -> None:
-    project.change_votes(lambda votes: replace(votes, reference=members))
+    project.change_all_votes(lambda votes: replace(votes, reference=members))
 
 
 def show_camps(divide: Divide) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from eotdash.errors import InputError
-from eotdash.ui.shell import meeting, session
+from eotdash.ui.shell import meeting, questions, session
 from eotdash.ui.shell.page_files import menu
 from eotdash.ui.widgets.text import markdown
 
@@ -11,7 +11,7 @@ from eotdash.ui.widgets.text import markdown
 # A table's own CSV button would write a name such as =A1 as a formula. The setting that hides it would
 # also turn off copying.
 _MARGINS = """<style>
-[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none; }
+[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
 [data-testid="stMainBlockContainer"] { padding: 3.75rem min(3.5vw, 4rem) 4rem; }
 </style>"""
 # With its menu hidden, Streamlit keeps the empty sidebar.
@@ -46,6 +46,7 @@ def run_page() -> None:
                 st.sidebar.text(project.name)
             if st.query_params.get("project") != project.id:
                 st.query_params["project"] = project.id
+            questions.show_selector(project)
         page.run()
     except InputError as error:
         show_error(error)

@@ -49,12 +49,11 @@ def test_the_margin_is_saved_and_the_target_moves_the_handover(save_project, ope
     assert re.search(r"Within a group, alpha is 0\.\d\d to 0\.\d\d\. Between", said(on(app, "Groups")))
 
 
-def test_several_questions(save_project, open_page, monkeypatch):
-    project = save_project(panel())
-    questions = {"tone": project.votes(), "facts": replace(panel(), sources=(*PEOPLE, *MODELS[::-1]))}
+def test_several_questions(shelf, open_page):
+    questions = {"tone": panel(), "facts": replace(panel(), sources=(*PEOPLE, *MODELS[::-1]))}
     questions["facts"] = questions["facts"].without_sources(["fair"])
     questions["style"], questions["length"], questions["form"] = (panel(600, seed) for seed in (1, 2, 3))
-    monkeypatch.setattr("eotdash.ui.agreement.opened.questions_of", lambda _: questions)
+    shelf.create(questions, "Form")
     app = open_page("agreement")
     assert "`good` can stand in: it matches 3 of 3 members. But it fails on `facts`." in said(app)
     assert named(app.selectbox, "Test within each").options == ["question", "half"]
