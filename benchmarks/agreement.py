@@ -81,7 +81,7 @@ def million():
 
 def steps(votes):
     """Every other source is in the reference."""
-    study, stand_ins = Study(votes), StandIns.of(replace(votes, reference=votes.sources[::2]))
+    study, stand_ins = Study(votes), StandIns.of_form({"": replace(votes, reference=votes.sources[::2])})
     row = {
         name: seconds(lambda name=name: getattr(study, name), 1)
         for name in ("figures", "classes", "pairs", "sources")

@@ -25,7 +25,9 @@ if diagnosis.votes.groups:
     tabs["Groups"] = lambda: health.show_groups(diagnosis)
 
 for tab, show in zip(
-    st.tabs(list(tabs), on_change="rerun", key=f"health tab {diagnosis.divided}"), tabs.values(), strict=True
+    st.tabs(list(tabs), on_change="rerun", key="health tab" + " of camps" * diagnosis.divided),
+    tabs.values(),
+    strict=True,
 ):
     if tab.open:
         with tab:

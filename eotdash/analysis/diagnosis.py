@@ -282,7 +282,7 @@ class Diagnosis:
 
     @cached_property
     def stand_ins(self) -> StandIns | None:
-        return StandIns.of(self.votes)
+        return StandIns.of_form({"": self.votes})
 
     @cached_property
     def pruner(self) -> Pruner:

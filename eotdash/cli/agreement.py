@@ -41,7 +41,7 @@ def register(subparsers: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.agreement_api import Agreement
+    from eotdash.api.agreement import Agreement
     from eotdash.reports.tables import csv_bytes
 
     if args.by is not None and args.show not in ("measures", "stand-ins"):

@@ -46,7 +46,7 @@ def shares(text: str) -> tuple[float, ...]:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.api import Result
+    from eotdash.api.result import Result
     from eotdash.model.size import estimate_bytes
     from eotdash.workspace.fit_folder import check_folder
     from eotdash.workspace.fitting import fit_votes

@@ -13,8 +13,8 @@ from eotdash.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from eotdash.api import Result
-    from eotdash.questions import Results
+    from eotdash.api.questions import Results
+    from eotdash.api.result import Result
 
 
 def register(subparsers: Commands) -> None:
@@ -26,7 +26,7 @@ def register(subparsers: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.questions import Results
+    from eotdash.api.questions import Results
     from eotdash.reports.tables import csv_bytes
 
     saved = open_saved(args.folder, args.question)

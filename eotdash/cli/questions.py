@@ -13,8 +13,8 @@ from eotdash.message import Message
 from eotdash.settings import Settings
 
 if TYPE_CHECKING:
-    from eotdash.api import Result
-    from eotdash.questions import Results
+    from eotdash.api.questions import Results
+    from eotdash.api.result import Result
     from eotdash.readers.read import Reading
 
 
@@ -49,7 +49,7 @@ def _tell(notes: Mapping[str, tuple[Message, ...]]) -> None:
 
 def fit_each(readings: "Mapping[str, Reading]", settings: Settings) -> "Results":
     from eotdash.analysis.verdict import judge
-    from eotdash.questions import fit_readings
+    from eotdash.api.questions import fit_readings
 
     def show_progress(share: float, step: str) -> None:
         print(f"\x1b[K{step} {share:.0%}", end="\r", file=sys.stderr, flush=True)
@@ -63,7 +63,9 @@ def fit_each(readings: "Mapping[str, Reading]", settings: Settings) -> "Results"
 
 
 def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) -> None:
+    from eotdash.analysis.groups.stand_ins.verdicts import StandIns
     from eotdash.analysis.questions import Overview
+    from eotdash.reports.agreement import stand_ins
     from eotdash.reports.questions import overview_headline
     from eotdash.wording import count
 
@@ -73,13 +75,15 @@ def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) ->
         f"Fitted {count(sum(map(len, results.votes.values())), 'vote')} on {count(len(results), 'question')}."
     )
     print(*overview_headline(Overview(results.overview)), sep="\n")
+    for sentence in stand_ins.sentences(StandIns.of_form(results.votes)):
+        print(sentence)
     sets = ", sets.csv" * any(votes.option for votes in results.votes.values())
     print(f"Wrote overview.csv, all_labels.csv{sets} and a folder for each question in {out}")
 
 
 def open_saved(folder: Path, question: str | None) -> "Result | Results":
     """One question of a folder that holds several, if one is named."""
-    from eotdash.questions import Results, load
+    from eotdash.api.questions import Results, load
 
     saved = load(folder)
     if not question or not isinstance(saved, Results):

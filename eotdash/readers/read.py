@@ -20,6 +20,7 @@ from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
 from eotdash.readers.side_tables import as_side_table, open_side_file
 from eotdash.readers.table import Table
+from eotdash.tally.scales import find_scale
 
 
 def read_files(
@@ -170,8 +171,13 @@ def _as_scores(
     except InputError:
         return None
     survey.found.doubts.append(scores.note_on(grid))
+    as_codes = replace(votes, classes=tuple(map(str, range(len(votes.classes)))))
     is_rounded = {c for part in survey.found.parts for c in part.layout.vote_columns} <= columns.keys()
-    return survey if is_rounded and (votes.ordered or options.grades) else None
+    return (
+        survey
+        if is_rounded and (options.grades or options.ordered or declared or find_scale(as_codes))
+        else None
+    )
 
 
 def _plain_survey(

@@ -10,9 +10,11 @@ from markupsafe import Markup
 
 from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import batch_review, private_questions
+from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.questions import MARKS, Overview, stacked, standings
 from eotdash.analysis.sources.ranking import STRONGER, WEAKER
 from eotdash.message import Message
+from eotdash.reports.agreement import stand_ins
 from eotdash.reports.render import render
 from eotdash.reports.team import Reports, ReportSet
 
@@ -76,6 +78,11 @@ class FormReports(ReportSet):
             marks=MARKS,
             kinds={STRONGER: "stronger", WEAKER: "weaker"},
             unfitted=self.unfitted,
+            stand_ins=list(
+                stand_ins.sentences(
+                    StandIns.of_form({name: each.diagnosis.votes for name, each in self.questions.items()})
+                )
+            ),
             sections=[(name, _main(each.team())) for name, each in self.questions.items()],
         )
 

@@ -28,7 +28,7 @@ _FIT_FILES = {
     "saved/posterior.json": b'"diagnostics": ',
     "saved/posterior.npz": b"soft_labels.npy",
 }
-_OVERVIEW_FILES = ("fit.json", "overview.csv", "all_labels.csv", "sets.csv")
+_OVERVIEW_FILES = ("fit.json", "overview.csv", "all_labels.csv", "sets.csv", "stand_ins.csv")
 _RESERVED = (
     "saved",
     "sources",

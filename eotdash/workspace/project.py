@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from eotdash.analysis.coaching.decisions import corrected_labels
+from eotdash.analysis.coaching.decisions import Decision, corrected_labels
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import Verdict, with_verdicts
 from eotdash.errors import InputError
@@ -71,11 +71,18 @@ class Project(ProjectFolder):
         """Earlier fits keep the votes they were made from. Settings that no longer apply are dropped."""
         if votes is old:
             return entry
-        settings = replace(entry.settings, exclude=tuple(set(entry.settings.exclude) & set(votes.sources)))
+        excluded = {votes.former.get(name, name) for name in entry.settings.exclude}
+        settings = replace(entry.settings, exclude=tuple(excluded & set(votes.sources)))
         if old and votes.classes != old.classes:
             settings = replace(settings, class_balance=None)
         name = stored.save_votes(self.folder / "votes", votes, (entry.votes, old) if old else None)
         return replace(entry, votes=name, settings=settings)
+
+    def decisions(self) -> list[Decision]:
+        """Oldest first, under the names that their sources have now."""
+        made = super().decisions()
+        former = self.votes().former if made else {}
+        return [replace(each, source=former.get(each.source, each.source)) for each in made]
 
     def settings(self) -> Settings:
         return self.entry().settings

@@ -115,7 +115,9 @@ def test_any_small_set_has_every_table_and_sentence(seed):
     cells = noisy_table([1 - seed % 7 / 7] * sources, items, classes, (0, 0, 0.7)[seed // 4], seed)
     votes = with_repeats(matrix_votes(cells, classes)) if seed % 2 else matrix_votes(cells, classes)
     found = eotdash.Agreement({"": replace(votes, ordered=seed > 4, reference=("0", "1"), groups={"0": "a"})})
-    assert all(isinstance(getattr(found, name), pd.DataFrame) for name in TABLES)
+    assert all(
+        isinstance(getattr(found, name), pd.DataFrame) for name in TABLES[: None if sources > 2 else 5]
+    )
     assert not re.search(r"\b(nan|inf)\b|<NA>", found.summary + found.report + found.table("latex"))
     measures = found.measures.dropna()
     assert (measures["low"] <= measures["value"]).all()

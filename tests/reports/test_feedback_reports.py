@@ -10,7 +10,7 @@ import pytest
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import feedback
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.api import Result
+from eotdash.api.result import Result
 from eotdash.cli.main import main
 from eotdash.examples import team
 from eotdash.message import PROSE

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import eotdash.api
+import eotdash.api.result
 from eotdash.cli.main import main
 from eotdash.workspace import files
 from eotdash.workspace.output import Output

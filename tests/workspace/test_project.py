@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.errors import InputError
+from eotdash.readers.roster import renamed
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace import files
@@ -190,3 +191,11 @@ def test_going_back_to_a_fit_and_deleting_one(saved_project):
     saved_project.delete_fit(first)
     assert saved_project.fits() == (second,)
     assert sorted(path.name for path in saved_project.folder.glob("fits/*")) == ["2.json", "2.npz"]
+
+
+def test_a_renamed_source_keeps_its_decisions_and_stays_left_out(saved_project):
+    met, [left_out] = saved_project.decisions()[0].source, saved_project.settings().exclude
+    saved_project.change_all_votes(lambda votes: renamed(votes, {met: "Met", left_out: "Gone"}))
+    assert saved_project.decisions()[0].source in ("Met", "Gone")
+    assert saved_project.settings().exclude == ("Gone",)
+    assert saved_project.undo(saved_project.decisions()[0]) is not None

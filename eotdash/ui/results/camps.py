@@ -18,8 +18,14 @@ _ROWS = 200
 
 def show_ways_on(project: Project, divide: Divide) -> None:
     with st.container(horizontal=True):
-        if st.button("Settle some disputed items", type="primary", icon=":material/fact_check:"):
-            st.session_state["check task"] = False
+        # Where they differ on many items, random ones settle it soon enough, and measure the labels too.
+        often = len(divide.items) > divide.compared.sum() / 4
+        if st.button(
+            "Check some items" if often else "Settle some disputed items",
+            type="primary",
+            icon=":material/fact_check:",
+        ):
+            st.session_state["check task"] = bool(often)
             go_to("check")
         for title, members in zip(divide.titles, divide.members, strict=True):
             label = f"Take {markdown(camp_name(title))} as the reference"

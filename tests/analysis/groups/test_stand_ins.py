@@ -99,7 +99,7 @@ def test_where_it_fails():
     found = StandIns({"sound": panel(400), "half": panel(table=table)}, 0.15)
     assert found.table.set_index("source").loc["good", "items"] == 800
     assert found.by_question.query("source == 'good'")["passes"].tolist() == [True, False]
-    halves = StandIns.of(panel(table=table)).by_slice("half").query("source == 'good'")
+    halves = StandIns.of_form({"": panel(table=table)}).by_slice("half").query("source == 'good'")
     assert dict(zip(halves["slice"], halves["verdict"], strict=True)) == {"even": "yes", "odd": "no"}
 
 
@@ -133,7 +133,7 @@ def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():
     table = noisy_table([0.9, 0.9, 0.9, 0.55, 0.5, 0.5], 4000)
     hidden = table.copy()
     hidden[1000:, :3] = -1
-    split = StandIns.of(panel(table=hidden)).handover(0.8)
+    split = StandIns.of_form({"": panel(table=hidden)}).handover(0.8)
     models, people = split.for_models().astype(int), split.for_people()
     assert 0 < len(models) == split.left < 4000
     assert sorted([*models["item"], *people["item"].astype(int)]) == list(range(4000))
@@ -142,7 +142,7 @@ def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():
     matched = (table[new["item"], :3] == new["label"].to_numpy()[:, None]).mean()
     assert split.agreement.low < matched < split.agreement.high
     assert matched == pytest.approx(0.8, abs=0.02)
-    assert StandIns.of(panel(table=hidden)).handover(0.99).left == 0
+    assert StandIns.of_form({"": panel(table=hidden)}).handover(0.99).left == 0
 
 
 def test_saying_the_same_again_changes_nothing():

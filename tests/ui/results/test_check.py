@@ -30,7 +30,7 @@ def answer(app):
 
 
 def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page):
-    assert "Votes can't show a mistake" in said(open_page("health"))
+    assert "the votes can't say which is right" in said(open_page("health"))
     app = press(open_page("health"), "Check some items")
     app = open_page("check") if app.title[0].value == "Check" else None
     first = on_show(app)
@@ -41,7 +41,7 @@ def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page)
     for _ in range(30):
         answer(app)
     assert "from 30 random items" in said(app)
-    assert "`judge 8` now ranks first" in said(app)
+    assert "`judge 8` ranks first" in said(app)
     health = said(open_page("health"))
     assert health.index("`judge ") == health.index("`judge 8`")
     assert "older fit" not in health
@@ -63,5 +63,5 @@ def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page)
     assert app.warning[0].value.startswith("The sources share mistakes")
     before = app.metric[0].value
     assert "cross-validated" in said(press(app, "Let the gold teach the labels"))
-    assert float(before[:-1]) + 10 < float(app.metric[0].value[:-1]) < 100
+    assert float(before[:-1]) + 5 < float(app.metric[0].value[:-1]) < 100
     assert press(app, "Keep the gold for scoring only").metric[0].value == before

@@ -34,8 +34,11 @@ class StandIns:
             raise InputError(Message("Stand-ins are judged against a reference. Name one{--reference}."))
 
     @classmethod
-    def of(cls, votes: Votes) -> "StandIns | None":
-        return cls({"": votes}, votes.margin) if votes.in_reference.any() else None
+    def of_form(cls, questions: Mapping[str, Votes]) -> "StandIns | None":
+        """None without a reference."""
+        return next(
+            (cls(questions, each.margin) for each in questions.values() if each.in_reference.any()), None
+        )
 
     @cached_property
     def reference(self) -> set[str]:

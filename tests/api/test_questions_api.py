@@ -69,7 +69,7 @@ def test_a_question_that_cannot_be_fitted_is_named_and_a_source_may_be_in_only_s
 
 def test_the_manual_runs(run):
     form(5, 100)[0].to_csv("new_ratings.csv", index=False)
-    manual = (Path(__file__).parents[1] / "docs/questions.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/questions.md").read_text("utf-8")
     (commands,), (code,) = (re.findall(rf"```{kind}\n(.*?)```", manual, re.S) for kind in ("sh", "python"))
     fit, _, sheet, labels = (run(line.removeprefix("eotdash ")) for line in commands.splitlines())
     exec(code, {})

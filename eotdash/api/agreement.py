@@ -18,7 +18,7 @@ from eotdash.tally.coefficients import LEVEL
 from eotdash.votes import Votes
 
 if TYPE_CHECKING:
-    from eotdash.api import ByItem, Table
+    from eotdash.api.result import ByItem, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,7 +150,7 @@ class Agreement:
 
     @property
     def _any_stand_ins(self) -> StandIns | None:
-        return self._stand_ins if any(votes.in_reference.any() for votes in self.questions.values()) else None
+        return StandIns.of_form(self.questions) and self._stand_ins
 
     def _each(self, table: Callable[[Study], pd.DataFrame]) -> pd.DataFrame:
         return by_question({name: table(study) for name, study in self._studies.items()})

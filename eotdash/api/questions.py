@@ -13,10 +13,11 @@ import numpy as np
 import pandas as pd
 
 from eotdash import __version__
+from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
 from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, stacked, standings
-from eotdash.api import ByItem, Result, Table, fit
+from eotdash.api.result import ByItem, Result, Table, fit
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.progress import Progress, unwatched
@@ -75,6 +76,11 @@ class Results(Mapping[str, Result]):
         """A row per multi-label answer and item, with lists of options: its `labels`, and the `undecided`."""
         return label_sets({name: each.labels for name, each in self.items()}, self.votes)
 
+    @cached_property
+    def stand_ins(self) -> pd.DataFrame | None:
+        """With a reference, the alternative annotator test over all the questions together."""
+        return None if (found := StandIns.of_form(self.votes)) is None else found.table
+
     def check(self, count: int = 100) -> pd.DataFrame:
         """`Result.check` for every question, with `count` rows each and an item's rows together."""
         sheet = pd.concat([each.check(count) for each in self.values()]).sort_index(kind="stable")
@@ -113,6 +119,8 @@ class Results(Mapping[str, Result]):
         yield "fit.json", json.dumps(summary, indent=2).encode()
         yield "overview.csv", csv_bytes(self.overview)
         yield "all_labels.csv", csv_bytes(self.labels)
+        if self.stand_ins is not None:
+            yield "stand_ins.csv", csv_bytes(self.stand_ins)
         if len(self.sets):
             yield "sets.csv", csv_bytes(sets_as_text(self.sets))
         for name, each in self.items():

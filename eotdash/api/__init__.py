@@ -1,0 +1,1 @@
+"""What `import eotdash` gives a program."""
