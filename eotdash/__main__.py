@@ -1,5 +1,5 @@
 """`python -m eotdash` is the `eotdash` command."""
 
-from eotdash.cli.main import main
+from eotdash.cli.main import command
 
-raise SystemExit(main())
+command()

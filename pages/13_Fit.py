@@ -4,6 +4,7 @@ import streamlit as st
 
 from eotdash.model.size import vote_columns
 from eotdash.ui.fit.settings import show_model_choices
+from eotdash.ui.fit.sweep import offer_sweeps, show_sweep
 from eotdash.ui.fit.verdict import show_fit_button, show_verdict
 from eotdash.ui.shell import session
 from eotdash.workspace.fitting import keep_compiled_code
@@ -28,6 +29,8 @@ with button:
 st.subheader("Settings")
 shared = " A change holds for every question, except one of the class balance." * bool(project.question)
 st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do." + shared)
+offer_sweeps(project)
+show_sweep(project)
 knobs = st.container()
 st.divider()
 show_model_choices(project)

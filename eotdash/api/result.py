@@ -16,6 +16,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import blind_sheet
 from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
+from eotdash.analysis.sweep import Knob
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
 from eotdash.message import PROSE, Message
@@ -32,6 +33,7 @@ from eotdash.settings import Method, Preset, Settings
 from eotdash.votes import Votes
 from eotdash.workspace import fit_folder
 from eotdash.workspace.fitting import fit_votes
+from eotdash.workspace.sweeping import sweep_votes
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
 ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[Any]
@@ -134,6 +136,21 @@ class Result:
         if (more.items, more.classes) != (votes.items, votes.classes):
             raise InputError("The anchors have items or classes that this fit lacks. Give them to a new fit.")
         return Result(replace(self.diagnosis, votes=more), (*self.notes, *map(str, notes)))
+
+    def sweep(self, knob: Knob, progress: Progress | None = None) -> pd.DataFrame:
+        """Fit at several values of one knob, each time without the same fifth of the votes.
+
+        Args:
+            knob: "temperature", "psi" or "lam".
+            progress: As in `fit`.
+
+        Returns:
+            A row per `value`: how well the held-out votes are `predicted`, the labels `changed`, the
+            `rank_correlation`, the score `on_known` labels, and which is `in_use` and `best`.
+        """
+        return sweep_votes(
+            self.diagnosis.votes, replace(self.diagnosis.settings, exclude=()), knob, progress or unwatched
+        ).table
 
     def predict(self, data: Table, **reading: Any) -> Prediction:
         """Label new votes with no refit.

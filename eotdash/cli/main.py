@@ -4,6 +4,7 @@ All of them are imported for any command, so each imports what is heavy inside i
 """
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -54,6 +55,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def command() -> NoReturn:
+    """The whole process. Looking for garbage in the libraries would add half a second to it."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _refuse(message: str) -> int:

@@ -6,8 +6,8 @@ from typing import Any
 
 import jax
 
-# The programs are long chains of small sums. On those, XLA's hand-off to YNNPACK runs about three
-# times slower than its own loops, and its newer code generator takes half as long again to compile.
+# The programs are long chains of small sums. Without XLA's hand-off to YNNPACK, a fit at a middling λ takes
+# half the time. Without its newer code generator, a first fit compiles half a second sooner.
 _WANTED: dict[str, Any] = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_use_fusion_emitters": False}
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import jax
 import numpy as np
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from eotdash.arrays import Floats
 from eotdash.costs import health_score
@@ -32,6 +33,8 @@ PRIORS: dict[Preset, type[Prior]] = {"default": Pooled, "paper": Paper}
 _FEWEST_DRAWS, _CELLS_AT_ONCE = 20, 4_000_000
 
 
+# The products here are small. BLAS's idle threads would spin against JAX's, and double the time.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 @jax.enable_x64(False)
 def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> tuple[Posterior, Profiles]:
     """The profiles have the votes without the excluded sources.
@@ -155,4 +158,8 @@ def _summarise_costs(prior: Prior, approximation: Approximation, sources: int) -
 
 @cache
 def _ceiling(columns: int, temperature: float) -> float:
-    return float(jax.jit(ceiling, static_argnums=0)(columns, temperature))
+    return float(
+        jax.jit(ceiling, static_argnums=0, compiler_options={"xla_backend_optimization_level": 0})(
+            columns, temperature
+        )
+    )

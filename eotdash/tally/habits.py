@@ -51,7 +51,10 @@ def habits(votes: Votes) -> Habits:
     voters = by_item(np.ones(len(votes)))
     for _ in range(_ROUNDS):
         # One imagined fair vote keeps a source with few from taking the blame for its items.
+        before = leniency
         leniency = by_source(grade - by_item(grade - leniency[votes.source]) / voters) * items / (items + 1)
+        if np.ptp(leniency - before) < 1e-3:
+            break
     fair = grade - leniency[votes.source]
     others, squares = (
         (by_item(each) - votes.weight * each) / (voters - votes.weight) for each in (fair, fair**2)

@@ -36,7 +36,7 @@ class Pruner:
     def __init__(self, answers: Answers, truth: Calibrated, worst_first: tuple[str, ...]) -> None:
         """The `answers` must be without any reference's votes, since they are scored by it."""
         self.votes = votes = answers.votes
-        self.order, self.answers, self._drawn = worst_first, answers, truth.labels
+        self.order, self.answers, self._calibrated = worst_first, answers, truth
         self._voted = answers.counts.sum(axis=1) > 0
         self._shares = majority_shares(answers.counts, self.votes)
         self._rows = dict(zip(votes.sources, rows_by_code(votes.source, len(votes.sources)), strict=True))
@@ -85,7 +85,8 @@ class Pruner:
 
     def gains(self, most: int) -> Floats:
         """(most, S) The gain in accuracy in each draw of the labels, as each of the worst goes in turn."""
-        steps = np.zeros((most, self._drawn.shape[1]))
+        drawn, weights = self._calibrated.labels, self._calibrated.resampling()
+        steps = np.zeros((most, drawn.shape[1]))
         for step, (items, before, after) in enumerate(self._one_by_one(self.order[:most])):
             # An item that loses its last vote counts as wrong.
             new, old = (
@@ -93,9 +94,8 @@ class Pruner:
                 for counts in (after, before)
             )
             moved = (new != old).any(axis=1)
-            steps[step] = np.take_along_axis(
-                (new - old)[moved] @ self.votes.closeness, self._drawn[items[moved]], axis=1
-            ).sum(axis=0)
+            gains = np.take_along_axis((new - old)[moved] @ self.votes.closeness, drawn[items[moved]], axis=1)
+            steps[step] = (gains * weights[items[moved]]).sum(axis=0)
         return steps.cumsum(axis=0) / self._voted.sum()
 
     def _one_by_one(self, sources: Sequence[str]) -> Iterator[tuple[Rows, Floats, Floats]]:

@@ -46,8 +46,6 @@ class _QuoteError(InputError):
 
 
 def _find_separator(sample: str) -> str:
-    import clevercsv
-
     lines = [line for line in sample.splitlines()[: -1 if len(sample) == _SAMPLE else None] if line.strip()]
     for separator in _SEPARATORS:  # A quote can mislead the sniffer, and most files don't need it.
         counts = {line.count(separator) for line in lines}
@@ -56,6 +54,8 @@ def _find_separator(sample: str) -> str:
     rows = [line.split() for line in lines if not line.startswith("#")]
     if len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and not re.search("[,;|]", sample):
         return " "  # As numpy.savetxt and TREC write.
+    import clevercsv  # Slow to import.
+
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 
