@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from eotdash.readers.build.scale import with_scale
 from eotdash.votes import UNKNOWN, Votes
 
 MIN_VOTES_ON_GOLD = 20
@@ -29,7 +30,7 @@ def read_set(folder: Path) -> Votes:
     gold = gold[gold["item"].isin(votes.items)]
     if unseen := set(gold["label"]) - set(votes.classes):
         raise ValueError(f"{folder.name} has gold for classes that nobody votes: {unseen}")
-    return votes.with_gold(gold.set_index("item")["label"].to_dict())
+    return with_scale(votes.with_gold(gold.set_index("item")["label"].to_dict()), None, False)[0]
 
 
 def scored_items(votes: Votes) -> np.ndarray:

@@ -223,7 +223,7 @@ class Diagnosis:
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
-        draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.costs[0])
+        draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.best_costs)
         moved = draws + (value - np.median(draws, axis=1))[:, None]
         return quality(self.truth) | {"health_paper": Estimate(value, moved)}
 

@@ -60,9 +60,9 @@ def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
     if sides is None:
         return no_camps(len(family))
 
-    counts = [table.counts(side) for side in sides]
+    counts = table.on_shared_items(sides)
     kappa = np.array([[table.kappa(one, other)[0] for other in counts] for one in counts])
-    toward = np.array([table.source_kappa(each, side) for each, side in zip(counts, sides, strict=True)])
+    toward = np.array([table.source_kappa(table.counts(side)) for side in sides])
     nearest = toward.argmax(axis=0)
     clear = np.ptp(toward, axis=0) > np.maximum(
         (kappa.diagonal().min() - kappa[0, 1]) / 2, 2 / np.sqrt(items + 1)
@@ -71,6 +71,8 @@ def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
         joined = np.isin(family, family[side])
         nearest[joined], clear[joined] = camp, True
     clear &= ~one_sided
+    if items[clear].sum() < items[~one_sided].sum() / 2:
+        return no_camps(len(family))
     first = [min(votes.sources[each] for each in side) for side in sides]
     order = np.lexsort((first, -np.bincount(nearest[clear], minlength=2)))
     nearest = order[nearest].astype(np.int32)
@@ -115,7 +117,9 @@ def _split(table: "_Table", kappa: Floats, shared: Floats, sources: Rows) -> lis
 
 
 def _holds(table: "_Table", sides: list[Rows], compared: int) -> bool:
-    one, other = (table.counts(side) for side in sides)
+    one, other = table.on_shared_items(sides)
+    if min((each.sum(axis=1) > 1.5).sum() for each in (one, other)) < FEWEST_ITEMS:
+        return False
     between, within = table.kappa(one, other), np.array([table.kappa(one, one), table.kappa(other, other)])
     gaps = within - between
     error = gaps[:, 1:].std(axis=1) * np.sqrt(_BLOCKS - 1)
@@ -140,6 +144,12 @@ class _Table:
     def counts(self, sources: Rows) -> Floats:
         """(N, d)"""
         return self.cast[sources].sum(axis=0).reshape(self.shape)
+
+    def on_shared_items(self, sides: list[Rows]) -> list[Floats]:
+        """Each side's counts where the other voted too. Items of their own may be easier."""
+        one, other = map(self.counts, sides)
+        both = one.any(axis=1, keepdims=True) & other.any(axis=1, keepdims=True)
+        return [one * both, other * both]
 
     def pair_kappa(self, sources: Rows) -> tuple[Floats, Floats]:
         cast, (items, classes) = self.cast[sources].tocoo(), self.shape
@@ -175,8 +185,8 @@ class _Table:
         apart = kept @ (blocks @ ((one @ self.apart) * other).sum(axis=1))
         return _kappa(apart, ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1))
 
-    def source_kappa(self, counts: Floats, side: Rows) -> Floats:
-        """(L,) Of each source outside the side with it."""
+    def source_kappa(self, counts: Floats) -> Floats:
+        """(L,) Of each source with a side that it is no part of."""
         votes, sources = self.votes, len(self.votes.sources)
         voters, far = counts.sum(axis=1), counts @ self.apart
         present = sparse.csr_array((votes.weight, (votes.source, votes.item)), (sources, len(counts)))

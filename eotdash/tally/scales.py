@@ -100,7 +100,10 @@ def _evidence(counts: Floats, named: bool) -> tuple[float, bool]:
     counts, share = counts[voters > 1], 1 / (voters[voters > 1] - 1)
     grade, given = np.arange(counts.shape[1]), counts.sum(axis=0)
     steps = np.abs(np.subtract.outer(grade, grade))
-    pairs, chance = counts.T @ (counts * share[:, None]) * (steps > 0), np.outer(given, given) * (steps > 0)
+    pairs, chance = (
+        counts.T @ (counts * share[:, None]) * (steps > 0),
+        np.outer(given, given) * (steps > 0) / max(given.sum(), 1),
+    )
     if not pairs.any():
         return 0.0, True
     by_item = ((counts @ ((np.average(steps, weights=chance) - steps) * (steps > 0))) * counts).sum(

@@ -47,3 +47,18 @@ def test_pair_kappa_is_cohens(ordered):
     apart = gaps**2 if ordered else gaps != 0
     expected = 1 - apart.diagonal().mean() / apart.mean()
     assert (kappa[0, 1], shared[0, 1]) == pytest.approx((expected, len(both)))
+
+
+@pytest.mark.parametrize("shared", [0, 10, 100])
+def test_two_teams_that_meet_only_on_hard_items_are_no_camps(shared):
+    rng = np.random.default_rng(0)
+    (easy, _), (hard, _) = voters(rng, [0.9] * 8, 600), voters(rng, [0.4] * 8, shared)
+    easy.iloc[:300, :4] = easy.iloc[300:, 4:] = None
+    assert camps(read(pd.concat([easy, hard], ignore_index=True))) == []
+
+
+def test_a_sparse_crowd_has_no_camps():
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        frame, _ = voters(rng, np.linspace(0.4, 0.9, 150), 3000)
+        assert camps(read(frame.mask(rng.random(frame.shape) > 0.03))) == []

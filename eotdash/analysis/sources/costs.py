@@ -1,5 +1,6 @@
 """What each source confuses with what: its vote shares, and the costs behind them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,14 +62,24 @@ class Confusions:
 
     @cached_property
     def costs(self) -> Floats:
+        return self._costs(3, lambda: self.shares)
+
+    @cached_property
+    def best_costs(self) -> Floats:
+        """The first of `costs`, without the work for its interval."""
+        return self._costs(
+            1, lambda: self._shares(self.counts, self.truth.probabilities.sum(axis=0))[0][None]
+        )[0]
+
+    def _costs(self, rows: int, shares: Callable[[], Floats]) -> Floats:
         consensus = self.truth.layer.consensus
-        cost = consensus.posterior.cost.copy()
+        cost = consensus.posterior.cost[:rows].copy()
         sided = consensus.profiles.one_sided & (len(self.columns) == len(consensus.balance))
         for sources, of_cast in ((self.recounted & ~sided, False), (self.recounted & sided, True)):
             if sources.any():
-                odds = self._odds_of_cast(sources) if of_cast else self.shares[:, sources]
-                ends = costs_for(odds, consensus.posterior.temperature)
-                cost[:, sources] = ends[0], ends.min(axis=0), ends.max(axis=0)
+                odds = self._odds_of_cast(sources) if of_cast else shares()[:, sources]
+                ends = costs_for(odds[:rows], consensus.posterior.temperature)
+                cost[:, sources] = (ends[0], ends.min(axis=0), ends.max(axis=0))[:rows]
         return cost
 
     def table(self, sources: Rows | slice = slice(None)) -> pd.DataFrame:
