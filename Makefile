@@ -3,7 +3,7 @@ DATASETS ?= ../shared/datasets
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test lint bench speed table1 table2
+.PHONY: run test lint bench calibration speed table1 table2
 
 run: .venv/installed
 	$(BIN)/eotdash
@@ -20,7 +20,13 @@ lint: .venv/installed-dev
 bench: .venv-bench/installed
 	$(BENCH)/python -m benchmarks.peers $(DATASETS)
 
-speed: .venv/installed
+calibration: .venv-bench/installed
+	$(BENCH)/python -m benchmarks.calibration $(DATASETS)
+	$(BENCH)/python -m benchmarks.scales $(DATASETS)
+
+speed: .venv/installed .venv-bench/installed
+	$(BENCH)/python -m benchmarks.speed $(DATASETS)
+	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.nuts_speed
 

@@ -83,7 +83,7 @@ def counting(fit, votes, known, rest, truth):
 
 def prediction_powered(fit, votes, known, rest, truth):
     """Angelopoulos et al., 2023: agreement with majority vote, corrected by its mean error on known items."""
-    guess = majority_shares(vote_counts(votes))[votes.item, votes.label]
+    guess = majority_shares(vote_counts(votes), votes)[votes.item, votes.label]
     counted = known[votes.item] != UNKNOWN
     miss = (votes.label == known[votes.item]) - guess
     (plain, spread, many), (shift, scatter, few) = (

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from eotdash.api.result import InputError, Result, fit
 
 __all__ = ["Agreement", "InputError", "Result", "Results", "agreement", "fit", "fit_questions", "load"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:

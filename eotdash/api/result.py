@@ -16,6 +16,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import blind_sheet
 from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
+from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
@@ -84,6 +85,11 @@ class Result:
     def costs(self) -> pd.DataFrame:
         """A row per source, true class and vote: `cost` and `share`, with 90% intervals."""
         return self.diagnosis.confusions.table()
+
+    @cached_property
+    def rules(self) -> pd.DataFrame:
+        """A row per source: its conflicts, and the known labels' `advice` to drop, rewrite or keep it."""
+        return self.diagnosis.once(rule_table).reset_index(drop=True)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
@@ -174,6 +180,8 @@ class Result:
     def files(self) -> dict[str, bytes]:
         """What `save` writes, by path."""
         files = {f"{name}.csv": csv_bytes(getattr(self, name)) for name in ("labels", "sources", "costs")}
+        if self.diagnosis.profiles.mostly_rules:
+            files["rules.csv"] = csv_bytes(self.rules)
         if len(self.groups):
             files["by_group.csv"] = csv_bytes(self.groups)
         files["fit.json"] = json.dumps(self.summary, indent=2).encode()

@@ -186,7 +186,7 @@ def _shared_error(support: Floats, disagreement: float, classes: int, overlap: i
 def _contradicted_together(votes: Votes, vote: Codes, row: Codes, agreed: Codes, circle: Codes) -> bool:
     """Whether the other sources tend to contradict a pair on the same items.
 
-    If the pair is simply right, their slips are unrelated. This takes two other voices: against
+    If the pair is simply right, their mistakes are unrelated. This takes two other voices: against
     one, nothing tells a pair of experts from a pair of copies.
     """
     contradicts = votes.label[vote] != agreed[row]

@@ -30,33 +30,33 @@ def transport_cost(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array:
 
 def _between_two_rows(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array:
     """Column k takes the share sigmoid(u + lean_k) from the first row, so u is the only unknown."""
-    lean = ((cost[1] - cost[0]) / lam)[:, None]
+    tilt = ((cost[1] - cost[0]) / lam)[:, None]
 
-    def newton(u: Array, lean: Array, nu: Array) -> tuple[Array, Array]:
-        share = jax.nn.sigmoid(u + lean)
+    def newton(u: Array, tilt: Array, nu: Array) -> tuple[Array, Array]:
+        share = jax.nn.sigmoid(u + tilt)
         excess = (nu * share).sum(axis=0) - y[0]
         return u - excess / ((nu * share * (1 - share)).sum(axis=0) + _RIDGE), excess
 
     def narrow(search: tuple[Array, ...]) -> tuple[Array, ...]:
         low, u, high, _, steps = search
-        proposal, excess = newton(u, fixed_lean, fixed_nu)
+        proposal, excess = newton(u, fixed_tilt, fixed_nu)
         low, high = jnp.where(excess < 0, u, low), jnp.where(excess < 0, high, u)
         u = jnp.where((low <= proposal) & (proposal <= high), proposal, (low + high) / 2)
         return low, u, high, jnp.abs(excess).max(), steps + 1
 
-    fixed_lean, fixed_nu = stop_gradient(lean), stop_gradient(nu)
+    fixed_tilt, fixed_nu = stop_gradient(tilt), stop_gradient(nu)
     odds = jnp.full(nu.shape[1], jax.scipy.special.logit(jnp.clip(y[0], 1e-6, 1 - 1e-6)))
     low, guess, high = (
-        odds - fixed_lean.max(),
-        odds - (fixed_nu * fixed_lean).sum(axis=0),
-        odds - fixed_lean.min(),
+        odds - fixed_tilt.max(),
+        odds - (fixed_nu * fixed_tilt).sum(axis=0),
+        odds - fixed_tilt.min(),
     )
     start: tuple[Array, ...] = (low, guess, high, jnp.ones_like(odds[0]), jnp.array(0))
     u = jax.lax.while_loop(lambda now: (now[3] > 1e-3) & (now[4] < _MAX_STEPS), narrow, stop_gradient(start))[
         1
     ]
-    u += jnp.clip(newton(u, lean, nu)[0] - u, -1, 1)
-    return cost[1] @ nu + (cost[0] - cost[1]) @ (nu * jax.nn.sigmoid(u + lean))
+    u += jnp.clip(newton(u, tilt, nu)[0] - u, -1, 1)
+    return cost[1] @ nu + (cost[0] - cost[1]) @ (nu * jax.nn.sigmoid(u + tilt))
 
 
 def _between_many_rows(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array:

@@ -20,6 +20,7 @@ _FIT_FILES = {
     "sources.csv": b"source,votes,health,health_low,",
     "costs.csv": b"source,true,voted,cost,cost_low,",
     "by_group.csv": None,
+    "rules.csv": None,
     "stand_ins.csv": None,
     "for_people.csv": None,
     "fit.json": b'"eotdash": "',

@@ -1,4 +1,4 @@
-"""The contributors' page names only what exists, and its two examples work as they stand."""
+"""The contributors' page names only what exists, and its examples work as they stand."""
 
 import io
 import re
@@ -9,13 +9,16 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from eotdash.analysis.findings import kinds
+from eotdash.analysis.findings.review import Review
 from eotdash.readers import open as filetypes
 from eotdash.readers.open.files import modules_in
 from eotdash.readers.read import read_files
+from tests.coached import team_fit
 
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-PAGE, FILE_FORMAT = re.findall(r"```python\n(.*?)```", TEXT, re.S)
+PAGE, FINDING, FILE_FORMAT = re.findall(r"```python\n(.*?)```", TEXT, re.S)
 
 
 def test_every_path_and_function_exists():
@@ -29,10 +32,19 @@ def test_every_path_and_function_exists():
 
 def test_a_page_is_one_file(saved_project, open_page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
-    (tmp_path / "pages/18_Weakest.py").write_text(PAGE)
+    (tmp_path / "pages/24_Weakest.py").write_text(PAGE)
     monkeypatch.setattr("eotdash.ui.shell.page_files.dashboard_folder", lambda: tmp_path)
     worst = saved_project.diagnosis(saved_project.shown_fit()).ranking.worst_first[0]
     assert any(text.value.startswith(f"Start with `{worst}`") for text in open_page("weakest").markdown)
+
+
+def test_a_finding_is_one_file(tmp_path, monkeypatch):
+    (tmp_path / "idle.py").write_text(FINDING)
+    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(tmp_path)])
+    monkeypatch.setitem(sys.modules, f"{kinds.__name__}.idle", None)
+    del sys.modules[f"{kinds.__name__}.idle"]
+    review = Review(team_fit().review.checks)
+    assert [each.source for each in review.findings if each.kind.flag == "idle"] == ["annotator 14"]
 
 
 @pytest.fixture

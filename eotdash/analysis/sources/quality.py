@@ -60,8 +60,10 @@ def _credit_and_health(truth: Calibrated, credit: Floats) -> tuple[Estimate, Est
     team = np.clip(hits[:, 0].sum() / cast[:, 0].sum(), 0.05, 0.95)
     prior = PRIOR_VOTES * np.array([team, 1 - team])[:, None, None]
     drawn = truth.random("sources").standard_gamma(prior, (2, len(hits), truth.size))
-    lucky, unlucky = np.dstack([prior * np.ones((len(hits), 1)), drawn[:, profiles.patterns.order.source]])
-    rate = np.clip((hits + lucky) / (cast + lucky + unlucky), 1e-6, 1 - 1e-6)
+    prior_hits, prior_misses = np.dstack(
+        [prior * np.ones((len(hits), 1)), drawn[:, profiles.patterns.order.source]]
+    )
+    rate = np.clip((hits + prior_hits) / (cast + prior_hits + prior_misses), 1e-6, 1 - 1e-6)
 
     # Where a source met few items of a class, the fit says how that class differs from its others.
     fitted = logit(np.einsum("lck,ck->lc", truth.layer.consensus.response, credit).clip(1e-3, 1 - 1e-3))

@@ -46,9 +46,13 @@ def rejection_sample(task: Task, table: Floats, beta: float, cap: int, rng: np.r
         guesses = draw_symbols(table, task.words[waiting, None].repeat(min(BLOCK, cap - spent), 1), rng)
         misses = task.failed_checks(waiting, guesses)
         kept = rng.random(misses.shape) < acceptance(misses, beta)
-        lucky = np.flatnonzero(kept.any(1))
-        first = kept[lucky].argmax(1)
-        done = waiting[lucky]
-        z[done], failed[done], draws[done] = guesses[lucky, first], misses[lucky, first], spent + first + 1
+        accepted = np.flatnonzero(kept.any(1))
+        first = kept[accepted].argmax(1)
+        done = waiting[accepted]
+        z[done], failed[done], draws[done] = (
+            guesses[accepted, first],
+            misses[accepted, first],
+            spent + first + 1,
+        )
     accepted = np.flatnonzero(failed >= 0)
     return Sample(accepted, z[accepted], failed[accepted], draws)

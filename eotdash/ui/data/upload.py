@@ -18,8 +18,8 @@ from eotdash.ui.data.coverage import Overview, overview
 
 _SIDE_FILES = {
     "items": ("Item text", "All the items, in a column `item`, with `text` and any other columns."),
-    "gold": ("Gold", "True classes, as `item,label`. They only score the sources and the fit."),
-    "anchor": ("Anchors", "True classes, as `item,label`, that the fit is told. They are never scored."),
+    "gold": ("Gold", "True classes, as `item,label`. They score the sources, and change no label."),
+    "anchor": ("Anchors", "True classes, as `item,label`, that also teach the labels."),
 }
 
 

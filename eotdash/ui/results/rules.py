@@ -27,9 +27,9 @@ def show_each_rule(diagnosis: Diagnosis) -> list[str]:
             go_to("check")
     number = st.column_config.NumberColumn
     on_gold: dict[str, Any] = {
-        "advice": "Gold says",
-        "gold_accuracy": number("Accuracy on gold", format="%.0f%%"),
-        "wrong": number("Wrong on gold", format="localized"),
+        "advice": "Known labels say",
+        "gold_accuracy": number("On known labels", format="%.0f%%"),
+        "wrong": number("Wrong there", format="localized"),
         "gain": number(
             "Gain if dropped", format="%+.1f points", help="Majority vote's, on gold, without this one alone."
         ),
@@ -60,9 +60,9 @@ def show_each_rule(diagnosis: Diagnosis) -> list[str]:
 def _show_advice(table: pd.DataFrame) -> None:
     drop, rewrite = (list(table.loc[table["advice"] == advice, "source"]) for advice in (DROP, REWRITE))
     if not drop and not rewrite:
-        st.markdown("#### Gold singles out no rule to drop or rewrite.")
+        st.markdown("#### Known labels single out no rule to drop or rewrite.")
         return
-    st.markdown(f"#### Gold singles out {count(len(drop) + len(rewrite), 'rule')} to drop or rewrite.")
+    st.markdown(f"#### Known labels single out {count(len(drop) + len(rewrite), 'rule')} to drop or rewrite.")
     said = [f"Majority vote is clearly better without {code_list(drop)}, each taken alone."] if drop else []
     if rewrite:
         said.append(f"Wrong more often than right, though dropping is no clear gain: {code_list(rewrite)}.")
