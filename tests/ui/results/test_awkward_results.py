@@ -121,7 +121,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     (project,) = shelf.projects()
     majority = (matrix.sum(axis=1) >= 2).astype(int)
     model = project.diagnosis(project.shown_fit()).answers.table()["label"].astype(float)
-    assert f"majority vote's winner on {(model != majority).sum()} item" in said(labels)
+    assert f"depart from majority vote on {(model != majority).sum()} item" in said(labels)
     assert labels.metric[1].value == f"{np.mean(majority == truth):.1%}"
     gains = np.where(model.isna(), 0.5, model == truth) - (majority == truth)
     low, high = map(float, re.search(r"interval (\S+) to (\S+)\)", said(labels)).groups())
