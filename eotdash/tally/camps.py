@@ -4,7 +4,7 @@ Where sources differ only in skill, the weaker set agrees with the stronger at l
 So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pandas.util import hash_array
@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.habits import habits
 from eotdash.votes import UNKNOWN, Votes
 
 MOST_COMPARED, FEWEST_ITEMS = 80, 30
@@ -127,9 +128,22 @@ def _holds(table: "_Table", sides: list[Rows], compared: int) -> bool:
     clear = (gaps[:, 0] > np.maximum(SMALLEST_GAP, (1.5 + 0.5 * np.sqrt(compared)) * error)).all()
     if not clear or within[:, 0].min() < LEAST_WITHIN or between[0] > MOST_BETWEEN * within[:, 0].min():
         return False
-    # A side that votes the other's classes under exchanged names is contrary, or has swapped them.
     met = one.T @ other
-    return bool(met[linear_sum_assignment(met, maximize=True)].sum() - met.trace() < 0.1 * met.sum())
+    matched = linear_sum_assignment(met, maximize=True)
+    if met[matched].sum() - met.trace() < 0.1 * met.sum():
+        return True
+    # One side mostly votes the other's classes under other names. A swap or a reversed scale is a fault, and
+    # no camp. To merge two classes, or to grade everything higher, is an opinion.
+    if table.votes.ordered:
+        return between[0] > 0 and _grade_apart(table.votes, sides)
+    return bool((met[matched] < met.diagonal()[np.array(matched)]).any())
+
+
+def _grade_apart(votes: Votes, sides: list[Rows]) -> bool:
+    """Any team runs from harsh to lenient. Between camps the gap is wider than both of them together."""
+    leniency = habits(replace(votes, reference=())).leniency
+    harsh, lenient = sorted((leniency[side] for side in sides), key=np.mean)
+    return bool(lenient.min() - harsh.max() > np.ptp(harsh) + np.ptp(lenient))
 
 
 class _Table:

@@ -62,3 +62,26 @@ def test_a_sparse_crowd_has_no_camps():
         rng = np.random.default_rng(seed)
         frame, _ = voters(rng, np.linspace(0.4, 0.9, 150), 3000)
         assert camps(read(frame.mask(rng.random(frame.shape) > 0.03))) == []
+
+
+def panel(shift=0.0, slope=1.0):
+    experts = {f"expert {n}": (0, 1, 0.6) for n in range(3)}
+    return read(raters(experts | {f"llm {n}": (shift, slope, 0.5) for n in range(6)})[0], ordered=True)
+
+
+def test_on_a_scale_a_side_that_grades_higher_is_a_camp_and_one_that_reverses_it_is_none():
+    for shift in (1.5, -2):
+        assert list(map(len, camps(panel(shift)))) == [6, 3]
+    assert camps(panel(slope=-1)) == []
+
+
+def test_a_team_that_runs_evenly_from_harsh_to_lenient_has_no_camps():
+    habits = {f"rater {n}": (shift, 1, 0.5) for n, shift in enumerate(np.linspace(-1.5, 1.5, 8))}
+    assert camps(read(raters(habits)[0], ordered=True)) == []
+
+
+def test_a_side_that_never_uses_the_commonest_class_is_a_camp():
+    frame, truth = voters(np.random.default_rng(0), [0.85] * 9, 800)
+    frame = frame[(truth == "x") | (frame.index < 300)].reset_index(drop=True)
+    frame.iloc[:, :6] = frame.iloc[:, :6].replace("x", "q")
+    assert camps(read(frame)) == [list(frame)[:6], list(frame)[6:]]
