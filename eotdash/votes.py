@@ -1,5 +1,6 @@
 """Who voted what on which item: the value that readers make and everything else reads."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from eotdash.errors import InputError
 
 UNKNOWN = -1
 Kind = Literal["person", "model", "rule"]
+_NUMBERED = re.compile(r"^([-+]?\d+(?:\.\d+)?)(?:/\d+| ?stars?|\s*[-–:.=(]?\s*[^\W\d].*)?$", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,8 @@ class Votes:
     """Where they say whether one option of a multi-label answer was ticked: the answer, and the option."""
     ordered: bool = False
     """Whether the classes are the grades of a scale, lowest first."""
+    rounded: bool = False
+    """Whether those are rounded scores, so that later scores are rounded too."""
 
     # About the sources, by name.
     groups: Mapping[str, str] = field(default_factory=dict)
@@ -128,7 +132,7 @@ class Votes:
     @cached_property
     def grades(self) -> Floats:
         """(d,) What each class of a scale is worth: its own number if all have one, and else 1, 2, 3, …"""
-        numbers = pd.to_numeric(pd.Index(self.classes), errors="coerce").to_numpy(float)
+        numbers = numbers_in(self.classes)
         steps = np.diff(numbers)
         usable = np.isfinite(numbers).all() and ((steps > 0).all() or (steps < 0).all())
         return numbers if usable else np.arange(1.0, len(numbers) + 1)
@@ -136,7 +140,8 @@ class Votes:
     @cached_property
     def distance(self) -> Floats:
         """(d, d) How wrong one class is for another: the grades between them on a scale, and else 1."""
-        steps = np.abs(np.subtract.outer(*2 * [np.arange(float(len(self.classes)))]))
+        place = np.arange(float(len(self.classes)))
+        steps = np.abs(place[:, None] - place)
         return steps if self.ordered else np.minimum(steps, 1)
 
     @cached_property
@@ -195,6 +200,13 @@ class Votes:
         known = known.copy()
         known[encode(list(labels), self.items, "item")] = encode(list(labels.values()), self.classes, "class")
         return known
+
+
+def numbers_in(classes: Sequence[str]) -> Floats:
+    """The number in each name such as `4`, `4 stars` or `1 - poor`, or NaN."""
+    names = pd.Series(classes, dtype="str").str.replace("−", "-")
+    plain = pd.to_numeric(names, errors="coerce")
+    return plain.fillna(pd.to_numeric(names.str.extract(_NUMBERED, expand=False))).to_numpy(float)
 
 
 def encode(values: Sequence[str] | pd.Series, names: Sequence[str], kind: str) -> Codes:

@@ -254,7 +254,7 @@ def fit(
         temperature=None if temperature in ("auto", None) else _number("temperature", temperature),
         psi=_number("psi", psi),
         lam=None if lam in ("auto", None) else _number("lam", lam),
-        class_balance=_shares(class_balance, found.votes.classes),
+        class_balance=_shares(class_balance, found),
         exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
     )
     return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
@@ -268,11 +268,12 @@ def _number(name: str, value: Any) -> float:
 
 
 def _shares(
-    balance: Sequence[float] | Mapping[Any, float] | None, classes: tuple[str, ...]
+    balance: Sequence[float] | Mapping[Any, float] | None, found: Reading
 ) -> tuple[float, ...] | None:
     # A Series, as from value_counts, goes by its index like a mapping, and never by its order.
     if not isinstance(balance, Mapping | pd.Series):
-        return None if balance is None else tuple(balance)
+        return found.by_class(None if balance is None else tuple(balance))
+    classes = found.votes.classes
     by_name = {str(name): share for name, share in balance.items()}
     if set(by_name) != set(classes):
         raise InputError(

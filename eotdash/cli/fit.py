@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -59,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
         return
     reading = next(iter(readings.values()), None) or read_arguments(args)
     votes = reading.votes
+    settings = replace(settings, class_balance=reading.by_class(settings.class_balance))
 
     def show_progress(share: float, step: str) -> None:
         if share < 1:

@@ -1,6 +1,6 @@
 """A further batch of votes added to those that a project has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -10,7 +10,7 @@ import pandas as pd
 from eotdash.arrays import Codes
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers import limits
+from eotdash.readers import limits, scores
 from eotdash.readers.build.identity import Register, Unit, plain_content
 from eotdash.readers.build.items import with_info, with_items
 from eotdash.readers.build.repeats import drop_repeats
@@ -58,8 +58,8 @@ def add_batch(
         same.get(old) or (new if old in others else old) for old, new in zip(more.items, fresh, strict=True)
     ]
     more = named_like(replace(more, items=tuple(items)), votes.sources, votes.former)
-    sources, source_code = _joined(votes.sources, more.sources)
-    classes, class_code = _joined(votes.classes, more.classes)
+    sources, source_code = _joined(votes.sources, more.sources, {})
+    classes, class_code = _joined(votes.classes, more.classes, scores.rounding_like(votes, more.classes))
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
         kind = (
             "The new votes have the classes {new}, but the project has {old}. "
@@ -179,9 +179,11 @@ def without_round(votes: Votes, name: str) -> Votes:
     )
 
 
-def _joined(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[tuple[str, ...], Codes]:
+def _joined(
+    old: tuple[str, ...], new: tuple[str, ...], counted_as: Mapping[str, str]
+) -> tuple[tuple[str, ...], Codes]:
     """All the names, and where each new one stands among them. "Spam" joins the project's "spam"."""
-    renamed = spelled_like(new, old)
+    renamed = [counted_as.get(name, name) for name in spelled_like(new, old)]
     names = tuple(dict.fromkeys((*old, *renamed)))
     return names, encode(renamed, names, "name")
 

@@ -46,6 +46,11 @@ def matched(form: Form, readings: Mapping[str, Reading]) -> dict[str, Reading]:
     }
 
 
+def grades_of(votes: Votes) -> int | None:
+    """For `ReadOptions`, beside their classes: a small batch may not show that it holds scores."""
+    return max(len(votes.classes), 3) if votes.rounded else None
+
+
 def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides: Table | None) -> Reading:
     """New votes on the question that these answer, even where the tables hold others too."""
     if votes.question and not (options.question or options.label):
@@ -58,6 +63,7 @@ def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides
             )
             raise InputError(Message(said, others=list(found), name=votes.question))
         options = replace(options, question=found[votes.question].question if len(found) > 1 else None)
+    options = replace(options, grades=options.grades or grades_of(votes))
     return read_tables(tables, options, *sides)
 
 

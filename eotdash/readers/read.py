@@ -20,7 +20,6 @@ from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
 from eotdash.readers.side_tables import as_side_table, open_side_file
 from eotdash.readers.table import Table
-from eotdash.tally.scales import find_scale
 
 
 def read_files(
@@ -128,56 +127,43 @@ def read_questions(
 def _survey(
     tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Table | None
 ) -> Survey:
-    """Tables that make no sense as they are, or have dozens of numbers for classes, are tried as scores."""
-    plain: Survey | InputError
+    """Tables that make no sense as they are, or have dozens of numbers for classes, are tried as scores.
+
+    Several questions may share a column and not a range, so each of those is rounded as it is read.
+    """
     try:
         plain = _plain_survey(tables, options, any_question, sides)
-        values = {value for part in plain.default.narrowed() for value in part.values}
-        if sum(map(is_number, values)) <= (options.grades or scores.MOST_GRADES):
-            return plain
     except LimitError:
         raise
-    except InputError as problem:
-        plain = problem
-    if options.ordered is not False and (found := _as_scores(tables, options, any_question, sides)):
-        return found
-    if isinstance(plain, InputError):
-        raise plain
-    return plain
+    except InputError:
+        if found := _as_scores(tables, options, any_question, sides):
+            return found
+        raise
+    if len(plain.questions) > 1:
+        return plain
+    values = {value for part in plain.default.narrowed() for value in part.values}
+    if sum(map(is_number, values)) <= (options.grades or scores.MOST_GRADES):
+        return plain
+    return _as_scores(tables, options, any_question, sides) or plain
 
 
 def _as_scores(
     tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Table | None]
 ) -> Survey | None:
-    """None unless the rounded votes confuse neighbours, as grades do and codes don't."""
-    columns = scores.score_columns(tables, [*filter(None, [options.label]), *(options.sources or ())])
-    values = np.unique(np.concatenate([[], *columns.values()]))
-    declared = options.classes or ()
-    if len(values) <= max(options.grades or scores.MOST_GRADES, len(declared)) or not all(
-        map(is_number, declared)
-    ):
+    if options.ordered is False:
         return None
-    grid = (
-        np.sort(np.array(declared, float))
-        if declared
-        else scores.grid_for(values, options.grades or scores.USUAL_GRADES)
-    )
-    graded = {role: table and scores.graded(table, list(columns), grid) for role, table in sides.items()}
+    columns = scores.score_columns(tables, options)
+    if not (grade_of := scores.rounding({value for values in columns.values() for value in values}, options)):
+        return None
+    graded = [scores.graded(table, columns, grade_of) for table in tables]
     try:
-        survey = _plain_survey(
-            [scores.graded(each, list(columns), grid) for each in tables], options, any_question, graded
-        )
+        survey = replace(_plain_survey(graded, options, any_question, sides), rounded=True)
         votes = survey.read(survey.default, options).votes
     except InputError:
         return None
-    survey.found.doubts.append(scores.note_on(grid))
-    as_codes = replace(votes, classes=tuple(map(str, range(len(votes.classes)))))
-    is_rounded = {c for part in survey.found.parts for c in part.layout.vote_columns} <= columns.keys()
-    return (
-        survey
-        if is_rounded and (options.grades or options.ordered or declared or find_scale(as_codes))
-        else None
-    )
+    survey.found.doubts.append(scores.note_on(grade_of))
+    voted = {column for part in survey.found.parts for column in part.layout.vote_columns}
+    return survey if voted <= columns.keys() and scores.is_sound(votes, options) else None
 
 
 def _plain_survey(

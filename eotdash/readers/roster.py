@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -27,16 +26,12 @@ _KIND_WORDS: dict[Kind, tuple[str, ...]] = {
 }
 
 
-def as_roster(given: Any) -> Table:
+def as_roster(given: object) -> Table:
     """From a table, a DataFrame, or a mapping of each source to its group or of each group to its sources."""
     if isinstance(given, Mapping | pd.Series):
-        rows = [
-            pair
-            for key, value in given.items()
-            for pair in (
-                [(each, key) for each in value] if isinstance(value, list | tuple | set) else [(key, value)]
-            )
-        ]
+        rows = []
+        for key, value in given.items():
+            rows += [(each, key) for each in value] if pd.api.types.is_list_like(value) else [(key, value)]
         given = pd.DataFrame(rows, columns=["source", "group"], dtype=object)
     if not isinstance(given, Table | pd.DataFrame):
         raise InputError("The groups must be a DataFrame with `source` and `group`, or a mapping by source.")
@@ -48,8 +43,27 @@ def is_roster(table: Table, sources: Iterable[str]) -> bool:
     return bool(names.find(table.cells, (*_GROUP, *_KIND))) and bool(_matched(column.texts, sources))
 
 
-def with_roster(votes: Votes, table: Table, everyone: Iterable[str] = ()) -> tuple[Votes, list[Message]]:
-    """`source`, and any of `group`, `kind` and `name`. `everyone` has the sources of other questions too."""
+def with_absent(votes: Votes, everyone: Iterable[str]) -> Votes:
+    """Sources with no vote come last, and `first_sources` takes them out again."""
+    others = dict.fromkeys(everyone)
+    present = _matched(others, votes.sources)
+    absent = {fold(name): name for name in others if name and name not in present}
+    return replace(votes, sources=(*votes.sources, *absent.values()))
+
+
+def first_sources(votes: Votes, count: int) -> Votes:
+    kept = set(votes.sources[:count])
+    return replace(
+        votes,
+        sources=votes.sources[:count],
+        groups={name: group for name, group in votes.groups.items() if name in kept},
+        kinds={name: kind for name, kind in votes.kinds.items() if name in kept},
+        reference=tuple(name for name in votes.reference if name in kept),
+    )
+
+
+def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
+    """`source`, and any of `group`, `kind` and `name`."""
     cells, column = table.cells, _source_column(table)
     group, kind, name = (names.find(cells, wanted) for wanted in (_GROUP, _KIND, ("name", "newname")))
     rows = {each: cells[each].at(first_rows(column.codes)) for each in (group, kind, name) if each}
@@ -59,7 +73,7 @@ def with_roster(votes: Votes, table: Table, everyone: Iterable[str] = ()) -> tup
         first, group = cells
         head = [first] * bool(_matched([first], votes.sources))
         listed, rows = head + listed, {group: [group] * len(head) + cells[group].at(first_rows(column.codes))}
-    known = _matched(listed, (*votes.sources, *everyone), votes.former)
+    known = _matched(listed, votes.sources, votes.former)
     if not rows or not known:
         said = "The groups need the columns source and group, with sources such as {sources:3}."
         raise InputError(Message(said, sources=votes.sources))
@@ -76,9 +90,8 @@ def with_roster(votes: Votes, table: Table, everyone: Iterable[str] = ()) -> tup
     kinds = {source: found for source, word in by_source(kind).items() if (found := _kind(word))}
     votes = renamed(replace(votes, kinds={**votes.kinds, **kinds}), by_source(name))
     strangers = [source for source in listed if source and source not in known]
-    return votes, [Message("The groups list {sources}, who cast no vote.", sources=strangers)] * bool(
-        strangers
-    )
+    note = Message("The groups list {sources}, who cast no vote.", sources=strangers)
+    return votes, [note] if strangers else []
 
 
 def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -> tuple[Votes, list[Message]]:
@@ -90,17 +103,13 @@ def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -
             continue
         if part.layout.sources or not determines(voters.codes, cells[name].codes):
             if chosen:
-                raise InputError(
-                    Message(
-                        "{name} holds no groups: it must be the same on all of a source's rows.", name=name
-                    )
-                )
+                said = "{name} holds no groups: it must be the same on all of a source's rows."
+                raise InputError(Message(said, name=name))
         elif chosen or cells[name].distinct > 1:
             rows, known = first_rows(voters.codes), _matched(voters.texts, votes.sources)
             pairs = zip(voters.at(rows), cells[name].at(rows), strict=True)
-            votes = with_groups(
-                votes, {known[source]: group for source, group in pairs if group and source in known}
-            )
+            groups = {known[source]: group for source, group in pairs if group and source in known}
+            votes = with_groups(votes, groups)
     return votes, [Message("Took the sources' groups from a column{--group-column}.")] * bool(votes.groups)
 
 
@@ -113,7 +122,7 @@ def with_groups(votes: Votes, groups: Mapping[str, str]) -> Votes:
 
 
 def with_reference(votes: Votes, wanted: Collection[str], everyone: Iterable[str] = ()) -> Votes:
-    """Each of the `wanted` is a source or a group."""
+    """Each of the `wanted` is a source or a group. `everyone` has the sources of other questions too."""
     sources = _matched(wanted, (*votes.sources, *everyone), votes.former)
     groups = _matched([name for name in wanted if name not in sources], votes.groups.values())
     if unknown := [name for name in wanted if name not in sources | groups]:
@@ -171,7 +180,5 @@ def _matched(
 
 
 def _kind(words: str) -> Kind | None:
-    return next(
-        (kind for kind, wanted in _KIND_WORDS.items() if set(re.findall(r"\w+", fold(words))) & set(wanted)),
-        None,
-    )
+    said = set(re.findall(r"\w+", fold(words)))
+    return next((kind for kind, wanted in _KIND_WORDS.items() if said.intersection(wanted)), None)

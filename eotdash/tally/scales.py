@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from eotdash.arrays import Floats
 from eotdash.tally.majority import vote_counts
-from eotdash.votes import Votes
+from eotdash.votes import Votes, numbers_in
 
 # Each ladder runs from low to high. Words that share a rung are joined by a slash.
 _LADDERS = (
@@ -33,7 +32,6 @@ _STRENGTH = dict.fromkeys(("very", "strongly", "highly", "much"), 0.2)
 _STRENGTH |= dict.fromkeys(("extremely", "completely", "perfectly", "totally", "fully"), 0.4)
 _STRENGTH |= dict.fromkeys(("somewhat", "mostly", "moderately", "fairly"), -0.2)
 _STRENGTH |= dict.fromkeys(("slightly", "partially", "partly", "weakly"), -0.4)
-_NUMBERED = re.compile(r"^([-+]?\d+(?:\.\d+)?)(?:/\d+| ?stars?|\s*[-–:.=(]?\s*[^\W\d].*)?$", re.I)
 
 CLEAR = 3.0
 """The standard errors by which disagreements must be nearer than chance, where only codes suggest a scale."""
@@ -76,8 +74,7 @@ def curves(votes: Votes) -> Floats:
 
 
 def _numbers(classes: Sequence[str]) -> Floats | None:
-    found = pd.Index(classes, dtype="str").str.replace("−", "-").str.extract(_NUMBERED, expand=False)
-    values = pd.to_numeric(found).to_numpy(float)
+    values = numbers_in(classes)
     return values if np.isfinite(values).all() and len(set(values)) == len(values) else None
 
 

@@ -15,7 +15,7 @@ from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.files import Arrays, Record, read_parts, reading, write_parts
 
 UNSEEN_BY_A_FIT: tuple[str, ...] = ("gold", "anchor", "sample", "picked", "item_info", "default_class")
-UNSEEN_BY_A_FIT += ("groups", "kinds", "former", "reference", "margin", "question", "option")
+UNSEEN_BY_A_FIT += ("groups", "kinds", "former", "reference", "margin", "question", "option", "rounded")
 
 
 def save_votes(folder: Path, votes: Votes, after: tuple[str, Votes] | None = None) -> str:

@@ -5,7 +5,7 @@ import pytest
 from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import read_files, read_table
+from eotdash.readers.read import as_tables, read_files, read_questions, read_table
 from eotdash.readers.side_tables import open_side_file
 from tests.simulated import read, voters
 
@@ -62,3 +62,19 @@ def test_a_renamed_source_is_found_again_in_the_next_batch():
 def test_what_makes_no_sense_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         read(FRAME, **options)
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        {"groups": {"people": ["s00"], "llms": ["s01", "s02"]}, "reference": "people"},
+        {"groups": pd.DataFrame({"source": ["s00"], "name": ["Ana"]}), "reference": "Ana"},
+    ],
+)
+def test_a_question_that_the_reference_did_not_answer_stays(told):
+    frame = voters(np.random.default_rng(0), [0.8] * 3, 30)[0].rename_axis("item").reset_index()
+    long = frame.melt("item", var_name="source", value_name="label")
+    form = pd.concat([long.assign(question="tone"), long[long["source"] != "s00"].assign(question="topic")])
+    found = read_questions(*as_tables(form, ReadOptions(**told)))
+    assert [len(each.votes.reference) for each in found.values()] == [1, 0]
+    assert found["topic"].votes.sources == ("s01", "s02")

@@ -101,3 +101,8 @@ def test_leniency_is_not_fooled_by_who_got_the_better_items():
     found = habits(votes)
     planted = [0.7 * (name == "kind") for name in votes.sources]
     assert (np.abs(found.leniency - planted) < 4 * found.leniency_error + 0.03).all()
+
+
+def test_a_grade_is_worth_the_number_in_its_name():
+    named = GRADES.clip(3, 5).replace({3: "0 - none", 4: "1 - some", 5: "2 - much"})
+    assert read(named).grades.tolist() == [0, 1, 2]

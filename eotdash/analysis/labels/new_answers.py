@@ -1,20 +1,19 @@
 """Labels for new votes on several questions."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers.forms import Form, matched
+from eotdash.readers.forms import Form, grades_of, matched
 from eotdash.readers.open.files import about
 from eotdash.readers.read import Reading
 
 
-def known_classes(form: Form) -> dict[str, dict[str, Any]]:
+def known_classes(form: Form) -> dict[str, dict[str, object]]:
     """For `read_questions`: a small batch may lack a class, or hold too few values to tell an abstention."""
-    return {name: {"classes": votes.classes} for name, votes in form.items()}
+    return {name: {"classes": votes.classes, "grades": grades_of(votes)} for name, votes in form.items()}
 
 
 def label_new_answers(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers import limits, names
+from eotdash.readers import limits, names, scores
 from eotdash.readers.build.classes import in_natural_order
 from eotdash.readers.build.items import item_ids, new_among, with_items
 from eotdash.readers.cells import fold, without_point
@@ -28,6 +28,8 @@ def with_known(
     abstain: Sequence[str] = (),
 ) -> tuple[Votes, list[Message]]:
     """Gold or anchors from the text columns `item` and `label`."""
+    if grade_of := scores.rounding_like(votes, pairs["label"].unique().tolist()):
+        pairs = pairs.assign(label=pairs["label"].map(grade_of).fillna(pairs["label"]))
     spelled = {fold(name): name for name in votes.classes} | dict(number_names)
     unknown = {
         "",

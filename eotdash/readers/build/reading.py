@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from eotdash.message import Message
-from eotdash.readers import names, roster, side_tables
-from eotdash.readers.build.assemble import assemble, describe_left_out
+from eotdash.readers import names, roster, scores, side_tables
+from eotdash.readers.build.assemble import Assembled, assemble, describe_left_out
 from eotdash.readers.build.classes import Vocabulary, find_vocabulary, in_natural_order
 from eotdash.readers.build.questions import Question, known_about
 from eotdash.readers.build.scale import with_scale
@@ -45,6 +45,14 @@ class Reading:
     """What the files call this question, even if it is their only one."""
     is_default: bool = True
     """Whether it is the question that is read, unless all are."""
+    listed: tuple[str, ...] = ()
+    """The classes as the user would list them, before a guess at a scale moved any."""
+
+    def by_class(self, shares: Sequence[float] | None) -> tuple[float, ...] | None:
+        """Shares for the `listed` classes, in the order of the votes' own."""
+        if shares is None or len(shares) != len(self.listed):
+            return None if shares is None else tuple(shares)
+        return tuple(shares[self.listed.index(name)] for name in self.votes.classes)
 
     def doubting(self, *doubts: Message) -> "Reading":
         return replace(self, notes=(*doubts, *self.notes), doubts=(*doubts, *self.doubts))
@@ -58,6 +66,8 @@ class Survey:
     questions: dict[str, Question]
     default: Question
     """The one to read, unless all are."""
+    rounded: bool = False
+    """Whether the tables' scores have been rounded to grades."""
 
     def read(self, question: Question, options: ReadOptions) -> Reading:
         parts, values, found = question.narrowed(), Counter[str](), self.found
@@ -65,10 +75,17 @@ class Survey:
             values.update(part.values)
         del values[SEVERAL_CHOICES]
         with about(parts[0].title if len(parts) == 1 else ""):
-            vocabulary = _vocabulary(parts, values, options)
-            joined = assemble(parts, vocabulary, options)
-        votes, gold_doubts = side_tables.with_columns_about_items(joined.votes, parts, vocabulary)
-        doubts = [*found.doubts, *question.doubts, *vocabulary.doubts, *gold_doubts, *joined.doubts]
+            vocabulary, joined, on_scores = _assembled(parts, values, options)
+        votes = replace(joined.votes, rounded=self.rounded or bool(on_scores))
+        votes, gold_doubts = side_tables.with_columns_about_items(votes, parts, vocabulary)
+        doubts = [
+            *found.doubts,
+            *on_scores,
+            *question.doubts,
+            *vocabulary.doubts,
+            *gold_doubts,
+            *joined.doubts,
+        ]
         doubts += [doubt for part in parts for doubt in part.layout.doubts]
         notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part.layout))]
         rosters = [table for table in found.sides["info"] if roster.is_roster(table, votes.sources)]
@@ -77,6 +94,7 @@ class Survey:
             (notes if table.sheet else doubts).append(note)
         votes, more = self._with_sides(votes, question, vocabulary)
         declared = bool(options.classes or vocabulary.number_names)
+        listed = votes.classes
         votes, on_scale = with_scale(votes, options.ordered, declared)
         votes, on_sources = self._with_roster(votes, rosters, options)
         notes += [*on_scale, *on_sources]
@@ -99,23 +117,25 @@ class Survey:
             fields={name: each.field for name, each in self.questions.items() if each.field},
             asked=question.name,
             is_default=question is self.default,
+            listed=listed if options.ordered is None else votes.classes,
         )
 
     def _with_roster(
         self, votes: Votes, tables: list[Table], options: ReadOptions
     ) -> tuple[Votes, list[Message]]:
-        everyone = (
-            [name for part in self.found.parts for name in part.sources] if len(self.questions) > 1 else []
-        )
+        # Groups and the reference may name sources that answer only the other questions.
+        everyone = (name for part in self.found.parts for name in part.sources if len(self.questions) > 1)
+        own = len(votes.sources)
+        votes = roster.with_absent(votes, everyone)
         votes, notes = roster.with_group_column(votes, self.found.parts, options.group_column)
         notes += [Message("Took {title} as the sources' groups.", title=table.title) for table in tables]
         for table in tables + ([] if options.groups is None else [roster.as_roster(options.groups)]):
             with about(table.title):
-                votes, more = roster.with_roster(votes, table, everyone)
+                votes, more = roster.with_roster(votes, table)
             notes += more
         if options.reference:
-            votes = roster.with_reference(votes, options.reference, everyone)
-        return replace(votes, margin=float(options.margin)), notes
+            votes = roster.with_reference(votes, options.reference)
+        return replace(roster.first_sources(votes, own), margin=float(options.margin)), notes
 
     def _with_sides(self, votes: Votes, question: Question, words: Vocabulary) -> tuple[Votes, list[Message]]:
         notes = []
@@ -143,6 +163,19 @@ def _matched_to_rows(side: Table, parts: Sequence[Part]) -> Table:
     if len(parts) > 1 or not is_lone or side.size != len(parts[0].ids):
         return side
     return replace(side, columns={"item": parts[0].ids, **side.cells}, records=())
+
+
+def _assembled(
+    parts: Sequence[Part], values: Counter[str], options: ReadOptions
+) -> tuple[Vocabulary, Assembled, list[Message]]:
+    """With a note, if the values were scores and have been rounded."""
+    if options.ordered is not False and (grade_of := scores.rounding(values, options)):
+        vocabulary = _vocabulary(parts, values, replace(options, merge={**grade_of, **options.merge}))
+        joined = assemble(parts, vocabulary, options)
+        if scores.is_sound(joined.votes, options):
+            return vocabulary, joined, [scores.note_on(grade_of)]
+    vocabulary = _vocabulary(parts, values, options)
+    return vocabulary, assemble(parts, vocabulary, options), []
 
 
 def _vocabulary(parts: Sequence[Part], values: Counter[str], options: ReadOptions) -> Vocabulary:

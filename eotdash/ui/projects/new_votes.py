@@ -11,6 +11,7 @@ from eotdash.analysis.labels.new_labels import label_new_votes
 from eotdash.analysis.questions import all_labels, label_sets, sets_as_text
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.forms import grades_of
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import Reading
 from eotdash.ui.data import corrections
@@ -33,7 +34,8 @@ def show_new_votes(shown: ShownFit) -> None:
     key = [file.file_id for file in files], None if several else fit.posterior.classes
     if st.session_state.get("new_votes", (None,))[0] != key:
         named = [(file.name, file.getvalue()) for file in files]
-        st.session_state["new_votes"] = key, Upload(named, {}, ReadOptions(classes=key[1]))
+        options = ReadOptions(classes=key[1], grades=None if several else grades_of(fit.votes))
+        st.session_state["new_votes"] = key, Upload(named, {}, options)
     upload = st.session_state["new_votes"][1]
 
     reading = None
