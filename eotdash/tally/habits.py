@@ -34,48 +34,61 @@ class Habits:
 
 
 def habits(votes: Votes) -> Habits:
-    """A grade is taken as its item's level plus its source's leniency, so hard items make nobody harsh."""
+    """With a reference, the others are its members. A lone member has none, and so no figures."""
     votes = votes.select(np.bincount(votes.item, votes.weight)[votes.item] > 1.5)
-    items = tally(votes.weight, (len(votes.sources),), votes.source)
+    leniency = _leniency(votes)
+    standard = votes.in_reference | (not votes.in_reference.any())
+    fair, heard = votes.label - leniency[votes.source], votes.weight * standard[votes.source]
+    company = _item_sum(votes, heard) - heard
+    others, squares = (
+        (_item_sum(votes, heard * each) - heard * each) / company.clip(1e-9) for each in (fair, fair**2)
+    )
+    middle = _middle(leniency, tally(heard, leniency.shape, votes.source))
 
-    def by_source(values: Floats) -> Floats:
-        return np.bincount(votes.source, votes.weight * values, len(items)) / np.maximum(items, 1e-9)
+    counted = votes.weight * (_item_sum(votes, heard) - standard[votes.source] > 0.5)
+    items = tally(counted, leniency.shape, votes.source)
 
-    def by_item(values: Floats) -> Floats:
-        return np.bincount(votes.item, votes.weight * values).astype(float, copy=False)[votes.item]
+    def mean(values: Floats) -> Floats:
+        return np.bincount(votes.source, counted * values, len(items)) / np.maximum(items, 1e-9)
 
     def covariance(one: Floats, other: Floats) -> Floats:
-        return by_source(one * other) - by_source(one) * by_source(other)
+        return mean(one * other) - mean(one) * mean(other)
 
-    grade, leniency = votes.label.astype(float), np.zeros(len(items))
-    voters = by_item(np.ones(len(votes)))
-    for _ in range(_ROUNDS):
-        # One imagined fair vote keeps a source with few from taking the blame for its items.
-        before = leniency
-        leniency = by_source(grade - by_item(grade - leniency[votes.source]) / voters) * items / (items + 1)
-        if np.ptp(leniency - before) < 1e-3:
-            break
-    fair = grade - leniency[votes.source]
-    others, squares = (
-        (by_item(each) - votes.weight * each) / (voters - votes.weight) for each in (fair, fair**2)
-    )
-
-    own, theirs = covariance(grade, grade).clip(0), (by_source(squares) - by_source(others) ** 2).clip(1e-9)
+    grade, gap = votes.label.astype(float), fair - others
+    own, theirs = covariance(grade, grade).clip(0), (mean(squares) - mean(others) ** 2).clip(1e-9)
     correlation = covariance(grade, others) / np.sqrt((own * covariance(others, others)).clip(1e-9))
+    error = np.sqrt((covariance(gap, gap).clip(0) + 1 / (items + 1)) / (items - 1).clip(1))
     enough = np.where(items >= 5, 1, np.nan)
-    standard = (items > 0) & votes.in_reference if (items[votes.in_reference] > 0).any() else items > 0
     return Habits(
         items,
-        leniency=enough * (leniency - _middle(leniency[standard], items[standard])),
-        leniency_error=enough
-        * np.sqrt((covariance(*2 * [fair - others]).clip(0) + 1 / (items + 1)) / (items - 1).clip(1)),
+        leniency=enough * (leniency - middle),
+        leniency_error=enough * error,
         spread=enough * np.sqrt(own / theirs),
         noise=enough * np.sqrt(own * (1 - correlation**2).clip(0)),
         correlation=enough * correlation,
     )
 
 
+def _leniency(votes: Votes) -> Floats:
+    """A grade is taken as its item's level plus its source's leniency, so hard items make nobody harsh."""
+    leniency = np.zeros(len(votes.sources))
+    items, voters = tally(votes.weight, leniency.shape, votes.source), _item_sum(votes, votes.weight)
+    for _ in range(_ROUNDS):
+        level = _item_sum(votes, votes.weight * (votes.label - leniency[votes.source])) / voters
+        above = np.bincount(votes.source, votes.weight * (votes.label - level), len(items))
+        # One imagined fair vote keeps a source with few from taking the blame for its items.
+        before, leniency = leniency, above / (items + 1)
+        if np.ptp(leniency - before) < 1e-3:
+            break
+    return leniency
+
+
+def _item_sum(votes: Votes, values: Floats) -> Floats:
+    """For each vote, the sum over all the votes on its item."""
+    return np.bincount(votes.item, values).astype(float, copy=False)[votes.item]
+
+
 def _middle(values: Floats, weights: Floats) -> float:
-    if not len(values):
+    if not weights.any():
         return 0.0
     return float(np.quantile(values, [0.499, 0.501], weights=weights, method="inverted_cdf").mean())

@@ -45,6 +45,8 @@ def test_the_smaller_camp_is_not_blamed_or_overruled(divided):
     unanimous = (FRAME[EXPERTS].nunique(axis=1) == 1) & (FRAME[JUDGES].nunique(axis=1) > 1)
     assert (divided.labels["label"] == FRAME[EXPERTS[0]])[unanimous].mean() > 0.9
     assert divided.labels["camp_2"].fillna("").tolist() == agreed(EXPERTS).fillna("").tolist()
+    assert divided.predict(FRAME).labels["camp_2"].equals(divided.labels["camp_2"])
+    assert set(divided.diagnosis.ranking.worst_first[:2]) & set(JUDGES)
 
 
 def test_a_few_dividing_items_settle_it(divided):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.labels.answers import answers
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
@@ -44,19 +45,14 @@ class Prediction:
 
 def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
     """Sources and classes are matched by name."""
-    fitted, excluded, profiles = (
-        diagnosis.votes,
-        diagnosis.settings.exclude,
-        diagnosis.taught.layer.consensus.profiles,
-    )
+    fitted, excluded = diagnosis.votes, diagnosis.settings.exclude
     votes = named_like(votes, (*fitted.sources, *excluded), fitted.former)
     unknown = sorted(set(votes.sources) - set(fitted.sources))
     kept = votes.without_sources(unknown)
     if len(votes) and not len(kept):
         raise InputError("None of these votes comes from a source that the fit has seen.")
-    position = np.append(pd.Index(fitted.classes).get_indexer(pd.Index(votes.classes)), UNKNOWN).astype(
-        np.int32
-    )
+    place = pd.Index(fitted.classes).get_indexer(pd.Index(votes.classes))
+    position = np.append(place, UNKNOWN).astype(np.int32)
     if (unseen := kept.label[position[kept.label] == UNKNOWN]).size:
         advice = "The fit has never seen the class {name}. Fit again with these votes included."
         raise InputError(Message(advice, name=votes.classes[unseen[0]]))
@@ -72,9 +68,15 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
         anchor=position[votes.anchor],
         default_class=votes.default_class if votes.default_class in fitted.classes else fitted.default_class,
     )
-    others = aligned.select(~aligned.in_reference[aligned.source])
+    return _predicted(diagnosis, aligned, tuple(name for name in unknown if name not in excluded))
+
+
+def _predicted(diagnosis: Diagnosis, votes: Votes, strangers: tuple[str, ...]) -> Prediction:
+    """The votes have the fit's sources and classes."""
+    profiles = diagnosis.taught.layer.consensus.profiles
+    others = votes.select(~votes.in_reference[votes.source])
     patterns = merge_patterns(others, shared_weights(others, profiles.family), profiles.patterns.order)
-    found = answers(
-        aligned, diagnosis.taught.predict(patterns), aligned.anchor, diagnosis.overlap_by_anchors.assessable
-    )
-    return Prediction(found.table(), found.soft, tuple(name for name in unknown if name not in excluded))
+    probabilities = diagnosis.taught.predict(patterns)
+    found = answers(votes, probabilities, votes.anchor, diagnosis.overlap_by_anchors.assessable)
+    by_camp = Divide(votes, diagnosis.divide.camps).label_columns() if diagnosis.divide else {}
+    return Prediction(found.table().assign(**by_camp), found.soft, strangers)

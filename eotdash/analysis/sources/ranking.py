@@ -41,7 +41,11 @@ class Ranking:
 
     @property
     def worst_first(self) -> tuple[str, ...]:
-        return tuple(self.sources[source] for source in self.order[::-1])
+        """Camps take turns, so that neither is the worse."""
+        order = self.order
+        place = pd.Series(range(len(order))).groupby(self.camp[order]).rank(pct=True)
+        best_first = order[np.lexsort((-self.figure.value[order], place))]
+        return tuple(self.sources[source] for source in best_first[::-1])
 
     def columns(self) -> dict[str, pd.api.extensions.ExtensionArray]:
         """`rank` with its interval, and the `standing` against the middle of the ranking."""

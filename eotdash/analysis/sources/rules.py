@@ -17,7 +17,7 @@ DROP, REWRITE, KEEP, UNSURE = "Drop or rewrite", "Rewrite", "Keep", "Can't say"
 
 
 def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
-    """One row per source, those to drop or rewrite first, then by wrong votes on gold and by conflicts.
+    """One row per source outside the reference: those to drop or rewrite, then by wrong votes and conflicts.
 
     `alone` counts the items that would be left with no vote, and `gain` is what majority vote would gain on
     gold without this source. `advice` rests on gold alone.
@@ -27,7 +27,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
         side=["" if side == UNKNOWN else votes.classes[side] for side in diagnosis.profiles.side],
         conflict=coverage_table(votes)["conflict"],
     )
-    table = table[table["votes"] > 0].nlargest(MOST_RULES, "votes")
+    table = table[(table["votes"] > 0) & ~votes.in_reference].nlargest(MOST_RULES, "votes")
     without = [pruner.outcome([source]) for source in table["source"]]
     helps = [bool(a.gain and a.gain.low > 0 and a.gain.difference >= WORTH_SUGGESTING) for a in without]
     scored = table["gold_votes"].to_numpy()

@@ -1,6 +1,6 @@
 """Faults in the use of a scale, in a rater's words."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.findings.finding import Finding, Kind
+from eotdash.arrays import Codes, Mask
 from eotdash.message import Message
 from eotdash.tally.habits import Habits
 from eotdash.wording import in_grades
@@ -60,18 +61,24 @@ def find(review: "Review") -> Iterator[Finding]:
     judged[list(review.blind)] = False
     camp, smallest = review.checks.camp, SMALLEST_SHIFT * (len(votes.classes) - 1)
     team = "the reference" if votes.in_reference.any() else "its camp" if camp.any() else "the team"
-    # The usual figures are the reference's, if it has members enough to show any.
-    standard = judged & votes.in_reference if (judged & votes.in_reference).sum() > 1 else judged
-    figures = pd.DataFrame(vars(habits))[["spread", "noise", "correlation"]]
-    usual_in = figures[standard].groupby(camp[standard]).median().to_dict("index")
+    usual_in = _usual(habits, judged, votes.in_reference, camp)
     for source in np.flatnonzero(judged).tolist():
-        usual = usual_in[camp[source]]
+        usual, size = usual_in[camp[source]], in_grades(abs(habits.leniency[source]))
+        values = {name: each[source] for name, each in vars(habits).items()}
+        values |= {f"usual_{name}": each for name, each in usual.items()}
         for kind, headline, evidence in _faults(habits, source, usual, smallest):
-            values = {name: each[source] for name, each in vars(habits).items()}
-            values |= {f"usual_{name}": each for name, each in usual.items()}
-            size = in_grades(abs(habits.leniency[source]))
             said = Message(headline, size=size, Size=size.capitalize(), team=team)
             yield Finding(votes.sources[source], kind, said, Message(evidence, **values))
+
+
+def _usual(habits: Habits, judged: Mask, members: Mask, camp: Codes) -> dict[Hashable, dict[str, float]]:
+    """Each camp's median figures. They are the reference's, if it has members enough to show any."""
+    figures = pd.DataFrame(vars(habits))[["spread", "noise", "correlation"]]
+    if (judged & members).sum() > 1:
+        judged = judged & members
+    elif members.any():
+        figures["spread"] = 1.0  # Every spread is measured against the reference's own.
+    return {number: dict(each.median()) for number, each in figures[judged].groupby(camp[judged])}
 
 
 def _faults(
