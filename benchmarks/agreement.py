@@ -17,9 +17,9 @@ import pandas as pd
 from benchmarks.teams import confused_votes, even_team
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
-from eotdash.tally.coefficients import alpha
+from eotdash.tally.agreement.coefficients import alpha
+from eotdash.tally.agreement.pairing import Pairing
 from eotdash.tally.counting import crosstab
-from eotdash.tally.pairing import Pairing
 
 TRIALS = 1000
 

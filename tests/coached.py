@@ -11,7 +11,7 @@ from eotdash.examples import team
 from eotdash.examples.habits import draw_votes
 from eotdash.settings import Settings
 from eotdash.tally.overlap import overlap
-from eotdash.tally.profiles import profile
+from eotdash.tally.sources.profiles import profile
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.fitting import fit_votes
 

@@ -29,10 +29,10 @@ from eotdash.calibration.layer import Layer
 from eotdash.costs import health_score
 from eotdash.posterior import Posterior
 from eotdash.settings import Settings
-from eotdash.tally.agreement import consistency
+from eotdash.tally.agreement.overall import consistency
 from eotdash.tally.jury import Jury, jury
 from eotdash.tally.overlap import Overlap, overlap
-from eotdash.tally.profiles import Profiles, profile
+from eotdash.tally.sources.profiles import Profiles, profile
 from eotdash.votes import UNKNOWN, Votes
 
 Arguments = ParamSpec("Arguments")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.ranking import STRONGER, WEAKER
-from eotdash.tally.agreement import agreement
+from eotdash.tally.agreement.overall import agreement
 from eotdash.votes import Votes
 
 SLIGHT = 0.2

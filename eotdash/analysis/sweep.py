@@ -14,7 +14,7 @@ from eotdash.arrays import Codes, Floats, Mask
 from eotdash.calibration.consensus import Consensus
 from eotdash.errors import InputError
 from eotdash.settings import Settings, auto_temperature
-from eotdash.tally.profiles import only_class
+from eotdash.tally.sources.profiles import only_class
 from eotdash.transport import ranges
 from eotdash.votes import UNKNOWN, Votes
 

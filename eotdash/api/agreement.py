@@ -14,7 +14,7 @@ from eotdash.message import Message
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import as_tables, read_questions, read_tables
 from eotdash.reports.agreement import figures, files, paper, stand_ins
-from eotdash.tally.coefficients import LEVEL
+from eotdash.tally.agreement.coefficients import LEVEL
 from eotdash.votes import Votes
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from scipy import sparse
 
 from eotdash.arrays import Codes, Floats, Rows
 from eotdash.posterior import Posterior
-from eotdash.tally.camps import Camps, no_camps
 from eotdash.tally.counting import voices
 from eotdash.tally.overlap import Overlap, overlap
 from eotdash.tally.patterns import Patterns
-from eotdash.tally.profiles import Profiles
+from eotdash.tally.sources.camps import Camps, no_camps
+from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN
 
 _VOTES_AT_ONCE = 50_000

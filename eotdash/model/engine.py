@@ -25,7 +25,7 @@ from eotdash.model.size import check_size, padded_sources, vote_columns
 from eotdash.posterior import INTERVAL, Posterior
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Preset, Settings
-from eotdash.tally.profiles import Profiles, profile
+from eotdash.tally.sources.profiles import Profiles, profile
 from eotdash.transport.response import ceiling
 from eotdash.votes import UNKNOWN, Votes
 

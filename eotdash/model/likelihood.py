@@ -14,7 +14,7 @@ from scipy import sparse
 from eotdash.arrays import Codes, Floats
 from eotdash.model.prior import Prior, Tables
 from eotdash.model.size import pad, padded, padded_sources
-from eotdash.tally.profiles import Profiles
+from eotdash.tally.sources.profiles import Profiles
 
 RULE_ITEMS = 30
 """The items that only rules check each other on are together worth this many, as evidence about the sources.

@@ -19,7 +19,7 @@ from eotdash.model.prior import Tables
 from eotdash.model.responses import Transport
 from eotdash.model.size import node_count, padded_sources
 from eotdash.settings import Settings
-from eotdash.tally.profiles import Profiles
+from eotdash.tally.sources.profiles import Profiles
 
 
 @jax.tree_util.register_dataclass

@@ -29,8 +29,8 @@ from eotdash.model.responses import Transport
 from eotdash.model.size import node_count, pad, padded_sources
 from eotdash.settings import Settings
 from eotdash.tally.patterns import Patterns
-from eotdash.tally.profiles import Profiles
 from eotdash.tally.scales import curves
+from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN
 
 SPREADS = {

@@ -8,7 +8,7 @@ from eotdash.arrays import Floats
 from eotdash.model.inference.target import Curvature
 from eotdash.model.responses import Transport
 from eotdash.settings import Settings
-from eotdash.tally.profiles import Profiles
+from eotdash.tally.sources.profiles import Profiles
 
 
 class Tables(NamedTuple):

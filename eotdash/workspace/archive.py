@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from eotdash.errors import InputError
 from eotdash.readers.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE
-from eotdash.workspace.files import parse_json, reading, replacing, write_json
-from eotdash.workspace.manifest import MANIFEST, Manifest, now
+from eotdash.workspace.disk.files import parse_json, reading, replacing, write_json
+from eotdash.workspace.disk.manifest import MANIFEST, Manifest, now
 from eotdash.workspace.project import Project
 from eotdash.workspace.shelf import Shelf
 

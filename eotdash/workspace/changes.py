@@ -2,8 +2,8 @@
 
 from eotdash.settings import Settings
 from eotdash.wording import count
-from eotdash.workspace.manifest import Request
-from eotdash.workspace.stored import same_to_a_fit
+from eotdash.workspace.disk.manifest import Request
+from eotdash.workspace.disk.stored import same_to_a_fit
 
 
 def describe(settings: Settings) -> dict[str, str]:

@@ -10,9 +10,9 @@ from pathlib import Path
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.errors import InputError
 from eotdash.wording import file_stem
-from eotdash.workspace import stored
-from eotdash.workspace.files import DAMAGE, part_files, reading
-from eotdash.workspace.output import Output
+from eotdash.workspace.disk import stored
+from eotdash.workspace.disk.files import DAMAGE, part_files, reading
+from eotdash.workspace.disk.output import Output
 
 _FIT_FILES = {
     "labels.csv": b"item,label,status,majority,p_",

@@ -10,8 +10,8 @@ from eotdash.message import Message
 from eotdash.progress import Progress, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
+from eotdash.workspace.disk.manifest import Request
 from eotdash.workspace.home import compile_cache_folder
-from eotdash.workspace.manifest import Request
 from eotdash.workspace.project import Project
 
 Fitted = TypeVar("Fitted")

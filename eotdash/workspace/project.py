@@ -14,11 +14,11 @@ from eotdash.message import Message
 from eotdash.posterior import Posterior
 from eotdash.settings import Settings
 from eotdash.votes import Votes
-from eotdash.workspace import stored
 from eotdash.workspace.changes import what_changed
-from eotdash.workspace.files import part_paths
-from eotdash.workspace.manifest import Question, Request, SavedFit, key_for, keyed, now
-from eotdash.workspace.project_folder import ProjectFolder
+from eotdash.workspace.disk import stored
+from eotdash.workspace.disk.files import part_paths
+from eotdash.workspace.disk.manifest import Question, Request, SavedFit, key_for, keyed, now
+from eotdash.workspace.disk.project_folder import ProjectFolder
 
 Answer = TypeVar("Answer")
 

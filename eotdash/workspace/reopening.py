@@ -8,12 +8,12 @@ from eotdash.message import Message
 from eotdash.reports.questions import together
 from eotdash.reports.team import Reports, ReportSet
 from eotdash.workspace.archive import SUFFIX, import_project
+from eotdash.workspace.disk.manifest import SavedFit
+from eotdash.workspace.disk.stored import same_to_a_fit
 from eotdash.workspace.fit_folder import load_fit, question_folders
 from eotdash.workspace.home import projects_folder
-from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 from eotdash.workspace.shelf import Shelf
-from eotdash.workspace.stored import same_to_a_fit
 
 
 def is_file_of_votes(path: Path) -> bool:

@@ -10,10 +10,10 @@ from pathlib import Path
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import Votes
-from eotdash.workspace.files import move, write_json
-from eotdash.workspace.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, Question, key_for, now
+from eotdash.workspace.disk.files import move, write_json
+from eotdash.workspace.disk.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, Question, key_for, now
+from eotdash.workspace.disk.stored import save_votes
 from eotdash.workspace.project import Project
-from eotdash.workspace.stored import save_votes
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from eotdash.model.size import vote_columns
 from eotdash.progress import Progress, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
+from eotdash.workspace.disk.manifest import Request
 from eotdash.workspace.fitting import fit_votes
-from eotdash.workspace.manifest import Request
 from eotdash.workspace.project import Project
 
 

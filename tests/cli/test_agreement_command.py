@@ -12,7 +12,7 @@ import pytest
 import eotdash
 from eotdash.cli.fit import _summary
 from eotdash.cli.main import main
-from eotdash.tally.agreement import agreement
+from eotdash.tally.agreement.overall import agreement
 from tests.coached import matrix_votes
 from tests.panels import noisy_table, panel, with_repeats
 

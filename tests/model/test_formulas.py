@@ -17,7 +17,7 @@ from eotdash.model.pooled import Pooled
 from eotdash.model.responses import Transport
 from eotdash.progress import unwatched
 from eotdash.settings import Settings, auto_temperature
-from eotdash.tally.profiles import profile
+from eotdash.tally.sources.profiles import profile
 from eotdash.transport.density import Knobs, energy
 from eotdash.transport.response import linear_response
 from tests.coached import matrix_votes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eotdash.workspace.stored import same_to_a_fit, save_votes
+from eotdash.workspace.disk.stored import same_to_a_fit, save_votes
 
 VOTES = "item,source,label\nx,ann,a\nx,bob,b\ny,ann,b\nz,bob,a\n"
 GOLD = "item,label\nx,a\ny,c\nnew,b\n"

@@ -6,8 +6,8 @@ from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
-from eotdash.tally.habits import habits
 from eotdash.tally.majority import majority_shares, vote_counts
+from eotdash.tally.sources.habits import habits
 from tests.simulated import raters, read, voters
 
 FAIR = dict.fromkeys(("a", "b", "c", "d"), (0, 1, 0.5))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eotdash.workspace import job_queue
+from eotdash.workspace.jobs import job_queue
 from tests.workspace import jobs_to_run
 
 
@@ -72,7 +72,7 @@ def test_failures_are_told_in_words_and_a_dead_worker_is_replaced(run):
 def test_a_busy_worker_does_not_outlive_a_killed_server():
     script = """
 import os, time
-from eotdash.workspace.job_queue import JobQueue
+from eotdash.workspace.jobs.job_queue import JobQueue
 from tests.workspace.jobs_to_run import never_report_again
 job = JobQueue().submit("job", never_report_again)
 while job.active and not job.share:

@@ -10,8 +10,8 @@ import pytest
 
 import eotdash.api.result
 from eotdash.cli.main import main
-from eotdash.workspace import files
-from eotdash.workspace.output import Output
+from eotdash.workspace.disk import files
+from eotdash.workspace.disk.output import Output
 
 VOTES = "item,source,label\n" + "".join(f"-Q{i},{s},{'ab'[i % 2]}\n" for i in range(12) for s in "xyz")
 

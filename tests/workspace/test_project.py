@@ -15,8 +15,8 @@ from eotdash.errors import InputError
 from eotdash.readers.roster import renamed
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, Votes
-from eotdash.workspace import files
 from eotdash.workspace.changes import what_changed
+from eotdash.workspace.disk import files
 from eotdash.workspace.project import Project
 
 
@@ -129,7 +129,7 @@ def test_undo_takes_back_the_named_decision_or_the_last(saved_project):
 def test_a_kill_in_mid_write_leaves_the_old_file(saved_project):
     script = """
 import os, pathlib, sys
-from eotdash.workspace.files import replacing
+from eotdash.workspace.disk.files import replacing
 with replacing(pathlib.Path(sys.argv[1])) as file:
     file.write(b'{"version": 1, "na')
     file.flush()

@@ -14,7 +14,7 @@ from eotdash.calibration.consensus import Consensus
 from eotdash.tally.counting import rows_by_code, tally, voices
 from eotdash.tally.jury import Jury, jury
 from eotdash.tally.overlap import ENOUGH_OVERLAP, Overlap
-from eotdash.tally.profiles import Profiles
+from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN, Votes
 
 SETTLED = 0.8

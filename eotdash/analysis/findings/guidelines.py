@@ -6,7 +6,7 @@ import numpy as np
 
 from eotdash.arrays import Floats, Mask
 from eotdash.message import Message
-from eotdash.tally.agreement import coincidences
+from eotdash.tally.agreement.overall import coincidences
 from eotdash.tally.binomial import p_value
 from eotdash.votes import Votes
 

@@ -16,7 +16,7 @@ from eotdash.analysis.findings.kinds.blind import blind_sources
 from eotdash.analysis.findings.kinds.confusions import main_confusions
 from eotdash.arrays import Counts, Mask
 from eotdash.message import Style
-from eotdash.tally.habits import Habits, habits
+from eotdash.tally.sources.habits import Habits, habits
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,12 +12,12 @@ from scipy import sparse
 from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.groups.slices import sliced
 from eotdash.errors import InputError
-from eotdash.tally import coefficients
-from eotdash.tally.agreement import busiest
-from eotdash.tally.coefficients import LEVEL, Figure, alpha, cohen, fleiss, gwet, raw
-from eotdash.tally.intraclass import intraclass
-from eotdash.tally.pairing import Pairing
-from eotdash.tally.profiles import profile
+from eotdash.tally.agreement import coefficients
+from eotdash.tally.agreement.coefficients import LEVEL, Figure, alpha, cohen, fleiss, gwet, raw
+from eotdash.tally.agreement.intraclass import intraclass
+from eotdash.tally.agreement.overall import busiest
+from eotdash.tally.agreement.pairing import Pairing
+from eotdash.tally.sources.profiles import profile
 from eotdash.votes import Votes
 
 MOST_SOURCES, MOST_GROUPS = 20, 8

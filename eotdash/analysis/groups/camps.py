@@ -8,10 +8,10 @@ import pandas as pd
 
 from eotdash.analysis.labels.answers import class_names
 from eotdash.arrays import Codes, Floats, Mask, Rows
-from eotdash.tally.camps import Camps, pair_kappa
 from eotdash.tally.counting import crosstab
 from eotdash.tally.majority import majority_shares, sole_leader, vote_counts
 from eotdash.tally.overlap import ENOUGH_OVERLAP
+from eotdash.tally.sources.camps import Camps, pair_kappa
 from eotdash.votes import UNKNOWN, Votes
 
 MOST_DRAWN = 15

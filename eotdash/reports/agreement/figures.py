@@ -5,7 +5,7 @@ import numpy as np
 from eotdash.analysis.groups.agreement import Study
 from eotdash.message import Message
 from eotdash.reports.headlines import what_divides
-from eotdash.tally.coefficients import Figure
+from eotdash.tally.agreement.coefficients import Figure
 
 NAMES = {
     "raw_agreement": "Raw agreement",

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
-from eotdash.tally.coefficients import LEVEL
+from eotdash.tally.agreement.coefficients import LEVEL
 from eotdash.votes import Votes
 from eotdash.workspace.project import Project
 

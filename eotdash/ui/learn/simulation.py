@@ -8,7 +8,7 @@ from eotdash.learn.charts import simulation as charts
 from eotdash.learn.experiment import Experiment
 from eotdash.learn.simulate import ROLES, Team, paper_team, simulate
 from eotdash.learn.table1 import MAJORITY, MODEL, as_text, majority_accuracy
-from eotdash.tally.profiles import only_class
+from eotdash.tally.sources.profiles import only_class
 from eotdash.ui.learn.lesson import Lesson, even_steps, log_steps
 from eotdash.ui.learn.stage import show
 from eotdash.ui.results.health import show_cautions

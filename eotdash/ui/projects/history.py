@@ -9,7 +9,7 @@ from eotdash.ui.projects.listing import when
 from eotdash.ui.widgets.text import code
 from eotdash.wording import count
 from eotdash.workspace.changes import describe, what_changed
-from eotdash.workspace.manifest import SavedFit
+from eotdash.workspace.disk.manifest import SavedFit
 from eotdash.workspace.project import Project
 
 CHARTED_SOURCES = 20

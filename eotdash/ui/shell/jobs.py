@@ -8,7 +8,7 @@ import streamlit as st
 
 from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import literal, markdown
-from eotdash.workspace.job_queue import Job, JobQueue
+from eotdash.workspace.jobs.job_queue import Job, JobQueue
 
 QUEUE = JobQueue()
 _followers: dict[Hashable, set[str]] = {}

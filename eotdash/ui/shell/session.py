@@ -15,8 +15,8 @@ from eotdash.ui.shell.page_files import page_files
 from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.votes import Votes
+from eotdash.workspace.disk.manifest import SavedFit
 from eotdash.workspace.fitting import due_fits, fit_due
-from eotdash.workspace.manifest import SavedFit
 from eotdash.workspace.project import Project
 
 

@@ -13,7 +13,7 @@ from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.examples import team
 from eotdash.examples.habits import sound
-from eotdash.tally.agreement import agreement
+from eotdash.tally.agreement.overall import agreement
 from eotdash.votes import UNKNOWN, encode
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 

@@ -11,7 +11,7 @@ from eotdash.analysis.findings.review import Review
 from eotdash.examples import rules, team
 from eotdash.examples.habits import sound
 from eotdash.settings import Settings
-from eotdash.tally.profiles import profile
+from eotdash.tally.sources.profiles import profile
 from eotdash.workspace.fitting import fit_votes
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 

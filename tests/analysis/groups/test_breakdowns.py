@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from eotdash.analysis.groups.agreement import Study
-from eotdash.tally.agreement import agreement, coincidences
+from eotdash.tally.agreement.overall import agreement, coincidences
 from tests.coached import matrix_votes
 from tests.panels import MODELS, PEOPLE, noisy_table, panel, with_repeats
 

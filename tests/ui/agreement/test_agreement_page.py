@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from eotdash.tally.agreement import agreement
+from eotdash.tally.agreement.overall import agreement
 from tests.coached import matrix_votes, team_fit
 from tests.driving import named, said
 from tests.panels import MODELS, PEOPLE, panel

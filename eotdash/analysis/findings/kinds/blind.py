@@ -10,7 +10,7 @@ from eotdash.analysis.findings.finding import Finding, Kind
 from eotdash.arrays import Counts
 from eotdash.message import Message, Share
 from eotdash.tally.binomial import p_value
-from eotdash.tally.profiles import NEARLY_ALWAYS
+from eotdash.tally.sources.profiles import NEARLY_ALWAYS
 
 if TYPE_CHECKING:
     from eotdash.analysis.findings.review import Review

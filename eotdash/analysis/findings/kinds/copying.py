@@ -9,7 +9,7 @@ from eotdash.analysis.findings.checks import Checks
 from eotdash.analysis.findings.finding import Finding, Kind
 from eotdash.arrays import Mask
 from eotdash.message import Message, Share
-from eotdash.tally.agreement import pairwise_agreement
+from eotdash.tally.agreement.overall import pairwise_agreement
 
 if TYPE_CHECKING:
     from eotdash.analysis.findings.review import Review

@@ -10,7 +10,7 @@ from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.findings.finding import Finding, Kind
 from eotdash.arrays import Codes, Mask
 from eotdash.message import Message
-from eotdash.tally.habits import Habits
+from eotdash.tally.sources.habits import Habits
 from eotdash.wording import in_grades
 
 if TYPE_CHECKING:

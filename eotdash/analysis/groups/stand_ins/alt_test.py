@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.special import digamma, stdtr
 
 from eotdash.arrays import Floats
-from eotdash.tally.pairing import Pairing
+from eotdash.tally.agreement.pairing import Pairing
 from eotdash.votes import Votes
 
 FEWEST_ITEMS = 30

@@ -12,8 +12,8 @@ from eotdash.analysis.groups.stand_ins.alt_test import FEWEST_ITEMS
 from eotdash.analysis.groups.stand_ins.joint_vote import JointVote
 from eotdash.arrays import Mask
 from eotdash.errors import InputError
+from eotdash.tally.agreement.coefficients import Figure
 from eotdash.tally.binomial import wilson
-from eotdash.tally.coefficients import Figure
 
 
 @dataclass(frozen=True, eq=False)

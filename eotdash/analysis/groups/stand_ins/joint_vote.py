@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.agreement.pairing import Pairing, Scores
 from eotdash.tally.binomial import wilson
 from eotdash.tally.counting import tally
-from eotdash.tally.pairing import Pairing, Scores
 from eotdash.votes import UNKNOWN, Votes
 
 ALL, BEST = "(vote of all)", "(vote of the best)"

@@ -14,7 +14,7 @@ from eotdash.analysis.groups.stand_ins.handover import Handover
 from eotdash.analysis.groups.stand_ins.joint_vote import JointVote
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.tally.pairing import Pairing
+from eotdash.tally.agreement.pairing import Pairing
 from eotdash.votes import Votes
 
 MARGINS = np.arange(31) / 100

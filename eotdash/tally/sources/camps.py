@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
-from eotdash.tally.habits import habits
+from eotdash.tally.sources.habits import habits
 from eotdash.votes import UNKNOWN, Votes
 
 MOST_COMPARED, FEWEST_ITEMS = 80, 30

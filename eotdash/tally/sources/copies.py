@@ -15,7 +15,7 @@ from scipy.special import bdtr, softmax
 
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
 from eotdash.tally.counting import rows_by_code, tally, voices
-from eotdash.tally.neighbours import Pairs, close_pairs
+from eotdash.tally.sources.neighbours import Pairs, close_pairs
 from eotdash.votes import UNKNOWN, Votes
 
 MIN_SHARED_ITEMS = 20

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from eotdash.analysis.groups.agreement import Study
-from eotdash.tally.coefficients import cohen
+from eotdash.tally.agreement.coefficients import cohen
 from tests.coached import matrix_votes
 from tests.panels import noisy_table
 

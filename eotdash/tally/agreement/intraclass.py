@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import fdtri
 
 from eotdash.arrays import Floats
-from eotdash.tally.coefficients import Figure
+from eotdash.tally.agreement.coefficients import Figure
 from eotdash.votes import Votes
 
 _TINY = 1e-12

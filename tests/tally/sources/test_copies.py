@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.teams import even_team
-from eotdash.tally.copies import shared_weights
-from eotdash.tally.profiles import only_class, profile
+from eotdash.tally.sources.copies import shared_weights
+from eotdash.tally.sources.profiles import only_class, profile
 from eotdash.votes import Votes
 from tests.coached import matrix_votes
 

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from eotdash.tally.agreement import Agreement, agreement, busiest, pairwise_agreement
+from eotdash.tally.agreement.overall import Agreement, agreement, busiest, pairwise_agreement
 from eotdash.votes import Votes
 from tests.coached import matrix_votes
 

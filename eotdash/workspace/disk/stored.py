@@ -12,7 +12,7 @@ import pandas as pd
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.posterior import Posterior
 from eotdash.votes import UNKNOWN, Votes
-from eotdash.workspace.files import Arrays, Record, read_parts, reading, write_parts
+from eotdash.workspace.disk.files import Arrays, Record, read_parts, reading, write_parts
 
 UNSEEN_BY_A_FIT: tuple[str, ...] = ("gold", "anchor", "sample", "picked", "item_info", "default_class")
 UNSEEN_BY_A_FIT += ("groups", "kinds", "former", "reference", "margin", "question", "option", "rounded")

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy import sparse
 
 from eotdash.arrays import Floats
-from eotdash.tally.coefficients import alpha, raw
+from eotdash.tally.agreement.coefficients import alpha, raw
+from eotdash.tally.agreement.pairing import Pairing
 from eotdash.tally.counting import voices
-from eotdash.tally.pairing import Pairing
 from eotdash.votes import Votes
 
 

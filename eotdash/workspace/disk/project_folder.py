@@ -15,8 +15,8 @@ from filelock import FileLock
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.gold.checking import Verdict
 from eotdash.errors import InputError
-from eotdash.workspace.files import Record, parse_json, patiently, read_json, reading, write_json
-from eotdash.workspace.manifest import DECISIONS, MANIFEST, Manifest, Question, keyed, now
+from eotdash.workspace.disk.files import Record, parse_json, patiently, read_json, reading, write_json
+from eotdash.workspace.disk.manifest import DECISIONS, MANIFEST, Manifest, Question, keyed, now
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import IO, Any, Literal, cast
 
-from eotdash.workspace.worker import send
+from eotdash.workspace.jobs.worker import send
 
 SECONDS_TO_STOP = 3.0
 """A cancelled job that is still running after this long, inside the compiler say, costs the worker."""
@@ -134,7 +134,7 @@ def _start_worker() -> "subprocess.Popen[bytes]":
     """Not multiprocessing, which would run app.py again or fork a process that holds JAX."""
     return subprocess.Popen(
         # -P and PYTHONPATH: the same eotdash as this one, whatever lies in the current folder.
-        [sys.executable, "-P", "-c", "from eotdash.workspace.worker import main; main()"],
+        [sys.executable, "-P", "-c", "from eotdash.workspace.jobs.worker import main; main()"],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from eotdash.errors import InputError
-from eotdash.workspace.files import move, reading, replacing
+from eotdash.workspace.disk.files import move, reading, replacing
 
 
 @dataclass(frozen=True)

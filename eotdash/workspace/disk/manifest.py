@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from eotdash.settings import Settings
-from eotdash.workspace.files import Record
+from eotdash.workspace.disk.files import Record
 
 MANIFEST = "project.json"
 DECISIONS = "decisions.json"

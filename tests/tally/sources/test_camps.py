@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from eotdash.examples import paper, rules, team
-from eotdash.tally.camps import pair_kappa
-from eotdash.tally.profiles import profile
+from eotdash.tally.sources.camps import pair_kappa
+from eotdash.tally.sources.profiles import profile
 from tests.simulated import raters, read, voters
 
 

@@ -18,7 +18,7 @@ from scipy.special import stdtrit
 
 from eotdash.arrays import Floats
 from eotdash.posterior import INTERVAL
-from eotdash.tally.pairing import Pairing, Scores, distances
+from eotdash.tally.agreement.pairing import Pairing, Scores, distances
 
 LEVEL = round(INTERVAL[1] - INTERVAL[0], 9)
 

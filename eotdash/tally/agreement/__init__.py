@@ -1,0 +1,1 @@
+"""How far the sources agree: overall, pair by pair, and set against set."""

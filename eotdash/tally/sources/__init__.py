@@ -1,0 +1,1 @@
+"""What kind of voter each source is: one-sided, a copy, in a camp, lenient."""

@@ -1,0 +1,1 @@
+"""The stored formats, and how a file is replaced safely."""
