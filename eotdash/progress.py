@@ -10,6 +10,6 @@ def unwatched(share: float, step: str) -> None:
     """For a job that nobody follows."""
 
 
-def stretch(progress: Progress, start: float, end: float) -> Progress:
-    """For a part of a job, which fills the bar from `start` to `end`."""
-    return lambda share, step: progress(start + share * (end - start), step)
+def stretch(progress: Progress, start: float, end: float, name: str = "{step}") -> Progress:
+    """For a part of a job, which fills the bar from `start` to `end`, and may `name` its steps anew."""
+    return lambda share, step: progress(start + share * (end - start), name.format(step=step))

@@ -1,4 +1,4 @@
-"""Numbers and names inside plain sentences. `ui.text` makes a sentence safe for Markdown."""
+"""Numbers and names inside plain sentences. `ui.widgets.text` makes a sentence safe for Markdown."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.groups.stacking import stacked
 from eotdash.analysis.sources.ranking import STRONGER, WEAKER
 from eotdash.tally.agreement.overall import agreement
 from eotdash.votes import Votes
@@ -27,12 +28,6 @@ def standings(diagnosis: Diagnosis) -> pd.DataFrame:
     votes = diagnosis.votes
     alpha, commonest = agreement(votes).alpha, np.bincount(votes.label).max() / len(votes)
     return diagnosis.sources[columns].assign(alpha=np.nan if alpha is None else alpha, commonest=commonest)
-
-
-def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """With `question` as the first column."""
-    tables = {name: each.rename(columns={"question": "item's question"}) for name, each in tables.items()}
-    return pd.concat(tables, names=["question", None]).reset_index("question").reset_index(drop=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,11 +95,10 @@ def label_sets(labels: Mapping[str, pd.DataFrame], form: Mapping[str, Votes]) ->
                 ticked, undecided = rows[answer, item]
                 if label != "no":
                     (ticked if label else undecided).append(option)
-    for answer, option in (
-        votes.option for name, votes in form.items() if votes.option and name not in labels
-    ):
+    for answer, option in (form[name].option for name in form if form[name].option and name not in labels):
         for (of, _), (_, undecided) in rows.items():
-            undecided += [option] * (of == answer)
+            if of == answer:
+                undecided.append(option)
     columns = ["question", "item", "labels", "undecided"]
     return pd.DataFrame([(*key, *lists) for key, lists in rows.items()], columns=columns)
 

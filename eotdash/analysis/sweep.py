@@ -122,9 +122,8 @@ class Sweep:
             top = max(trials, key=lambda each: each.log_chances.mean())
             gain = top.log_chances - now.log_chances
             best = top if gain.mean() > max(WORTHWHILE, 2 * gain.std() / np.sqrt(len(gain))) else now
-        ranks = pd.DataFrame({each.value: each.health for each in trials}, votes.sources).rank(
-            ascending=False, method="min"
-        )
+        health = pd.DataFrame({each.value: each.health for each in trials}, votes.sources)
+        ranks = health.rank(ascending=False, method="min")
         table = pd.DataFrame(
             {
                 "value": [each.value for each in trials],

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -55,18 +56,17 @@ def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
 def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     posterior, settings, profiles = diagnosis.posterior, diagnosis.settings, diagnosis.profiles
     columns, unsettled = posterior.cost.shape[-1], not posterior.diagnostics.converged
+    nuts = settings.method == "nuts"
     best = np.einsum("lcc->l", diagnosis.layer.consensus.response).max() / len(posterior.classes)
     copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
-    unknown = [
-        diagnosis.votes.sources[each]
-        for each in np.flatnonzero(~diagnosis.overlap.assessable & ~diagnosis.votes.in_reference)
-    ]
+    unknown = list(
+        compress(diagnosis.votes.sources, ~diagnosis.overlap.assessable & ~diagnosis.votes.in_reference)
+    )
     found = {
         "The chains disagree, or explored too little. Try another seed, or the quick method.": (
-            unsettled and settings.method == "nuts"
+            unsettled and nuts
         ),
-        "The fit was still moving when it ended. See whether NUTS agrees.": unsettled
-        and settings.method == "quick",
+        "The fit was still moving when it ended. See whether NUTS agrees.": (unsettled and not nuts),
         "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
         "so it underrates any source that is better. A lower T raises that ceiling.": (
             posterior.ceiling < 0.9 or (posterior.ceiling < 0.98 and best > posterior.ceiling - 0.05)

@@ -72,16 +72,7 @@ class Agreement:
     @property
     def camps(self) -> pd.DataFrame:
         """`source` and `camp`, for those that are in one. Most teams have none."""
-        return self._each(
-            lambda study: pd.DataFrame(
-                [
-                    (name, camp)
-                    for camp, members in enumerate(study.divide.members if study.divide else [], 1)
-                    for name in members
-                ],
-                columns=["source", "camp"],
-            )
-        )
+        return self._each(_camps)
 
     def slices(self, column: str) -> pd.DataFrame:
         """Alpha for each value of an item column."""
@@ -154,6 +145,12 @@ class Agreement:
 
     def _each(self, table: Callable[[Study], pd.DataFrame]) -> pd.DataFrame:
         return by_question({name: table(study) for name, study in self._studies.items()})
+
+
+def _camps(study: Study) -> pd.DataFrame:
+    camps = study.divide.members if study.divide else []
+    rows = [(name, camp) for camp, members in enumerate(camps, 1) for name in members]
+    return pd.DataFrame(rows, columns=["source", "camp"])
 
 
 def agreement(

@@ -2,22 +2,23 @@
 
 import json
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from eotdash import __version__
+from eotdash.analysis.groups.stacking import stacked
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
-from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, stacked, standings
-from eotdash.api.result import ByItem, Result, Table, fit
+from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, standings
+from eotdash.api.fitting import fit, names_of
+from eotdash.api.result import ByItem, Result, Table
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.progress import Progress, unwatched
@@ -60,10 +61,7 @@ class Results(Mapping[str, Result]):
 
     @cached_property
     def overview(self) -> pd.DataFrame:
-        """A row per question and source:
-
-        `health` with its interval, `standing`, and the question's `alpha`.
-        """
+        """A row per question and source: `health` with its interval, `standing`, and the `alpha`."""
         return stacked({name: standings(each.diagnosis) for name, each in self.items()})
 
     @cached_property
@@ -167,9 +165,12 @@ def fit_questions(
 
 
 def fit_readings(
-    readings: Mapping[str, Reading], exclude: Any = (), progress: Progress | None = None, **keywords: Any
+    readings: Mapping[str, Reading],
+    exclude: Sequence[Hashable] | str = (),
+    progress: Progress | None = None,
+    **keywords: Any,
 ) -> Results:
-    left_out = set(map(str, [exclude] if np.isscalar(exclude) else exclude))
+    left_out = set(names_of(exclude))
     if unknown := left_out.difference(*(each.votes.sources for each in readings.values())):
         raise InputError(Message("There is no source called {name}.", name=min(unknown)))
     if len(readings) > 1 and keywords.get("class_balance") is not None:

@@ -1,13 +1,12 @@
-"""`eotdash.fit` and its result. JAX is loaded when a fit runs, and not before."""
+"""What `eotdash.fit` and `eotdash.load` give."""
 
 import json
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,16 +23,14 @@ from eotdash.message import PROSE, Message
 from eotdash.progress import Progress, unwatched
 from eotdash.readers.forms import read_for, with_sides
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import Reading, as_tables, read_table
+from eotdash.readers.read import as_tables
 from eotdash.readers.side_tables import as_side_table
 from eotdash.reports.agreement.files import stand_in_files
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
-from eotdash.settings import Method, Preset, Settings
 from eotdash.votes import Votes
 from eotdash.workspace import fit_folder
-from eotdash.workspace.fitting import fit_votes
 from eotdash.workspace.sweeping import sweep_votes
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
@@ -88,7 +85,7 @@ class Result:
 
     @cached_property
     def rules(self) -> pd.DataFrame:
-        """A row per source: its conflicts, and the known labels' `advice` to drop, rewrite or keep it."""
+        """A row per source outside any reference: its conflicts, and `advice` to drop, rewrite or keep it."""
         return self.diagnosis.once(rule_table).reset_index(drop=True)
 
     @cached_property
@@ -154,9 +151,8 @@ class Result:
             A row per `value`: how well the held-out votes are `predicted`, the labels `changed`, the
             `rank_correlation`, the score `on_known` labels, and which is `in_use` and `best`.
         """
-        return sweep_votes(
-            self.diagnosis.votes, replace(self.diagnosis.settings, exclude=()), knob, progress or unwatched
-        ).table
+        settings = replace(self.diagnosis.settings, exclude=())
+        return sweep_votes(self.diagnosis.votes, settings, knob, progress or unwatched).table
 
     def predict(self, data: Table, **reading: Any) -> Prediction:
         """Label new votes with no refit.
@@ -169,9 +165,8 @@ class Result:
             Their `labels`, `soft_labels` and `warnings`.
         """
         options = ReadOptions(**{"classes": self.classes, **reading})
-        return label_new_votes(
-            self.diagnosis, read_for(self.diagnosis.votes, *as_tables(data, options)).votes
-        )
+        found = read_for(self.diagnosis.votes, *as_tables(data, options))
+        return label_new_votes(self.diagnosis, found.votes)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write what `eotdash fit --out` writes. `eotdash.load` opens it again."""
@@ -198,85 +193,3 @@ class Result:
         return (
             f"<eotdash.Result: {len(self.items):,} items, {sources:,} sources, {len(self.classes)} classes>"
         )
-
-
-def fit(
-    data: Table | Reading,
-    *,
-    items: ByItem | None = None,
-    gold: ByItem | None = None,
-    anchor: ByItem | None = None,
-    preset: Preset = "default",
-    method: Method = "quick",
-    seed: int = 0,
-    temperature: float | Literal["auto"] = "auto",
-    psi: float = 0.0,
-    lam: float | Literal["auto"] = "auto",
-    class_balance: Sequence[float] | Mapping[Any, float] | None = None,
-    exclude: Sequence[Hashable] | str = (),
-    progress: Progress | None = None,
-    **reading: Any,
-) -> Result:
-    """Work out each item's label and each source's quality from their votes.
-
-    Args:
-        data: A long DataFrame (a row per vote), a wide one (a column per source), a labelling tool's records,
-            or a Snorkel matrix, where −1 is no vote.
-        items: All the items, those with no vote too, with their text and other columns.
-        gold: Known labels that the figures about sources go by, and that score the labels without changing
-            them. A DataFrame (`item`, `label`), a mapping by item, or a sequence in the items' order.
-        anchor: Known labels that also teach the labels, such as a filled sheet from `Result.check`.
-        preset: "paper" has the paper's priors and abstain column, and ranks by Eq. 3.
-        method: "quick" approximates the posterior, and "nuts" samples it.
-        seed: The same seed repeats a result.
-        temperature, psi, lam: T, ψ and λ of Eq. 1 and 2.
-        class_balance: Each class's share, in order or by name. Learned unless given.
-        exclude: Sources to fit without.
-        progress: Called with the share done and the step's name.
-        **reading: Corrections of how the table is read: the fields of `ReadOptions`, such as `classes`.
-
-    Returns:
-        The labels, sources and costs.
-
-    Raises:
-        InputError: The input can't be used. The message names the cause.
-
-    Example:
-        >>> result = eotdash.fit(pd.read_csv("votes.csv"))
-        >>> result.sources.sort_values("rank")
-    """
-    options = ReadOptions(**reading)
-    found = data if isinstance(data, Reading) else read_table(data, options, items, gold, anchor)
-    settings = Settings(
-        preset=preset,
-        method=method,
-        seed=int(seed) if isinstance(seed, Integral) else seed,
-        temperature=None if temperature in ("auto", None) else _number("temperature", temperature),
-        psi=_number("psi", psi),
-        lam=None if lam in ("auto", None) else _number("lam", lam),
-        class_balance=_shares(class_balance, found),
-        exclude=tuple(map(str, [exclude] if np.isscalar(exclude) else exclude)),
-    )
-    return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
-
-
-def _number(name: str, value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be a number, not {value!r}.") from None
-
-
-def _shares(
-    balance: Sequence[float] | Mapping[Any, float] | None, found: Reading
-) -> tuple[float, ...] | None:
-    # A Series, as from value_counts, goes by its index like a mapping, and never by its order.
-    if not isinstance(balance, Mapping | pd.Series):
-        return found.by_class(None if balance is None else tuple(balance))
-    classes = found.votes.classes
-    by_name = {str(name): share for name, share in balance.items()}
-    if set(by_name) != set(classes):
-        raise InputError(
-            Message("The class balance must name exactly these classes: {all:200}.", all=classes)
-        )
-    return tuple(by_name[name] for name in classes)

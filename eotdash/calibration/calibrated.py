@@ -1,14 +1,16 @@
 """The layer after some known labels: each item's probabilities, and joint draws of all the labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
-from eotdash.calibration.layer import Features, Layer
+from eotdash.calibration.features import Features
+from eotdash.calibration.layer import Layer
 from eotdash.calibration.regression import Weights, regress
 from eotdash.tally.jury import Jury
 from eotdash.tally.patterns import Patterns
@@ -27,7 +29,7 @@ class Scored(NamedTuple):
 
     votes: Votes
     probabilities: Floats
-    labels: np.ndarray
+    labels: NDArray[np.uint8]
     item: Rows | slice
     """The item that each row is about."""
 
@@ -43,8 +45,8 @@ class Calibrated:
     @cached_property
     def told(self) -> Mask:
         """(N,) The items whose label is known, or the reference's."""
-        ruled = self.reference and self.reference.counts[: len(self.known)].any(axis=1)
-        return (self.known != UNKNOWN) | (False if ruled is None else ruled)
+        known = self.known != UNKNOWN
+        return known | self.reference.counts[: len(known)].any(axis=1) if self.reference else known
 
     @cached_property
     def scored(self) -> Scored:
@@ -53,9 +55,8 @@ class Calibrated:
             return Scored(self.layer.consensus.profiles.votes, self.probabilities, self.labels, slice(None))
         shares = self._given(np.arange(len(self.known), len(jury.item)))
         probabilities = np.r_[self.probabilities, shares]
-        votes = replace(jury.votes, item=jury.case.astype(np.int32)).select(
-            probabilities.any(axis=1)[jury.case]
-        )
+        judged = probabilities.any(axis=1)[jury.case]
+        votes = replace(jury.votes, item=jury.case.astype(np.int32)).select(judged)
         return Scored(votes, probabilities, np.r_[self.labels, self._drawn_from(shares)], jury.item)
 
     @property
@@ -64,15 +65,14 @@ class Calibrated:
         return self._outcome[0]
 
     @property
-    def labels(self) -> np.ndarray:
+    def labels(self) -> NDArray[np.uint8]:
         """(N, S) Each column is one way that all the true classes could be."""
         return self._outcome[1]
 
     def resampling(self) -> Floats:
         """(N, S) Weights of the Bayesian bootstrap (Rubin, 1981), since the items are a sample of others."""
-        return self.random("items").standard_exponential((len(self.known), self.size), np.float32)[
-            self._place
-        ]
+        weights = self.random("items").standard_exponential((len(self.known), self.size), np.float32)
+        return weights[self._place]
 
     def random(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.layer.consensus.posterior.settings.seed, *purpose.encode()])
@@ -93,26 +93,21 @@ class Calibrated:
         for fold in range(min(FOLDS, len(taught))):
             held_out = taught[fold::FOLDS]
             draws = self._draws(self._regress(np.delete(taught, slice(fold, None, FOLDS))))
-            found = _softmax(self.layer.own_features, patterns.of_item[held_out], draws)
+            found = self.layer.own_features.chances(patterns.of_item[held_out], draws)
             chances[held_out] = found.mean(axis=2)[:, patterns.order.label]
         return chances
 
     @cached_property
-    def _outcome(self) -> tuple[Floats, np.ndarray]:
+    def _outcome(self) -> tuple[Floats, NDArray[np.uint8]]:
         patterns, rng, known = self._patterns, self.random("labels"), self.told
         in_order, ends = np.argsort(self._place), np.r_[0, patterns.count.cumsum()]
         by_class = np.argsort(patterns.order.label).astype(np.uint8)
         means, labels = [], np.empty((len(known), self.size), np.uint8)
         for part, chances in self._chances(self.layer.own_features):
             items = in_order[ends[part.start] : ends[part.stop]]
-            local, left = (
-                patterns.of_item[items] - part.start,
-                rng.random((len(items), self.size), np.float32),
-            )
-            drawn = np.zeros(left.shape, np.uint8)
-            for label in range(patterns.classes - 1):
-                left -= chances[local, label]
-                drawn += left > 0
+            local = patterns.of_item[items] - part.start
+            levels = rng.random((len(items), self.size), np.float32)
+            drawn = _classes_at(levels, (chances[local, label] for label in range(patterns.classes - 1)))
             labels[items] = by_class.take(drawn)
             means.append(chances.mean(axis=2))
         probabilities = np.concatenate(means)[:, patterns.order.label][patterns.of_item]
@@ -124,16 +119,15 @@ class Calibrated:
         """(cases, d) For items, or other cases of the reference: the known label, or else its consensus."""
         jury, classes = self.reference, self._patterns.classes
         known = self.known[jury.item[cases] if jury else cases, None]
-        return (
-            np.where(known == UNKNOWN, jury.shares[cases] if jury else 0, known == np.arange(classes)) * 1.0
-        )
+        consensus = jury.shares[cases] if jury else 0.0
+        return np.where(known == UNKNOWN, consensus, known == np.arange(classes))
 
-    def _drawn_from(self, shares: Floats) -> np.ndarray:
+    def _drawn_from(self, shares: Floats) -> NDArray[np.uint8]:
         """Where the reference is tied, each class has its share of the draws."""
         labels = np.repeat(shares.argmax(axis=1).astype(np.uint8)[:, None], self.size, axis=1)
         tied = shares.any(axis=1) & (shares.max(axis=1) < 1)
-        levels = self.random("ties").random((tied.sum(), 1, self.size), np.float32)
-        labels[tied] = (shares[tied].cumsum(axis=1)[:, :-1, None] < levels).sum(axis=1)
+        levels = self.random("ties").random((tied.sum(), self.size), np.float32)
+        labels[tied] = _classes_at(levels, shares[tied].T[:-1, :, None])
         return labels
 
     def _chances(self, features: Features) -> Iterator[tuple[slice, Floats]]:
@@ -142,7 +136,7 @@ class Calibrated:
         step = max(1, _CELLS_AT_ONCE // (classes * self.size))
         for start in range(0, total, step):
             part = slice(start, min(start + step, total))
-            yield part, _softmax(features, part, self._weight_draws)
+            yield part, features.chances(part, self._weight_draws)
 
     @cached_property
     def _weight_draws(self) -> Floats:
@@ -178,9 +172,10 @@ class Calibrated:
         return self.layer.consensus.profiles.patterns
 
 
-def _softmax(features: Features, patterns: Rows | slice, weights: Floats) -> Floats:
-    chances = (features.design(patterns) @ weights).reshape(-1, features.shares.shape[1], weights.shape[1])
-    chances -= chances.max(axis=1, keepdims=True)
-    np.exp(chances, out=chances)
-    chances /= chances.sum(axis=1, keepdims=True)
-    return chances
+def _classes_at(levels: Floats, chances: Iterable[Floats]) -> NDArray[np.uint8]:
+    """A class for each uniform level, from each class's chances but the last's. It uses up the levels."""
+    drawn = np.zeros(levels.shape, np.uint8)
+    for chance in chances:
+        levels -= chance
+        drawn += levels > 0
+    return drawn

@@ -66,16 +66,9 @@ class Consensus:
     def node_probabilities(self, patterns: Patterns) -> Floats:
         """(patterns, G) The posterior of y."""
         source, label = (np.argsort(position) for position in patterns.order)
-        votes = self._table(
-            patterns.pattern,
-            len(patterns.count),
-            source[patterns.source],
-            label[patterns.label],
-            patterns.weight,
-        )
-        return _normalised(
-            votes @ self._rows + self.posterior.log_weights + self.posterior.silence.sum(axis=0)
-        )
+        cast = source[patterns.source], label[patterns.label], patterns.weight
+        said = self._table(patterns.pattern, len(patterns.count), *cast) @ self._rows
+        return _normalised(said + self.posterior.log_weights + self.posterior.silence.sum(axis=0))
 
     @cached_property
     def by_others(self) -> tuple[Codes, Floats]:

@@ -12,9 +12,8 @@ the priors come from real sets with full gold.
 On a scale, log s falls with the votes' mean distance from c instead. Two more weights, on a line and a
 parabola over the grades, allow for a whole team that is lenient, or avoids the ends.
 
-Where there are camps, the fit holds the larger one's opinion. So p is the mean of their vote shares, each
-has the same say in s, and one
-more weight, on the difference of their vote shares, stands for which of them is right.
+Where there are camps, the fit holds the larger one's opinion. So p is the mean of their vote shares, and each
+has the same say in s. One more weight, on the difference of those shares, stands for which of them is right.
 """
 
 from dataclasses import dataclass, field, replace
@@ -23,8 +22,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from eotdash.arrays import Floats, Mask, Rows
+from eotdash.arrays import Floats, Mask
 from eotdash.calibration.consensus import Consensus
+from eotdash.calibration.features import Features
 from eotdash.tally.patterns import Patterns
 from eotdash.tally.scales import curves
 from eotdash.votes import UNKNOWN
@@ -48,7 +48,7 @@ _FLOOR = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Sources and classes are in the order of the fit's `Patterns`, and the weights are g, h, k, W and u."""
+    """Sources and classes are in the order of the fit's `Patterns`, and the weights in that of `prior`."""
 
     consensus: Consensus
     _without: dict[bytes, "Layer"] = field(default_factory=dict, init=False, repr=False)
@@ -89,42 +89,52 @@ class Layer:
         draws[0] = centre + np.expm1(skew * (draws[0] - centre)) / skew
         return draws
 
-    def features(self, patterns: Patterns) -> "Features":
+    def features(self, patterns: Patterns) -> Features:
         consensus, by_class = self.consensus, np.argsort(patterns.order.label)
         fitted = (consensus.node_probabilities(patterns) @ consensus.posterior.nodes)[:, by_class]
-        counts, weighed = patterns.tally(), patterns.tally(self._worth[patterns.source])
+        counts = patterns.tally()
         voters = counts.sum(axis=1, keepdims=True)
-        scale = consensus.profiles.votes
+        further: list[Floats] = []
+        if consensus.profiles.votes.ordered:
+            further += [
+                np.broadcast_to(each, fitted.shape) for each in curves(consensus.profiles.votes)[:, by_class]
+            ]
         if consensus.camps:
-            camp = consensus.camps.member[np.argsort(patterns.order.source)][patterns.source]
-            one, other = (patterns.tally(camp == number) for number in range(2))
-            one, other = (each / each.sum(axis=1, keepdims=True).clip(1) for each in (one, other))
+            one, other = self._camp_shares(patterns)
             heard = (one + other).sum(axis=1, keepdims=True)
             fitted = np.where(heard > 0, (one + other) / heard.clip(1e-9), fitted)
-        if scale.ordered:
-            support = STEEPNESS * weighed @ (scale.closeness[np.ix_(by_class, by_class)] - 1) / (voters + 1)
-        else:
-            support = np.log((weighed + 1 / patterns.classes) / (voters + 1))
-        logs = np.tensordot(self._blend, np.array([np.log(fitted + _FLOOR), support], np.float32), 1)
-        if scale.ordered:
-            logs = np.r_[logs, np.broadcast_to(curves(scale)[:, None, by_class], logs.shape)]
-        if consensus.camps:
-            logs = np.r_[logs, [(one - other).astype(np.float32)]]
+            further.append((one - other).astype(np.float32))
+        guides = np.array([np.log(fitted + _FLOOR), self._log_support(patterns, voters)], np.float32)
+        logs = np.array([*np.tensordot(self._blend, guides, 1), *further])
         share = patterns.weight / np.sqrt(voters[patterns.pattern, 0])
         shape = len(counts), len(self._worth) * patterns.classes
         votes = sparse.csr_array((share, (patterns.pattern, patterns.cell)), shape)
         return Features(logs, counts / np.maximum(voters, 1e-9), votes)
 
     @cached_property
-    def own_features(self) -> "Features":
+    def own_features(self) -> Features:
         return self.features(self.consensus.profiles.patterns)
+
+    def _log_support(self, patterns: Patterns, voters: Floats) -> Floats:
+        """(patterns, d) log s"""
+        votes, by_class = self.consensus.profiles.votes, np.argsort(patterns.order.label)
+        weighed = patterns.tally(self._worth[patterns.source])
+        if votes.ordered:
+            return STEEPNESS * weighed @ (votes.closeness[np.ix_(by_class, by_class)] - 1) / (voters + 1)
+        return np.log((weighed + 1 / patterns.classes) / (voters + 1))
+
+    def _camp_shares(self, patterns: Patterns) -> list[Floats]:
+        """(patterns, d) for each camp."""
+        camp = self.consensus.camps.member[np.argsort(patterns.order.source)][patterns.source]
+        counts = (patterns.tally(camp == number) for number in range(2))
+        return [each / each.sum(axis=1, keepdims=True).clip(1) for each in counts]
 
     @property
     def _density(self) -> float:
+        """How much of the item × source table is filled."""
         profiles = self.consensus.profiles
-        return float(
-            profiles.items.sum() / max(len(profiles.votes.items) * np.count_nonzero(profiles.items), 1)
-        )
+        cells = len(profiles.votes.items) * np.count_nonzero(profiles.items)
+        return float(profiles.items.sum() / max(cells, 1))
 
     @cached_property
     def _blend(self) -> Floats:
@@ -134,14 +144,10 @@ class Layer:
         chances = self.consensus.probabilities
         wrong = votes.weight @ (chances @ votes.distance)[votes.item, votes.label] / cast
         disagreement = np.clip(wrong / votes.distance.mean(), 0.01, 1)
-        trust = (
-            TRUST
-            * np.exp(-DENSITY_DECAY * self._density)
-            * (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
-        )
-        return np.array(
-            [trust if self.consensus.posterior.settings.assumes.calibrated else (1, 0), (1, -3)], np.float32
-        )
+        trust = TRUST * np.exp(-DENSITY_DECAY * self._density)
+        trust *= (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
+        calibrated = self.consensus.posterior.settings.assumes.calibrated
+        return np.array([trust if calibrated else (1, 0), (1, -3)], np.float32)
 
     @cached_property
     def _worth(self) -> Floats:
@@ -151,40 +157,10 @@ class Layer:
         blind = response.sum(axis=1) @ distance.sum(axis=0) / classes
         health = np.clip(1 - np.einsum("lck,ck->l", response, distance) / blind, 1e-3, 1)
         choosing = profiles.items * ~profiles.one_sided + 1e-9
-        worth = np.where(
-            profiles.one_sided, min(1, 2 * profiles.rule_share), health / np.average(health, weights=choosing)
-        )
+        relative = health / np.average(health, weights=choosing)
+        worth = np.where(profiles.one_sided, min(1, 2 * profiles.rule_share), relative)
         if camps := self.consensus.camps:
             worth = np.where(camps.member == UNKNOWN, np.minimum(worth, 1), 1)
             say = np.bincount(camps.nearest, worth * profiles.items)
             worth *= (profiles.items.sum() / len(say) / say)[camps.nearest]
         return worth[np.argsort(profiles.patterns.order.source)]
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    logs: Floats
-    """(2, patterns, d) What g and h multiply. A scale has two more, and camps one."""
-    shares: Floats
-    """(patterns, d)"""
-    votes: sparse.csr_array
-    """(patterns, L × d)"""
-
-    def design(self, patterns: Rows | slice) -> sparse.csr_array:
-        """A row for each class of each of these patterns, and a column for each weight."""
-        logs, shares, votes = self.logs[:, patterns], self.shares[patterns], self.votes[patterns].tocoo()
-        size, classes = shares.shape
-        row, label = np.arange(size * classes).reshape(size, classes), np.arange(classes)
-        pattern, voted = np.nonzero(shares)
-        source, vote = np.divmod(votes.col, classes)
-        first = len(logs)
-        blocks = (
-            (logs, row, np.arange(first)[:, None, None]),
-            (1, row, first + label),
-            (shares[pattern, voted, None], row[pattern], first + classes * (1 + voted[:, None]) + label),
-            (votes.data, row[votes.row, vote], first + classes + classes**2 + source),
-        )
-        columns = zip(*(np.broadcast_arrays(*block) for block in blocks), strict=True)
-        value, *place = (np.concatenate([part.ravel() for part in column]) for column in columns)
-        width = first + classes + classes**2 + votes.shape[1] // classes
-        return sparse.csr_array((value.astype(np.float32), tuple(place)), (row.size, width))

@@ -6,7 +6,6 @@ from functools import cache
 
 import jax
 import numpy as np
-from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from eotdash.arrays import Floats
@@ -21,7 +20,8 @@ from eotdash.model.paper import Paper
 from eotdash.model.pooled import Pooled
 from eotdash.model.prior import Prior, Tables
 from eotdash.model.responses import Transport
-from eotdash.model.size import check_size, padded_sources, vote_columns
+from eotdash.model.rough import rough_counts
+from eotdash.model.size import check_size, vote_columns
 from eotdash.posterior import INTERVAL, Posterior
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Preset, Settings
@@ -37,10 +37,7 @@ _FEWEST_DRAWS, _CELLS_AT_ONCE = 20, 4_000_000
 @ThreadpoolController().wrap(limits=1, user_api="blas")
 @jax.enable_x64(False)
 def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> tuple[Posterior, Profiles]:
-    """The profiles have the votes without the excluded sources.
-
-    An exception from `progress` cancels the fit.
-    """
+    """The profiles have the votes without the excluded sources. An exception from `progress` cancels it."""
     started = time.perf_counter()
     progress(0, "Preparing")
     votes = votes.without_sources(settings.exclude)
@@ -102,7 +99,7 @@ def _approximate(
     progress: Progress,
 ) -> Approximation:
     rng, sources = np.random.default_rng(settings.seed), len(profiles.side)
-    curvature = prior.curvature(_rough_counts(profiles, observed.worth))
+    curvature = prior.curvature(rough_counts(profiles.patterns, observed.worth))
     if settings.method == "nuts":
         from eotdash.model.inference.nuts import nuts  # NumPyro is slow to import.
 
@@ -123,16 +120,6 @@ def _approximate(
 @jax.jit
 def _labels(tables: Tables, observed: Observed) -> jax.Array:
     return jax.nn.softmax(observed.log_joint(tables), axis=1) @ tables.nodes
-
-
-def _rough_counts(profiles: Profiles, worth: Floats) -> Floats:
-    """(L, d, d) Each source's votes by true class, going by majority vote."""
-    patterns = profiles.patterns
-    truth = patterns.tally() ** 2 + 1e-9
-    truth *= (worth[: len(truth)] / truth.sum(axis=1))[:, None]
-    shape = padded_sources(len(profiles.side)) * patterns.classes, len(truth)
-    counts = sparse.coo_array((patterns.weight, (patterns.cell, patterns.pattern)), shape) @ truth
-    return counts.reshape(-1, patterns.classes, patterns.classes).swapaxes(1, 2).astype(np.float32)
 
 
 def _mean_tables(target: Target, points: Floats) -> Tables:
@@ -158,8 +145,5 @@ def _summarise_costs(prior: Prior, approximation: Approximation, sources: int) -
 
 @cache
 def _ceiling(columns: int, temperature: float) -> float:
-    return float(
-        jax.jit(ceiling, static_argnums=0, compiler_options={"xla_backend_optimization_level": 0})(
-            columns, temperature
-        )
-    )
+    compiled = jax.jit(ceiling, static_argnums=0, compiler_options={"xla_backend_optimization_level": 0})
+    return float(compiled(columns, temperature))

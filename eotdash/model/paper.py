@@ -1,7 +1,6 @@
 """The paper's prior: each row of costs is Dirichlet, with 1 on the diagonal and 2 elsewhere.
 
-y ~ Dirichlet(1) is put on fixed, equally likely points. A given class balance makes it Dirichlet(d ×
-balance).
+y ~ Dirichlet(1) is put on fixed, equally likely points. With a class balance it is Dirichlet(d × balance).
 """
 
 from dataclasses import dataclass
@@ -40,10 +39,8 @@ class Paper:
         # No item is on a hard label, but the response is worked out for those first.
         log_weights = np.r_[np.full(classes, -70), log_softmax(np.log(soft) @ tilt)]
         present = np.arange(padded_sources(sources)) < sources
-        return cls(
-            transport,
-            *(each.astype(np.float32) for each in (np.r_[np.eye(classes), soft], log_weights, present)),
-        )
+        parts = np.r_[np.eye(classes), soft], log_weights, present
+        return cls(transport, *(each.astype(np.float32) for each in parts))
 
     def __call__(self, latent: Array) -> tuple[Array, Tables]:
         cost, classes, nodes = self.costs(latent), self.nodes.shape[1], jnp.asarray(self.nodes)
@@ -52,9 +49,8 @@ class Paper:
         evidence = (log_response[..., :classes] - log_silent[..., None]).swapaxes(1, 2)
         # The Dirichlet density times the Jacobian of the softmax.
         log_prior = ((2 - np.eye(*cost.shape[1:], dtype=np.float32)) * jnp.log(cost)).sum()
-        return log_prior, Tables(
-            jnp.asarray(self.log_weights), nodes, log_silent * self.present[:, None], evidence
-        )
+        silence = log_silent * self.present[:, None]
+        return log_prior, Tables(jnp.asarray(self.log_weights), nodes, silence, evidence)
 
     def costs(self, latent: Cells) -> Cells:
         xp = latent.__array_namespace__()

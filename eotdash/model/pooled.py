@@ -26,27 +26,14 @@ from eotdash.costs import Cells, costs_for
 from eotdash.model.inference.target import Curvature
 from eotdash.model.prior import Tables
 from eotdash.model.responses import Transport
+from eotdash.model.rough import confused_pairs, majority_balance
 from eotdash.model.size import node_count, pad, padded_sources
+from eotdash.model.terms import Terms
 from eotdash.settings import Settings
-from eotdash.tally.patterns import Patterns
 from eotdash.tally.scales import curves
 from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN
 
-SPREADS = {
-    "level": 1.0,
-    "mutual": 0.9,  # Two classes that the whole team confuses both ways.
-    "directed": 0.3,  # One way only. Much wider, and the pattern starts to redefine the classes.
-    "skill": 1.0,
-    "taste": 0.6,
-    "quirk": 0.3,
-    "leniency": 0.6,  # On a scale: a taste for high grades,
-    "spread": 0.6,  # and one for the ends.
-    "eagerness": 1.0,  # The log odds that a one-sided source votes, around its coverage.
-    "balance": 0.1,  # Around majority vote's. Where sources share mistakes, a looser one runs away.
-    "ambiguity": 1.0,
-    "pair": 1.0,
-}
 MOST_AMBIGUOUS = np.array([0.14, 0.22], np.float32)
 """What the midpoints and the centre may weigh against the hard labels' 1. More would hide real confusions."""
 
@@ -74,12 +61,12 @@ class Pooled:
         patterns, classes = profiles.patterns, len(profiles.votes.classes)
         by_source, by_class = (np.argsort(position) for position in patterns.order)
         coverage = ((profiles.items + 0.5) / (len(profiles.votes.items) + 1))[by_source]
-        pairs = _confused_pairs(patterns, node_count(classes, settings) - classes - 1)
+        pairs = confused_pairs(patterns, node_count(classes, settings) - classes - 1)
         hard, sources = np.eye(classes, dtype=np.float32), padded_sources(len(coverage))
         if settings.class_balance:
             balance = np.array(settings.class_balance)[by_class]
         else:
-            balance = _majority_balance(patterns, (1.01 - coverage) ** profiles.rule_share)
+            balance = majority_balance(patterns, (1.01 - coverage) ** profiles.rule_share)
         side = np.where(profiles.one_sided, patterns.order.label[profiles.side], UNKNOWN)
         return cls(
             transport,
@@ -95,7 +82,7 @@ class Pooled:
         )
 
     def __call__(self, latent: Array) -> tuple[Array, Tables]:
-        named = self._named(latent)
+        named = self._terms.values(latent)
         weights, shares = self._population(named)
         response = self.transport.response(
             self.costs(latent), jnp.asarray(self.nodes), jnp.asarray(self.pairs)
@@ -110,84 +97,25 @@ class Pooled:
         return costs_for(self._odds(latent), self.transport.knobs.temperature)
 
     def start(self) -> Floats:
-        return np.zeros(sum(map(math.prod, self._shapes().values())))
+        return np.zeros(self._terms.size)
 
     def curvature(self, counts: Floats) -> Curvature | None:
         """Unless the coupling is tight, a tiny change of costs swings the votes on an ambiguous item."""
         if not self.transport.tight:
             return None
-        classes, seen = counts.shape[-1], counts.sum(axis=-1, keepdims=True)
-        odds = (counts + np.eye(classes) + 1 / classes) / (seen + 2)
-        cell, items = (
-            seen * odds * (1 - odds),
-            seen.sum() / max(self.presence.sum() * self.coverage.mean(), 1),
+        seen, terms = counts.sum(axis=-1, keepdims=True), self._terms
+        items = seen.sum() / max(self.presence.sum() * self.coverage.mean(), 1)
+        diagonal = terms.precision(counts, items, self.side != UNKNOWN, self.curves)
+        return Curvature(
+            diagonal, lambda mode, noise: mode + terms.moves(noise, self._odds(mode), seen, diagonal)
         )
-        information = {
-            "level": np.einsum("lcc->", cell),
-            "mutual": cell.sum(axis=0),
-            "directed": cell.sum(axis=0),
-            "skill": np.einsum("lcc->l", cell),
-            "taste": cell.sum(axis=1),
-            "quirk": cell,
-            "leniency": cell.sum(axis=1) @ self.curves[0] ** 2,
-            "spread": cell.sum(axis=1) @ self.curves[1] ** 2,
-            "eagerness": seen.sum(axis=(1, 2)) * (self.side != UNKNOWN),
-            "balance": np.full(classes, items / classes),
-            "ambiguity": np.full(2, items / 100),
-            "pair": np.full(len(self.pairs), items / 500),
-        }
-        diagonal = np.concatenate(
-            [(1 + SPREADS[name] ** 2 * each).ravel() for name, each in information.items()]
-        )
-        return Curvature(diagonal, lambda mode, noise: self._around(mode, noise, seen, diagonal))
 
-    def _around(self, mode: Floats, noise: Floats, seen: Floats, diagonal: Floats) -> Floats:
-        """The votes pin down only the sum of a cell's terms. So its quirk makes up for the others' moves."""
-        odds, quirk = self._odds(mode), SPREADS["quirk"] ** 2
-        pinned = seen * odds * quirk / (1 + seen * odds * quirk)
-        room = pinned / quirk * (1 - odds)
-        precision = diagonal.astype(np.float32)
-        parts = self._named(precision, scaled=False)
-        parts["skill"][:] = 1 + SPREADS["skill"] ** 2 * np.einsum("lcc->l", room)
-        parts["taste"][:] = 1 + SPREADS["taste"] ** 2 * room.sum(axis=1)
-        parts["quirk"][:] = 1 / (1 - pinned)
-        move = noise / np.sqrt(precision)
-        named = self._named(move)
-        shift = (
-            named["skill"][..., None, None] * np.eye(odds.shape[-1], dtype=np.float32)
-            + named["taste"][..., None, :]
-        )
-        shift -= (odds * shift).sum(axis=-1, keepdims=True)
-        self._named(move, scaled=False)["quirk"] -= pinned * shift / SPREADS["quirk"]
-        return mode + move
-
-    def _shapes(self) -> dict[str, tuple[int, ...]]:
-        sources, classes = len(self.side), len(self.balance)
-        cells = (classes, classes)
-        shapes = (
-            (),
-            cells,
-            cells,
-            (sources,),
-            (sources, classes),
-            (sources, *cells),
-            (sources,),
-            (sources,),
-            (sources,),
-            (classes,),
-            (2,),
-        )
-        return dict(zip(SPREADS, (*shapes, (len(self.pairs),)), strict=True))
-
-    def _named(self, latent: Cells, scaled: bool = True) -> dict[str, Cells]:
-        named, start = {}, 0
-        for name, shape in self._shapes().items():
-            part = latent[..., start : start + math.prod(shape)].reshape((*latent.shape[:-1], *shape))
-            named[name], start = SPREADS[name] * part if scaled else part, start + math.prod(shape)
-        return named
+    @property
+    def _terms(self) -> Terms:
+        return Terms(len(self.side), len(self.balance), len(self.pairs))
 
     def _odds(self, latent: Cells) -> Cells:
-        xp, named, classes = latent.__array_namespace__(), self._named(latent), len(self.balance)
+        xp, named, classes = latent.__array_namespace__(), self._terms.values(latent), len(self.balance)
         right = np.eye(classes, dtype=np.float32)
         mutual = (named["mutual"] + named["mutual"].mT) * (1 - right) / math.sqrt(2)
         # Centred, so that it says which mistakes are made and leaves how many to the level.
@@ -199,10 +127,8 @@ class Pooled:
 
     def _taste(self, named: dict[str, Cells]) -> Cells:
         """(..., L, 1, d)"""
-        line, parabola = (
-            named["leniency"][..., None] * self.curves[0],
-            named["spread"][..., None] * self.curves[1],
-        )
+        line = named["leniency"][..., None] * self.curves[0]
+        parabola = named["spread"][..., None] * self.curves[1]
         return (named["taste"] + line + parabola)[..., None, :]
 
     def _population(self, named: dict[str, Array]) -> tuple[Array, Array]:
@@ -213,10 +139,8 @@ class Pooled:
         between, unclear = MOST_AMBIGUOUS * jax.nn.sigmoid(named["ambiguity"])
         # A midpoint is no commoner than its rarer class, so that it can't stand in for the other.
         rarer = 2 / (1 / balance[self.pairs]).sum(axis=1)
-        soft = jnp.append(
-            between * jnp.minimum(1, 2 * rarer.sum()) * jax.nn.softmax(named["pair"] + jnp.log(rarer)),
-            unclear,
-        )
+        among_pairs = jax.nn.softmax(named["pair"] + jnp.log(rarer))
+        soft = jnp.append(between * jnp.minimum(1, 2 * rarer.sum()) * among_pairs, unclear)
         taken = self.given * jnp.minimum(soft @ shares[len(balance) :], balance / 2)
         weights = jnp.concatenate([balance - taken, soft])
         return weights / weights.sum(), shares
@@ -239,18 +163,3 @@ def _nearness(distance: Floats) -> Floats:
     """The cost grows with the distance, and the first step counts most."""
     steps = np.sqrt(distance, dtype=np.float32)
     return 1 - steps / steps[steps > 0].mean()
-
-
-def _confused_pairs(patterns: Patterns, wanted: int) -> Codes:
-    """The pairs of classes that are most often voted on the same item."""
-    tally = patterns.tally()
-    together = tally.T @ (tally * patterns.count[:, None])
-    pairs = np.column_stack(np.triu_indices(len(together), 1))
-    return pairs[np.argsort(-together[*pairs.T], kind="stable")[:wanted]].astype(np.int32)
-
-
-def _majority_balance(patterns: Patterns, choosiness: Floats) -> Floats:
-    """A tie is split by how choosy its voters are, so that a blanket rule does not draw with a narrow one."""
-    tally = patterns.tally()
-    winners = (tally >= tally.max(axis=1, keepdims=True) - 1e-4) * patterns.tally(choosiness[patterns.source])
-    return patterns.count / np.maximum(winners.sum(axis=1), 1e-9) @ winners + 1

@@ -18,10 +18,8 @@ NUTS_CHAINS, NUTS_DRAWS = 2, 500
 
 def vote_columns(votes: Votes, settings: Settings) -> int:
     """K: the classes, and under the paper preset one more where a source abstains."""
-    abstains = settings.assumes.abstain_column and round(votes.weight.sum()) < len(votes.items) * len(
-        votes.sources
-    )
-    return len(votes.classes) + abstains
+    cells = len(votes.items) * len(votes.sources)
+    return len(votes.classes) + (settings.assumes.abstain_column and round(votes.weight.sum()) < cells)
 
 
 def node_count(classes: int, settings: Settings) -> int:

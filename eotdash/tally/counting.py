@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eotdash.arrays import Codes, Counts, Floats, Rows
+from eotdash.votes import Votes
 
 
 def crosstab(shape: tuple[int, ...], *codes: NDArray[np.integer]) -> Counts:
@@ -32,6 +33,10 @@ def voices(item: Codes, voter: Codes) -> Rows:
     return np.unique(pairs, return_inverse=True)[1]
 
 
-def share_of_voice(voice: Rows) -> NDArray[np.float64]:
-    """Weights under which each of the `voices` counts once, however many votes it has."""
-    return 1 / np.bincount(voice)[voice]
+def shared_weights(votes: Votes, family: Codes) -> NDArray[np.float32]:
+    """The weight of each vote, such that a source and its copies count once on an item."""
+    shares = votes.weight.astype(np.float32)
+    related = np.flatnonzero(np.bincount(family)[family[votes.source]] > 1)
+    voice = voices(votes.item[related], family[votes.source[related]])
+    shares[related] /= np.bincount(voice, shares[related])[voice]
+    return shares

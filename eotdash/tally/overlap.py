@@ -11,7 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from eotdash.arrays import Codes, Mask
+from eotdash.arrays import Codes, Mask, Rows
+from eotdash.tally.agreement.pairs import overlapping_pairs
 from eotdash.votes import UNKNOWN, Votes
 
 ENOUGH_OVERLAP = 10
@@ -61,15 +62,7 @@ def overlap(votes: Votes, known: Codes) -> Overlap:
     return Overlap(part, assessable)
 
 
-def _in_close_pairs(votes: Votes) -> Codes:
-    shape = len(votes.sources), len(votes.items) * len(votes.classes)
-    answer = votes.item.astype(np.int64) * len(votes.classes) + votes.label
-    present, chosen = (
-        sparse.csr_array((votes.weight, (votes.source, at)), shape) for at in (votes.item, answer)
-    )
-    shared = sparse.triu(present @ present.T, 1)
-    same = (chosen @ chosen.T)[shared.coords] / shared.data
-    shares = np.bincount(votes.label) / len(votes)
-    chance = shares @ shares
-    close = (shared.data >= ENOUGH_OVERLAP) & (same - chance > CLOSE_AGREEMENT * (1 - chance))
-    return shared.row[close]
+def _in_close_pairs(votes: Votes) -> Rows:
+    pairs, shares = overlapping_pairs(votes), np.bincount(votes.label) / len(votes)
+    close = pairs.disagreed < (1 - CLOSE_AGREEMENT) * (1 - shares @ shares) * pairs.shared
+    return pairs.first[close & (pairs.shared >= ENOUGH_OVERLAP)]

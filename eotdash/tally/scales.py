@@ -56,8 +56,8 @@ def find_scale(votes: Votes) -> tuple[str, ...] | None:
     counts = vote_counts(votes)[:, order]
     nearness, unbroken = _evidence(counts, bool(named))
     doubted = len(order) == 3 and ((counts > 0).sum(axis=1) > 1).sum() >= 20
-    found = unbroken and nearness > (CLEAR if not named else CLEAR / 2 if doubted else -CLEAR)
-    return tuple(votes.classes[each] for each in order) if found else None
+    bar = CLEAR if not named else CLEAR / 2 if doubted else -CLEAR
+    return tuple(votes.classes[each] for each in order) if unbroken and nearness > bar else None
 
 
 def natural_order(classes: Sequence[str]) -> tuple[str, ...]:
@@ -97,15 +97,12 @@ def _evidence(counts: Floats, named: bool) -> tuple[float, bool]:
     counts, share = counts[voters > 1], 1 / (voters[voters > 1] - 1)
     grade, given = np.arange(counts.shape[1]), counts.sum(axis=0)
     steps = np.abs(np.subtract.outer(grade, grade))
-    pairs, chance = (
-        counts.T @ (counts * share[:, None]) * (steps > 0),
-        np.outer(given, given) * (steps > 0) / max(given.sum(), 1),
-    )
+    pairs = counts.T @ (counts * share[:, None]) * (steps > 0)
+    chance = np.outer(given, given) * (steps > 0) / max(given.sum(), 1)
     if not pairs.any():
         return 0.0, True
-    by_item = ((counts @ ((np.average(steps, weights=chance) - steps) * (steps > 0))) * counts).sum(
-        axis=1
-    ) * share
+    nearer = (np.average(steps, weights=chance) - steps) * (steps > 0)
+    by_item = ((counts @ nearer) * counts).sum(axis=1) * share
     nearness = by_item.sum() / np.sqrt(by_item @ by_item + 1e-9)
 
     # Each link is a count of pairs, and is given the benefit of its noise.

@@ -1,4 +1,4 @@
-"""⟨P^λ(y, ν), C⟩ for many ν at once, differentiable in C and ν.
+"""The cost of Eq. 1's coupling, ⟨P^λ(y, ν), C⟩, for many ν at once, differentiable in C and ν.
 
 Here y is (R,), the cost is (R, K), and ν is (K, M): M points, on the last axis because that is
 the one worth vectorising. Each solver finds the row potentials outside the gradient and then takes
@@ -29,7 +29,7 @@ def transport_cost(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array:
 
 
 def _between_two_rows(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array:
-    """Column k takes the share sigmoid(u + lean_k) from the first row, so u is the only unknown."""
+    """Column k takes the share sigmoid(u + tilt_k) from the first row, so u is the only unknown."""
     tilt = ((cost[1] - cost[0]) / lam)[:, None]
 
     def newton(u: Array, tilt: Array, nu: Array) -> tuple[Array, Array]:
@@ -46,15 +46,10 @@ def _between_two_rows(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Array
 
     fixed_tilt, fixed_nu = stop_gradient(tilt), stop_gradient(nu)
     odds = jnp.full(nu.shape[1], jax.scipy.special.logit(jnp.clip(y[0], 1e-6, 1 - 1e-6)))
-    low, guess, high = (
-        odds - fixed_tilt.max(),
-        odds - (fixed_nu * fixed_tilt).sum(axis=0),
-        odds - fixed_tilt.min(),
-    )
+    low, high = odds - fixed_tilt.max(), odds - fixed_tilt.min()
+    guess = odds - (fixed_nu * fixed_tilt).sum(axis=0)
     start: tuple[Array, ...] = (low, guess, high, jnp.ones_like(odds[0]), jnp.array(0))
-    u = jax.lax.while_loop(lambda now: (now[3] > 1e-3) & (now[4] < _MAX_STEPS), narrow, stop_gradient(start))[
-        1
-    ]
+    _, u, *_ = jax.lax.while_loop(_unsettled, narrow, stop_gradient(start))
     u += jnp.clip(newton(u, tilt, nu)[0] - u, -1, 1)
     return cost[1] @ nu + (cost[0] - cost[1]) @ (nu * jax.nn.sigmoid(u + tilt))
 
@@ -65,9 +60,8 @@ def _between_many_rows(y: Array, nu: Array, cost: Array, lam: ArrayLike) -> Arra
     logits = (f[:, None] - cost) / lam
     share = jax.nn.softmax(logits, axis=0)
     rows = (share * nu).sum(axis=1)
-    slope = jnp.eye(len(y)) * (rows.T + _RIDGE * y + 1e-9)[:, None] - jnp.einsum(
-        "rkm,skm->mrs", share * nu, share
-    )
+    crossed = jnp.einsum("rkm,skm->mrs", share * nu, share)
+    slope = jnp.eye(len(y)) * (rows.T + _RIDGE * y + 1e-9)[:, None] - crossed
     # Adding a constant to every potential changes nothing; the outer product pins it.
     shift = jnp.linalg.solve(stop_gradient(slope + jnp.outer(y, y)), (y - rows.T)[..., None])[..., 0].T
     plan = jax.nn.softmax(logits + jnp.clip(shift, -1, 1)[:, None], axis=0) * nu
@@ -88,4 +82,9 @@ def _row_potentials(y: Array, nu: Array, cost: Array, lam: Array) -> Array:
     blur = jnp.maximum(lam, cost.max())
     f = blur * jnp.log(y + 1e-20) * jnp.ones_like(nu[0])
     start: tuple[Array, ...] = (f, blur, jnp.ones_like(blur), jnp.array(0))
-    return jax.lax.while_loop(lambda now: (now[2] > 1e-3) & (now[3] < _MAX_STEPS), step, start)[0]
+    return jax.lax.while_loop(_unsettled, step, start)[0]
+
+
+def _unsettled(state: tuple[Array, ...]) -> Array:
+    *_, error, steps = state
+    return (error > 1e-3) & (steps < _MAX_STEPS)

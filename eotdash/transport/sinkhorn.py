@@ -1,8 +1,7 @@
 """Eq. 1: the coupling P that minimises ⟨P, C⟩ − λ·H(P) with row sums y and column sums ν.
 
 The solution is P = exp((f ⊕ g − C) / λ). Working on the potentials f and g, and never on
-exp(−C / λ), keeps a small λ from underflowing. Sinkhorn's algorithm calls `fit_rows` and `fit_columns` in
-turn.
+exp(−C / λ), keeps a small λ from underflowing. Sinkhorn's algorithm alternates the two steps below.
 """
 
 import jax.numpy as jnp

@@ -30,15 +30,8 @@ _FIT_FILES = {
     "saved/posterior.npz": b"soft_labels.npy",
 }
 _OVERVIEW_FILES = ("fit.json", "overview.csv", "all_labels.csv", "sets.csv", "stand_ins.csv")
-_RESERVED = (
-    "saved",
-    "sources",
-    "con",
-    "prn",
-    "aux",
-    "nul",
-    *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)),
-)
+_PORTS = [f"{port}{number}" for port in ("com", "lpt") for number in range(10)]
+_RESERVED = ("saved", "sources", "con", "prn", "aux", "nul", *_PORTS)
 """Our own folders, and the names that Windows keeps for devices."""
 _REPORT_FILES = {
     "team.html": b"Written by eotdash",

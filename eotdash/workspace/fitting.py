@@ -7,7 +7,7 @@ from typing import TypeVar
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.progress import Progress, unwatched
+from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.disk.manifest import Request
@@ -47,13 +47,11 @@ def fit_in_turn(
     """The fits, and why each other question has none. One that is refused doesn't stop the rest."""
     fits, refusals = {}, []
     for place, name in enumerate(questions):
-
-        def of_all(share: float, step: str, place: int = place) -> None:
-            which = f"Question {place + 1} of {len(questions)}: " * (len(questions) > 1)
-            progress((place + share) / len(questions), which + step)
-
+        step = f"Question {place + 1} of {len(questions)}: {{step}}" if len(questions) > 1 else "{step}"
         try:
-            fits[name] = fit(name, of_all)
+            fits[name] = fit(
+                name, stretch(progress, place / len(questions), (place + 1) / len(questions), step)
+            )
         except InputError as problem:
             if not name:
                 raise

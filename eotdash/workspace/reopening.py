@@ -48,13 +48,9 @@ def reports_of(project: Project, saved: SavedFit, meetings: bool = True) -> Repo
 def _shown(project: Project) -> ReportSet:
     """The fits that the dashboard shows, so that the reports say what the meetings saw."""
     if not (fits := list(project.shown_fits().values())):
-        raise InputError(
-            Message(
-                "The project {name} has not been fitted. Fit it in the dashboard first.", name=project.name
-            )
-        )
+        said = "The project {name} has not been fitted. Fit it in the dashboard first."
+        raise InputError(Message(said, name=project.name))
     if not all(same_to_a_fit(saved.request.votes, each.entry().votes) for each, saved in fits):
-        raise InputError(
-            Message("The votes of {name} changed after its last fit. Fit it again first.", name=project.name)
-        )
+        said = "The votes of {name} changed after its last fit. Fit it again first."
+        raise InputError(Message(said, name=project.name))
     return reports_of(*fits[0])

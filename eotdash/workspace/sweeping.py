@@ -5,7 +5,7 @@ from dataclasses import replace
 from eotdash.analysis.gold.checking import with_verdicts
 from eotdash.analysis.sweep import SYMBOLS, Knob, Sweep, Trial, candidates, held_out
 from eotdash.model.size import vote_columns
-from eotdash.progress import Progress, unwatched
+from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.disk.manifest import Request
@@ -20,13 +20,9 @@ def sweep_votes(votes: Votes, settings: Settings, knob: Knob, progress: Progress
     rest = votes.select(~hidden)
     tried, trials = candidates(settings, knob, vote_columns(rest, settings)), []
     for place, each in enumerate(tried):
-
-        def of_all(share: float, _: str, place: int = place) -> None:
-            progress(
-                (place + share) / len(tried), f"Trying value {place + 1} of {len(tried)} for {SYMBOLS[knob]}"
-            )
-
-        trials.append(Trial.of(knob, fit_votes(rest, each, of_all), votes, hidden))
+        step = f"Trying value {place + 1} of {len(tried)} for {SYMBOLS[knob]}"
+        part = stretch(progress, place / len(tried), (place + 1) / len(tried), step)
+        trials.append(Trial.of(knob, fit_votes(rest, each, part), votes, hidden))
     return Sweep.of(knob, trials, settings, votes)
 
 

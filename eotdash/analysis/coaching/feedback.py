@@ -35,10 +35,7 @@ class Feedback:
     confusions: list[Point]
     remarks: list[Message]
     mistakes: pd.DataFrame
-    """The items to go through:
-
-    `item`, its `code`, `voted`, `other`, whether that is `known`, and `reason`.
-    """
+    """To go through: `item`, its `code`, `voted`, `other`, whether that is `known`, and `reason`."""
 
 
 def batches_of(votes: Votes, source: str) -> list[str]:
@@ -127,10 +124,8 @@ def _up_to_the_team(own: Counts, team: Counts) -> list[int]:
 
 
 def _confusion(classes: tuple[str, ...], own: Counts, team: Counts, true: int, voted: int) -> Point:
-    sentence, names = (
-        "You chose {voted} on {part} of the {true} items.",
-        {"true": classes[true], "voted": classes[voted]},
-    )
+    sentence = "You chose {voted} on {part} of the {true} items."
+    names = {"true": classes[true], "voted": classes[voted]}
     return _point("{true} taken for {voted}", sentence, own[true], team[true], voted, **names)
 
 

@@ -84,16 +84,10 @@ def confusion_changes(rounds: Rounds, decisions: Iterable[Decision] = ()) -> pd.
         for cell in review.main_confusions(source)
     }
     for each in standing(decisions):
-        if (
-            each.verdict == "wrong"
-            and each.source in votes.sources
-            and {each.other, each.voted} <= {*votes.classes}
-        ):
-            raised[
-                votes.sources.index(each.source),
-                votes.classes.index(each.other),
-                votes.classes.index(each.voted),
-            ] = True
+        found = each.source in votes.sources and {each.other, each.voted} <= {*votes.classes}
+        if found and each.verdict == "wrong":
+            cell = votes.classes.index(each.other), votes.classes.index(each.voted)
+            raised[votes.sources.index(each.source), *cell] = True
     source, true, voted = np.array(list(raised), int).reshape(-1, 3).T
     tables = before.table, rounds.after.table
     classes = pd.Index(votes.classes, dtype="str")

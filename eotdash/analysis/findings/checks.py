@@ -92,10 +92,9 @@ def check_votes(
     profiles, (best, sureness) = consensus.profiles, consensus.by_others
     truth, voice = votes.scoring[votes.item], voices(votes.item, profiles.family[votes.source])
     known, heard = truth != UNKNOWN, votes.weight * ~profiles.blanket[votes.source]
-    scored, lead = (
-        np.bincount(votes.source, votes.weight * known * each, len(votes.sources))
-        for each in (1, votes.closeness[truth, votes.label] - votes.closeness[truth, best])
-    )
+    nearer = votes.closeness[truth, votes.label] - votes.closeness[truth, best]
+    scored = np.bincount(votes.source, votes.weight * known, len(votes.sources))
+    lead = np.bincount(votes.source, votes.weight * known * nearer, len(votes.sources))
     cleared = (scored >= ENOUGH_OVERLAP) & (lead >= 0)
 
     counts = tally(heard, (len(votes.items), len(votes.classes)), votes.item, votes.label)
@@ -104,9 +103,8 @@ def check_votes(
         own = tally(heard, (len(votes), len(votes.classes)), voice, votes.label)[voice]
         best = np.where(partnered, (counts[votes.item] - own).argmax(axis=1), best)
     # A family's votes on an item are judged by the same others, and so share their `best`.
-    support = np.ceil(
-        counts[votes.item, best] - np.bincount(voice, heard * (votes.label == best))[voice] - 1e-6
-    )
+    own_support = np.bincount(voice, heard * (votes.label == best))[voice]
+    support = np.ceil(counts[votes.item, best] - own_support - 1e-6)
     voters = np.rint(counts.sum(axis=1)[votes.item] - np.bincount(voice, heard)[voice])
     sure = sureness >= _bars(votes, sureness * (support > 0))[votes.source]
     settled = (support > 0) & (partnered | sure) & ~overturned[votes.item]
@@ -118,18 +116,8 @@ def check_votes(
         settled, sureness = best != UNKNOWN, (support + 1) / (voters + 1)
     others = np.select([known, settled], [truth, best], UNKNOWN).astype(np.int32)
     sureness = np.where(known, 1, sureness)
-    return Checks(
-        votes,
-        profiles,
-        parts,
-        cleared,
-        camp,
-        others,
-        known,
-        sureness,
-        support.astype(int),
-        voters.astype(int),
-    )
+    support, voters = support.astype(int), voters.astype(int)
+    return Checks(votes, profiles, parts, cleared, camp, others, known, sureness, support, voters)
 
 
 def _bars(votes: Votes, sureness: Floats) -> Floats:

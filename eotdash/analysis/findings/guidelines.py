@@ -6,7 +6,7 @@ import numpy as np
 
 from eotdash.arrays import Floats, Mask
 from eotdash.message import Message
-from eotdash.tally.agreement.overall import coincidences
+from eotdash.tally.agreement.pairing import Pairing
 from eotdash.tally.binomial import p_value
 from eotdash.votes import Votes
 
@@ -33,9 +33,9 @@ def shared_confusions(votes: Votes, counted: Mask) -> list[TeamConfusion]:
     It takes three classes: with two, there is no other pair to compare with.
     """
     votes = votes.select(counted[votes.source])
-    pairs, items = coincidences(votes)
-    classes = len(votes.classes)
-    if classes < 3 or not items:
+    pairing = Pairing(votes)
+    pairs, items = pairing.coincidences(), int(pairing.shared.sum())
+    if len(votes.classes) < 3 or not items:
         return []
     # In items, which are independent, where the pairs of votes on one item are not.
     pairs *= items / pairs.sum()
@@ -47,10 +47,8 @@ def shared_confusions(votes: Votes, counted: Mask) -> list[TeamConfusion]:
     for first, second in sorted(np.argwhere(common).tolist(), key=lambda cell: -pairs[*cell]):
         split, chance = pairs[first, second], by_chance[first, second]
         usual = (pairs[apart].sum() - split) / max(by_chance[apart].sum() - chance, 1e-9) * chance
-        if (
-            split < TIMES_THE_REST * usual
-            or p_value(2 * split, items, 2 * usual / items) > 0.05 / apart.sum()
-        ):
+        by_luck = p_value(2 * split, items, 2 * usual / items)
+        if split < TIMES_THE_REST * usual or by_luck > 0.05 / apart.sum():
             continue
         either = pairs[first, first] + pairs[second, second] + 2 * split
         own_rates = _split_rates(votes, first, second)

@@ -78,9 +78,8 @@ class Review:
     def team_beside(self, source: int) -> Counts:
         """(d, d) The checked votes that set the typical figures, without this source's and its copies'."""
         family = self.checks.profiles.family
-        return self._team[self.checks.camp[source]] - self.checks.table[
-            self._typical & (family == family[source])
-        ].sum(axis=0)
+        own = self.checks.table[self._typical & (family == family[source])].sum(axis=0)
+        return self._team[self.checks.camp[source]] - own
 
     def main_confusions(self, source: int) -> list[tuple[int, int]]:
         """Its (true, voted) cells that cost the most items beyond the team's rate and chance."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from eotdash.analysis.labels.answers import SMALLEST_LEAD, Answers
-from eotdash.arrays import Codes, Floats, Mask
+from eotdash.arrays import Codes, Floats
 from eotdash.posterior import INTERVAL
 from eotdash.tally.binomial import wilson
 from eotdash.tally.majority import majority_shares
@@ -73,17 +73,14 @@ def gold_score(answers: Answers, truth: Codes, cross_validated: bool) -> GoldSco
 def mean_error(distances: Floats, truth: Codes) -> Rate:
     """From (N, d) distances of each answer to each grade."""
     errors = credit(distances, truth)
-    # One imagined hit and one miss keep a handful of items from looking certain.
-    padded = np.append(errors, [0, distances.shape[1] / 2])
-    reach = stdtrit(len(padded) - 1, INTERVAL[1]) * padded.std(ddof=1) / np.sqrt(len(padded))
-    low = np.clip(padded.mean() - reach, 0, errors.mean())
-    return Rate(
-        float(errors.mean()), float(low), float(max(padded.mean() + reach, errors.mean())), len(errors)
-    )
+    low, high = _interval(errors, 0, distances.shape[1] / 2)
+    mean = float(errors.mean())
+    return Rate(mean, min(max(low, 0.0), mean), max(high, mean), len(errors))
 
 
-def contradiction(votes: Votes, consensus: Floats, voted: Mask) -> Rate | None:
+def contradiction(votes: Votes, consensus: Floats) -> Rate | None:
     """How often the consensus is right on known labels, if that is clearly less than it gives out to be."""
+    voted = np.bincount(votes.item, minlength=len(votes.items)) > 0
     truth = np.where(voted, votes.scoring, UNKNOWN)
     if (truth == UNKNOWN).all():
         return None
@@ -104,11 +101,15 @@ def credit(shares: Floats, truth: Codes) -> Floats:
 
 def paired_comparison(gains: Floats) -> Comparison:
     """From each item's gain in credit. Only items on which the two differ widen the interval."""
-    # One imagined win and one loss keep a handful of items from looking certain.
-    padded = np.append(gains, [1, -1])
+    low, high = _interval(gains, 1, -1)
+    return Comparison(len(gains), float(gains.mean()), max(low, -1.0), min(high, 1.0))
+
+
+def _interval(values: Floats, best: float, worst: float) -> tuple[float, float]:
+    """Student's, for their mean. An imagined best and worst keep a handful of items from looking certain."""
+    padded = np.append(values, [best, worst])
     reach = stdtrit(len(padded) - 1, INTERVAL[1]) * padded.std(ddof=1) / np.sqrt(len(padded))
-    low, high = np.clip([padded.mean() - reach, padded.mean() + reach], -1, 1)
-    return Comparison(len(gains), float(gains.mean()), float(low), float(high))
+    return float(padded.mean() - reach), float(padded.mean() + reach)
 
 
 def gold_columns(votes: Votes, side: Codes) -> dict[str, np.ndarray]:

@@ -58,9 +58,9 @@ class Study:
     @property
     def lead(self) -> str:
         """The measure that suits the votes."""
-        return (
-            "alpha_ordinal" if self.votes.ordered else "cohen_kappa" if self.voting == 2 else "alpha_nominal"
-        )
+        if self.votes.ordered:
+            return "alpha_ordinal"
+        return "cohen_kappa" if self.voting == 2 else "alpha_nominal"
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -158,16 +158,14 @@ class Study:
         # Taken as one source, a group's votes are paired only with the other group's.
         merged = replace(self.votes, sources=tuple(names), source=group)
         largest = names.get_indexer(pd.Index(busiest(merged, MOST_GROUPS))) if self.votes.groups else ()
-        return self._table(
-            ["group", "other"],
+        parts = (
             (
-                (
-                    names[[one, other]],
-                    (self.votes if one == other else merged).select((group == one) | (group == other)),
-                )
-                for one, other in combinations_with_replacement(largest, 2)
-            ),
+                names[[one, other]],
+                (self.votes if one == other else merged).select(np.isin(group, (one, other))),
+            )
+            for one, other in combinations_with_replacement(largest, 2)
         )
+        return self._table(["group", "other"], parts)
 
     def slices(self, column: str) -> pd.DataFrame:
         return self._table(["slice"], (([name], part) for name, part in sliced(self.votes, column)))

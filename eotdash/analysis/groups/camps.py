@@ -8,10 +8,11 @@ import pandas as pd
 
 from eotdash.analysis.labels.answers import class_names
 from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.agreement.sides import Sides
 from eotdash.tally.counting import crosstab
 from eotdash.tally.majority import majority_shares, sole_leader, vote_counts
 from eotdash.tally.overlap import ENOUGH_OVERLAP
-from eotdash.tally.sources.camps import Camps, pair_kappa
+from eotdash.tally.sources.camps import Camps
 from eotdash.votes import UNKNOWN, Votes
 
 MOST_DRAWN = 15
@@ -95,7 +96,7 @@ class Divide:
             for number in (0, UNKNOWN, 1)
         ]
         drawn = np.concatenate(sides)
-        kappa, shared = pair_kappa(self.votes, drawn)
+        kappa, shared = Sides(self.votes).pair_kappa(drawn)
         kappa = np.where((shared >= ENOUGH_OVERLAP) & ~np.eye(len(drawn), dtype=bool), kappa, np.nan)
         frame = pd.DataFrame(kappa)
         pull = frame.loc[:, camp[drawn] == 1].mean(axis=1) - frame.loc[:, camp[drawn] == 0].mean(axis=1)

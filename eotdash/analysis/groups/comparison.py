@@ -20,12 +20,9 @@ def group_figure(diagnosis: Diagnosis, figure: str) -> Estimate:
     """The mean over a group's votes."""
     own, items = diagnosis.figures[figure], diagnosis.profiles.items
     groups = members(diagnosis).values()
-    return Estimate(
-        *(
-            np.array([np.average(each[rows], 0, items[rows]) for rows in groups])
-            for each in (own.value, own.draws)
-        )
-    )
+    value = [np.average(own.value[rows], 0, items[rows]) for rows in groups]
+    draws = [np.average(own.draws[rows], 0, items[rows]) for rows in groups]
+    return Estimate(np.array(value), np.array(draws))
 
 
 def group_ranking(diagnosis: Diagnosis) -> Ranking:
@@ -49,12 +46,10 @@ def group_table(diagnosis: Diagnosis) -> pd.DataFrame:
     table = pd.DataFrame(columns)
     for figure in (name for name in ("health", "accuracy", "error") if name in diagnosis.figures):
         table = table.assign(**group_figure(diagnosis, figure).columns(figure))
-    droppable = [
-        [name for name in pruner.votes.sources if votes.groups.get(name) == group] for group in groups
-    ]
-    after = [pruner.outcome(names) for names in droppable]
-    table["without"] = [
-        each.accuracy if each.votes and names else np.nan
-        for each, names in zip(after, droppable, strict=True)
-    ]
-    return table
+
+    def without(group: str) -> float:
+        names = [name for name in pruner.votes.sources if votes.groups.get(name) == group]
+        after = pruner.outcome(names)
+        return after.accuracy if after.votes and names else np.nan
+
+    return table.assign(without=[without(group) for group in groups])

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 import pandas as pd
 
 
+def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """With `question` as the first column."""
+    tables = {name: each.rename(columns={"question": "item's question"}) for name, each in tables.items()}
+    return pd.concat(tables, names=["question", None]).reset_index("question").reset_index(drop=True)
+
+
 def by_question(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """With a `question` column first, unless the only question is the one with no name."""
-    table = pd.concat(tables, names=["question"]).reset_index("question").reset_index(drop=True)
-    return table.drop(columns="question") if list(tables) == [""] else table
+    """The same, but with no such column where the only question is the one with no name."""
+    return stacked(tables).drop(columns=["question"] if list(tables) == [""] else [])

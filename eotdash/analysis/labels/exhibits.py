@@ -38,30 +38,22 @@ def exhibit(votes: Votes, item: int) -> Exhibit:
 def exhibits(votes: Votes, item: int) -> list[Exhibit]:
     """Each text field and image of the item. Its link is left out, since a task's page shows the votes."""
     cells = {name: _cell(votes.item_info.iloc[item], name) for name in shown_columns(votes)}
-    pictured = (
-        name
-        for name, cell in cells.items()
-        if name == "image" or _EMBEDDED.match(cell) or _IMAGE_FILE.fullmatch(cell)
-    )
-    images = set(pictured)
-    found = {
-        name: _exhibit("", cell) if name in images else _exhibit(cell) for name, cell in cells.items() if cell
-    }
-    return [replace(each, title=name) for name, each in found.items()]
+    found = []
+    for name, cell in cells.items():
+        is_image = name == "image" or _EMBEDDED.match(cell) or _IMAGE_FILE.fullmatch(cell)
+        if cell:
+            found.append(replace(_exhibit("", cell) if is_image else _exhibit(cell), title=name))
+    return found
 
 
 def shown_columns(votes: Votes) -> list[str]:
-    """The columns that are the item itself.
-
-    Classes, scores and remarks on the votes would give those away.
-    """
+    """The columns that are the item itself. Classes, scores and remarks would give the votes away."""
     classes, shown = {name.casefold() for name in votes.classes}, []
     for name, column in votes.item_info.head(500).items():
         values = column[column.fillna("") != ""]
         telling = values.str.casefold().isin(classes) | pd.to_numeric(values, errors="coerce").notna()
-        if name in ("text", "image") or not (
-            name == "link" or _ABOUT_THE_VOTES.search(name) or telling.mean() > 0.9
-        ):
+        gives_away = name == "link" or _ABOUT_THE_VOTES.search(name) or telling.mean() > 0.9
+        if name in ("text", "image") or not gives_away:
             shown.append(name)
     return shown
 
@@ -76,9 +68,6 @@ def _exhibit(text: str, image: str = "", link: str = "") -> Exhibit:
         return Exhibit(text, embedded_image="data:" + "".join(image[5:].split()), link=link)
     if _REMOTE.fullmatch(address := image.replace(" ", "%20")):
         return Exhibit(text, remote_image=address, link=link)
-    name = (
-        "embedded in a format that is not shown"
-        if image.startswith("data:")
-        else re.split(r"[/\\]", image)[-1]
-    )
-    return Exhibit(text, image_name=name[:200], link=link)
+    if image.startswith("data:"):
+        return Exhibit(text, image_name="embedded in a format that is not shown", link=link)
+    return Exhibit(text, image_name=re.split(r"[/\\]", image)[-1][:200], link=link)

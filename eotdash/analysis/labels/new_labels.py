@@ -12,8 +12,8 @@ from eotdash.arrays import Floats
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers.source_names import named_like
+from eotdash.tally.counting import shared_weights
 from eotdash.tally.patterns import merge_patterns
-from eotdash.tally.sources.copies import shared_weights
 from eotdash.votes import UNKNOWN, Votes, encode
 
 

@@ -49,14 +49,13 @@ class Confusions:
     def shares(self) -> Floats:
         """P(vote | true class). Given that it votes, unless it is one-sided or abstaining has a column."""
         votes, _, labels, _ = self.truth.scored
-        mean, trials = self._shares(self.counts, self.truth.probabilities.sum(axis=0))
-        draws, variance = int(np.clip(_CELL_DRAWS // mean.size, 8, _DRAWS)), mean * (1 - mean) / (trials + 1)
+        mean, trials = self._expected_shares()
+        draws = int(np.clip(_CELL_DRAWS // mean.size, 8, _DRAWS))
+        variance = mean * (1 - mean) / (trials + 1)
         for drawn in labels.T[:: labels.shape[1] // draws][:draws]:
             counts = tally(votes.weight, self.counts.shape, votes.source, drawn[votes.item], votes.label)
-            variance += (
-                self._shares(counts, np.bincount(drawn[: len(votes.items)], minlength=len(votes.classes)))[0]
-                - mean
-            ) ** 2 / draws
+            items = np.bincount(drawn[: len(votes.items)], minlength=len(votes.classes))
+            variance += (self._shares(counts, items)[0] - mean) ** 2 / draws
         worth = np.where(variance > 0, mean * (1 - mean) / np.maximum(variance, 1e-30), trials)
         return np.stack([mean, *wilson(mean, worth)]).astype(np.float32)
 
@@ -67,9 +66,10 @@ class Confusions:
     @cached_property
     def best_costs(self) -> Floats:
         """The first of `costs`, without the work for its interval."""
-        return self._costs(
-            1, lambda: self._shares(self.counts, self.truth.probabilities.sum(axis=0))[0][None]
-        )[0]
+        return self._costs(1, lambda: self._expected_shares()[0][None])[0]
+
+    def _expected_shares(self) -> tuple[Floats, Floats]:
+        return self._shares(self.counts, self.truth.probabilities.sum(axis=0))
 
     def _costs(self, rows: int, shares: Callable[[], Floats]) -> Floats:
         consensus = self.truth.layer.consensus

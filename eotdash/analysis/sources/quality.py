@@ -60,9 +60,8 @@ def _credit_and_health(truth: Calibrated, credit: Floats) -> tuple[Estimate, Est
     team = np.clip(hits[:, 0].sum() / cast[:, 0].sum(), 0.05, 0.95)
     prior = PRIOR_VOTES * np.array([team, 1 - team])[:, None, None]
     drawn = truth.random("sources").standard_gamma(prior, (2, len(hits), truth.size))
-    prior_hits, prior_misses = np.dstack(
-        [prior * np.ones((len(hits), 1)), drawn[:, profiles.patterns.order.source]]
-    )
+    drawn = drawn[:, profiles.patterns.order.source]
+    prior_hits, prior_misses = np.dstack([prior * np.ones((len(hits), 1)), drawn])
     rate = np.clip((hits + prior_hits) / (cast + prior_hits + prior_misses), 1e-6, 1 - 1e-6)
 
     # Where a source met few items of a class, the fit says how that class differs from its others.
@@ -88,17 +87,13 @@ def _counts(truth: Calibrated, credit: Floats) -> tuple[Floats, Floats, Floats]:
     votes, probabilities, labels, item = truth.scored
     weights = truth.resampling()[item]
     sources, classes = len(votes.sources), len(votes.classes)
-    place, weight = (
-        (votes.label * np.int64(sources) + votes.source, votes.item),
-        votes.weight.astype(np.float32),
-    )
+    weight = votes.weight.astype(np.float32)
+    place = votes.label * np.int64(sources) + votes.source, votes.item
     by_vote = sparse.csr_array((weight, place), (classes * sources, len(weights)))
     cast = sparse.csr_array((weight, (votes.source, votes.item)), (sources, len(weights)))
     right, seen = np.empty((2, sources, classes, 1 + truth.size), np.float32)
-    items, of_class = (
-        np.empty((classes, 1 + truth.size)),
-        np.empty((len(weights), 1 + truth.size), np.float32),
-    )
+    items = np.empty((classes, 1 + truth.size))
+    of_class = np.empty((len(weights), 1 + truth.size), np.float32)
     for label in range(classes):
         of_class[:, 0] = probabilities[:, label]
         np.multiply(weights, labels == label, out=of_class[:, 1:])

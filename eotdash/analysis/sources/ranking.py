@@ -13,6 +13,7 @@ from eotdash.posterior import INTERVAL
 STRONGER, TYPICAL, WEAKER, UNASSESSED = "Clearly stronger", "Unclear", "Clearly weaker", "Can't be assessed"
 CLEARLY = INTERVAL[1]
 """The share of the draws in which a difference must hold."""
+_RANKS = ("rank", "rank_low", "rank_high")
 
 
 @dataclass(frozen=True)
@@ -61,21 +62,15 @@ class Ranking:
             centre, reach = (len(draws) - 1) // 2, len(draws) // 10
             better, worse = _clearly(draws - np.median(draws[centre - reach : centre + reach + 1], axis=0))
             standing[order] = np.select([better, worse], [STRONGER, WEAKER], TYPICAL)
-        named = zip(("rank", "rank_low", "rank_high"), ranks, strict=True)
-        return {name: pd.array(each, "Int64") for name, each in named} | {
-            "standing": pd.array(standing, "str")
-        }
+        columns = {name: pd.array(each, "Int64") for name, each in zip(_RANKS, ranks, strict=True)}
+        return columns | {"standing": pd.array(standing, "str")}
 
     def contrast(self, source: str) -> Contrast:
         code = self.sources.index(source)
         others = self.order[(self.order != code) & (self.camp[self.order] == self.camp[code])]
         better, worse = _clearly(self.figure.draws[others] - self.figure.draws[code])
-        return Contrast(
-            *(
-                tuple(self.sources[each] for each in others[group])
-                for group in (better, ~better & ~worse, worse)
-            )
-        )
+        groups = others[better], others[~better & ~worse], others[worse]
+        return Contrast(*(tuple(self.sources[each] for each in group) for group in groups))
 
 
 def _clearly(lead: Floats) -> tuple[Mask, Mask]:

@@ -115,12 +115,8 @@ class Pruner:
         items = items[np.diff(items, prepend=-1) > 0]
         position = np.empty(len(self.votes.items), np.intp)
         position[items] = np.arange(len(items))
-        return items, tally(
-            self.votes.weight[rows],
-            (len(self.votes.classes), len(items)),
-            self.votes.label[rows],
-            position[item],
-        ).T
+        shape = len(self.votes.classes), len(items)
+        return items, tally(self.votes.weight[rows], shape, self.votes.label[rows], position[item]).T
 
     def _scores(self, items: Rows, counts: Floats) -> Floats:
         """(5, items) What these items add to each of the curve's columns when they have these counts."""
@@ -135,6 +131,6 @@ def _less(counts: Floats, lost: Floats) -> Floats:
     return left * (left > 1e-6)
 
 
-def _of(table: np.ndarray, items: Rows) -> np.ndarray:
+def _of(table: Floats, items: Rows) -> Floats:
     """`table[items]`, but still class by class in memory, like `vote_counts`."""
     return table.T.take(items, axis=1).T

@@ -5,9 +5,9 @@ the variances, are those of Gwet's Handbook of Inter-Rater Reliability: items ar
 fixed, and the variance is the sum of each item's squared influence. There are two departures:
 
 - The number of items with two votes is taken to be random too, so items with one vote don't widen an
-interval. - An interval is never narrower than a few unseen pairs of votes could move the value. Gwet's
-shrinks to nothing
-  when the sources always agree, or never agree on a rare class.
+  interval.
+- An interval is never narrower than a few unseen pairs of votes could move the value. Gwet's shrinks to
+  nothing when the sources always agree, or never agree on a rare class.
 """
 
 from typing import NamedTuple

@@ -1,10 +1,9 @@
-"""How far the sources agree with each other. A source's repeat votes on an item share one voice."""
+"""Agreement in a figure or two. A source's repeat votes on an item share one voice."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from eotdash.arrays import Floats
 from eotdash.tally.agreement.coefficients import alpha, raw
@@ -20,43 +19,13 @@ class Agreement:
     raw: float | None
     """The chance that two sources give an item the same class."""
     alpha: float | None
-    """Krippendorff's, ordinal on a scale.
-
-    Undefined without shared items, or when they show one class only.
-    """
+    """Krippendorff's, ordinal on a scale. None without shared items, or when they show one class only."""
 
 
 def agreement(votes: Votes) -> Agreement:
     pairing = Pairing(votes)
     values = raw(pairing).value, alpha(pairing, pairing.usual_scores()).value
     return Agreement(int(pairing.shared.sum()), *(None if np.isnan(value) else value for value in values))
-
-
-def coincidences(votes: Votes) -> tuple[Floats, int]:
-    """Krippendorff's (d, d) table of the classes that two sources give an item, and the items counted."""
-    pairing = Pairing(votes)
-    return pairing.coincidences(), int(pairing.shared.sum())
-
-
-def pairwise_agreement(votes: Votes) -> pd.DataFrame:
-    """`source`, `other`, their `shared` items and `agreement`, for both orders of each pair that overlaps."""
-    weight = votes.weight
-    items, sources = len(votes.items), len(votes.sources)
-    present = sparse.csr_array((weight, (votes.source, votes.item)), (sources, items))
-    answer = voices(votes.item, votes.label)
-    chosen = sparse.csr_array((weight, (votes.source, answer)), (sources, len(votes)))
-    overlap = (present @ present.T).tocoo()
-    first, second, shared = (part[overlap.row != overlap.col] for part in (*overlap.coords, overlap.data))
-    same = (chosen @ chosen.T)[first, second] if len(first) else shared
-    names = pd.Index(votes.sources, dtype="str")
-    return pd.DataFrame(
-        {
-            "source": names[first],
-            "other": names[second],
-            "shared": np.rint(shared).astype(int),
-            "agreement": same / shared,
-        }
-    )
 
 
 def consistency(votes: Votes) -> Floats:

@@ -98,6 +98,11 @@ class Pairing:
         return sparse.csr_array((np.r_[np.ones(classes), votes.weight[repeated]], tuple(cells))), row
 
 
+def unit_scores(votes: Votes) -> Scores:
+    """On a scale, its grades over its length."""
+    return votes.grades / (np.ptp(votes.grades) or 1) if votes.ordered else None
+
+
 def distances(scores: Scores, classes: int) -> Floats:
     """(d, d)"""
     return 1 - np.eye(classes) if scores is None else np.subtract.outer(scores, scores) ** 2
@@ -110,6 +115,5 @@ def _distance(counts: sparse.csr_array, row: Rows, label: Codes, scores: Scores)
     if scores is None:
         return voters - counts[row, label]
     scores = scores - scores.mean()
-    return (
-        voters * scores[label] ** 2 - 2 * scores[label] * (counts @ scores)[row] + (counts @ scores**2)[row]
-    )
+    own, sums, squares = scores[label], (counts @ scores)[row], (counts @ scores**2)[row]
+    return voters * own**2 - 2 * own * sums + squares

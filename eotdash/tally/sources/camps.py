@@ -7,11 +7,10 @@ So both sets must beat the agreement between them. Agreement is kappa, with quad
 from dataclasses import dataclass, replace
 
 import numpy as np
-from pandas.util import hash_array
-from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.agreement.sides import BLOCKS, Sides
 from eotdash.tally.sources.habits import habits
 from eotdash.votes import UNKNOWN, Votes
 
@@ -23,7 +22,6 @@ SMALLEST_GAP, MOST_BETWEEN = 0.08, 0.8
 """Kappa between the camps is at least so much lower than within each, and at most this share of it."""
 LEAST_WITHIN = 0.3
 """Sources that agree less than this among themselves are weak, and no camp."""
-_BLOCKS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +54,7 @@ def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
     compared = busiest[(items[busiest] >= FEWEST_ITEMS) & ~one_sided[busiest]][:MOST_COMPARED]
     if len(compared) < 4:
         return no_camps(len(family))
-    table = _Table(votes)
+    table = Sides(votes)
     sides = _split(table, *table.pair_kappa(compared), compared)
     if sides is None:
         return no_camps(len(family))
@@ -65,9 +63,8 @@ def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
     kappa = np.array([[table.kappa(one, other)[0] for other in counts] for one in counts])
     toward = np.array([table.source_kappa(table.counts(side)) for side in sides])
     nearest = toward.argmax(axis=0)
-    clear = np.ptp(toward, axis=0) > np.maximum(
-        (kappa.diagonal().min() - kappa[0, 1]) / 2, 2 / np.sqrt(items + 1)
-    )
+    gap = kappa.diagonal().min() - kappa[0, 1]
+    clear = np.ptp(toward, axis=0) > np.maximum(gap / 2, 2 / np.sqrt(items + 1))
     for camp, side in enumerate(sides):
         joined = np.isin(family, family[side])
         nearest[joined], clear[joined] = camp, True
@@ -80,12 +77,7 @@ def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
     return Camps(np.where(clear, nearest, UNKNOWN).astype(np.int32), nearest, kappa[np.ix_(order, order)])
 
 
-def pair_kappa(votes: Votes, sources: Rows) -> tuple[Floats, Floats]:
-    """Kappa for each pair of these sources, and the items that they share."""
-    return _Table(votes).pair_kappa(sources)
-
-
-def _split(table: "_Table", kappa: Floats, shared: Floats, sources: Rows) -> list[Rows] | None:
+def _split(table: Sides, kappa: Floats, shared: Floats, sources: Rows) -> list[Rows] | None:
     """Skill alone makes kappa a product of two sources' skills. What that leaves over proposes the sides."""
     weight = np.sqrt(shared / max(shared.max(), 1)) * (1 - np.eye(len(kappa)))
     skill = np.full(len(kappa), 0.5)
@@ -103,9 +95,8 @@ def _split(table: "_Table", kappa: Floats, shared: Floats, sources: Rows) -> lis
 
     kept, place = np.ones(len(kappa), bool), np.argsort(order)
     cuts = range(fewest, len(kappa) - fewest + 1)
-    side = place >= max(
-        cuts, key=lambda cut: gaps(place >= cut, kept)[1] * np.sqrt(min(cut, len(kappa) - cut))
-    )
+    best = max(cuts, key=lambda cut: gaps(place >= cut, kept)[1] * np.sqrt(min(cut, len(kappa) - cut)))
+    side = place >= best
     # A guesser, or one who stands between, would water a camp down.
     for _ in range(len(kappa)):
         lead, gap = gaps(side, kept)
@@ -117,26 +108,31 @@ def _split(table: "_Table", kappa: Floats, shared: Floats, sources: Rows) -> lis
     return sides if gaps(side, kept)[1] > SMALLEST_GAP / 2 and _holds(table, sides, len(kappa)) else None
 
 
-def _holds(table: "_Table", sides: list[Rows], compared: int) -> bool:
+def _holds(table: Sides, sides: list[Rows], compared: int) -> bool:
     one, other = table.on_shared_items(sides)
     if min((each.sum(axis=1) > 1.5).sum() for each in (one, other)) < FEWEST_ITEMS:
         return False
     between, within = table.kappa(one, other), np.array([table.kappa(one, one), table.kappa(other, other)])
     gaps = within - between
-    error = gaps[:, 1:].std(axis=1) * np.sqrt(_BLOCKS - 1)
+    error = gaps[:, 1:].std(axis=1) * np.sqrt(BLOCKS - 1)
     # The sides were the best of many, so the bar rises with the number of sources.
     clear = (gaps[:, 0] > np.maximum(SMALLEST_GAP, (1.5 + 0.5 * np.sqrt(compared)) * error)).all()
     if not clear or within[:, 0].min() < LEAST_WITHIN or between[0] > MOST_BETWEEN * within[:, 0].min():
         return False
-    met = one.T @ other
+    return not _exchanges_classes(table.votes, sides, one.T @ other, between[0])
+
+
+def _exchanges_classes(votes: Votes, sides: list[Rows], met: Floats, between: float) -> bool:
+    """Whether one side votes the other's classes under other names. `met` is their (d, d) table.
+
+    A swap or a reversed scale is a fault. To merge two classes, or to grade everything higher, is an opinion.
+    """
     matched = linear_sum_assignment(met, maximize=True)
     if met[matched].sum() - met.trace() < 0.1 * met.sum():
-        return True
-    # One side mostly votes the other's classes under other names. A swap or a reversed scale is a fault, and
-    # no camp. To merge two classes, or to grade everything higher, is an opinion.
-    if table.votes.ordered:
-        return between[0] > 0 and _grade_apart(table.votes, sides)
-    return bool((met[matched] < met.diagonal()[np.array(matched)]).any())
+        return False
+    if votes.ordered:
+        return between <= 0 or not _grade_apart(votes, sides)
+    return bool((met[matched] >= met.diagonal()[np.array(matched)]).all())
 
 
 def _grade_apart(votes: Votes, sides: list[Rows]) -> bool:
@@ -144,70 +140,3 @@ def _grade_apart(votes: Votes, sides: list[Rows]) -> bool:
     leniency = habits(replace(votes, reference=())).leniency
     harsh, lenient = sorted((leniency[side] for side in sides), key=np.mean)
     return bool(lenient.min() - harsh.max() > np.ptp(harsh) + np.ptp(lenient))
-
-
-class _Table:
-    """The votes, for counting by sets of sources."""
-
-    def __init__(self, votes: Votes) -> None:
-        self.votes, self.shape = votes, (len(votes.items), len(votes.classes))
-        self.apart = votes.distance**2
-        place = votes.source, votes.item * np.int64(self.shape[1]) + votes.label
-        self.cast = sparse.csr_array((votes.weight, place), (len(votes.sources), np.prod(self.shape)))
-
-    def counts(self, sources: Rows) -> Floats:
-        """(N, d)"""
-        return self.cast[sources].sum(axis=0).reshape(self.shape)
-
-    def on_shared_items(self, sides: list[Rows]) -> list[Floats]:
-        """Each side's counts where the other voted too. Items of their own may be easier."""
-        one, other = map(self.counts, sides)
-        both = one.any(axis=1, keepdims=True) & other.any(axis=1, keepdims=True)
-        return [one * both, other * both]
-
-    def pair_kappa(self, sources: Rows) -> tuple[Floats, Floats]:
-        cast, (items, classes) = self.cast[sources].tocoo(), self.shape
-        item, label = np.divmod(cast.col, classes)
-
-        def by_source(values: Floats) -> sparse.csr_array:
-            return sparse.csr_array((values, (cast.row, item)), (len(sources), items))
-
-        by_class = sparse.csr_array(
-            (cast.data, (cast.row * classes + label, item)), (len(sources) * classes, items)
-        )
-        given = (
-            (by_class @ by_source(cast.data).T).toarray().reshape(len(sources), classes, -1).swapaxes(1, 2)
-        )
-        shared = given.sum(axis=2)
-        if self.votes.ordered:
-            squares, grades = given @ np.arange(classes) ** 2, by_source(cast.data * label)
-            apart = squares + squares.T - 2 * (grades @ grades.T).toarray()
-        else:
-            apart = shared - (cast @ cast.T).toarray()
-        chance = ((given @ self.apart) * given.swapaxes(0, 1)).sum(axis=2) / np.maximum(shared, 1)
-        return _kappa(apart, chance), shared
-
-    def kappa(self, one: Floats, other: Floats) -> Floats:
-        """Over the pairs of votes that two sets cast on an item, and then without each block of items."""
-        block = hash_array(np.array(self.votes.items, object), categorize=False) % np.uint64(_BLOCKS)
-        kept = np.vstack([np.ones(_BLOCKS), 1 - np.eye(_BLOCKS)])
-        blocks = sparse.csr_array((np.ones(len(one)), (block, np.arange(len(one)))), (_BLOCKS, len(one)))
-        mine, theirs = (
-            kept @ (blocks @ (own * (partners.sum(axis=1, keepdims=True) - (one is other)).clip(0)))
-            for own, partners in ((one, other), (other, one))
-        )
-        apart = kept @ (blocks @ ((one @ self.apart) * other).sum(axis=1))
-        return _kappa(apart, ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1))
-
-    def source_kappa(self, counts: Floats) -> Floats:
-        """(L,) Of each source with a side that it is no part of."""
-        votes, sources = self.votes, len(self.votes.sources)
-        voters, far = counts.sum(axis=1), counts @ self.apart
-        present = sparse.csr_array((votes.weight, (votes.source, votes.item)), (sources, len(counts)))
-        own = np.zeros((sources, self.shape[1]))
-        np.add.at(own, (votes.source, votes.label), votes.weight * voters[votes.item])
-        return _kappa(self.cast @ far.ravel(), (own * (present @ far)).sum(axis=1) / own.sum(axis=1).clip(1))
-
-
-def _kappa(apart: Floats, by_chance: Floats) -> Floats:
-    return np.where(by_chance > 1e-9, 1 - apart / np.maximum(by_chance, 1e-9), 0)

@@ -1,30 +1,19 @@
 """The pairs of sources that are worth comparing, at a cost that grows with the votes and not the pairs."""
 
-from typing import NamedTuple
-
 import numpy as np
 from pandas.util import hash_array
 from scipy import sparse
 
-from eotdash.arrays import Counts, Rows
+from eotdash.arrays import Rows
+from eotdash.tally.agreement.pairs import Pairs, all_pairs
 
 ALL_PAIRS_UP_TO = 100
 """Pairs of votes on one item, for each vote. Past that, only sources that sort side by side are compared."""
 _SORTINGS, _ITEMS_A_SORTING = 12, 24
 
 
-class Pairs(NamedTuple):
-    first: Rows
-    second: Rows
-    shared: Counts
-    disagreed: Counts
-
-
 def close_pairs(cast: sparse.csr_array, classes: int, fewest: int) -> Pairs:
-    """`cast` is sources by items, and holds the class plus one.
-
-    Each pair shares the `fewest` items or more.
-    """
+    """Each shares the `fewest` items or more. `cast` is sources by items, and holds the class plus one."""
     present = sparse.csr_array((np.ones(cast.nnz, np.int32), cast.indices, cast.indptr), cast.shape)
     answers = cast.indices.astype(np.int64) * classes + cast.data - 1
     chosen = sparse.csr_array((present.data, answers, cast.indptr), (cast.shape[0], cast.shape[1] * classes))
@@ -32,9 +21,7 @@ def close_pairs(cast: sparse.csr_array, classes: int, fewest: int) -> Pairs:
     present, chosen = present[busy], chosen[busy]
     voters = np.bincount(present.indices).astype(float)
     if voters @ voters <= ALL_PAIRS_UP_TO * cast.nnz:
-        shared = sparse.triu(present @ present.T, 1)
-        first, second, both = (each[shared.data >= fewest] for each in (*shared.coords, shared.data))
-        same = (chosen @ chosen.T)[first, second] if len(both) else both
+        pairs = all_pairs(present, chosen, fewest)
     else:
         first, second = _side_by_side(cast[busy])
         parts = np.array_split(np.arange(len(first)), _SORTINGS)
@@ -42,8 +29,8 @@ def close_pairs(cast: sparse.csr_array, classes: int, fewest: int) -> Pairs:
             np.concatenate([(table[first[part]] * table[second[part]]).sum(axis=1) for part in parts])
             for table in (present, chosen)
         )
-    enough = both >= fewest
-    return Pairs(busy[first[enough]], busy[second[enough]], both[enough], (both - same)[enough])
+        pairs = Pairs(first, second, both, both - same).where(both >= fewest)
+    return pairs._replace(first=busy[pairs.first], second=busy[pairs.second])
 
 
 def _side_by_side(cast: sparse.csr_array) -> tuple[Rows, Rows]:

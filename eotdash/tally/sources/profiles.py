@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from eotdash.arrays import Codes, Floats, Mask
-from eotdash.tally.counting import tally
+from eotdash.tally.counting import shared_weights, tally
 from eotdash.tally.patterns import Patterns, merge_patterns
 from eotdash.tally.sources.camps import Camps, find_camps
-from eotdash.tally.sources.copies import find_copies, shared_weights
+from eotdash.tally.sources.copies import find_copies
 from eotdash.votes import UNKNOWN, Votes
 
 NEARLY_ALWAYS = 0.85

@@ -1,7 +1,4 @@
-"""A project's folder: its lock, its manifest and its logs.
-
-Every change is on disk when its method returns.
-"""
+"""A project's folder: its lock, its manifest and its logs. A change is on disk when its method returns."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

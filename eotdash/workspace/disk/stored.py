@@ -64,11 +64,8 @@ def load_fit(votes: Votes, *files: Path) -> Diagnosis:
     with reading("The saved fit"):
         posterior = Posterior.from_parts(*read_parts(*files))
         sizes = len(votes.sources), len(votes.classes), len(posterior.log_weights)
-        if (posterior.sources, posterior.classes, posterior.evidence.shape) != (
-            votes.sources,
-            votes.classes,
-            sizes,
-        ):
+        same_names = (posterior.sources, posterior.classes) == (votes.sources, votes.classes)
+        if not same_names or posterior.evidence.shape != sizes:
             raise ValueError("The posterior was fitted on other votes.")
         return Diagnosis.of(votes, posterior)
 

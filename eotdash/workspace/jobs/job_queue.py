@@ -13,6 +13,8 @@ from typing import IO, Any, Literal, cast
 
 from eotdash.workspace.jobs.worker import send
 
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+
 SECONDS_TO_STOP = 3.0
 """A cancelled job that is still running after this long, inside the compiler say, costs the worker."""
 
@@ -28,7 +30,7 @@ WORKER_DIED = (
 class Job:
     function: Callable[..., Any]
     args: tuple[Any, ...]
-    state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
+    state: State = "queued"
     share: float = 0.0
     step: str = "Starting"
     result: Any = None
@@ -113,7 +115,7 @@ class JobQueue:
             job.share, job.step = reply[1]
         self._finish(job, *reply)
 
-    def _finish(self, job: Job, state: Any, result: Any) -> None:
+    def _finish(self, job: Job, state: State, result: Any) -> None:
         with self._lock:
             self._running = None
             if job.active:

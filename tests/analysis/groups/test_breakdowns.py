@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from eotdash.analysis.groups.agreement import Study
-from eotdash.tally.agreement.overall import agreement, coincidences
+from eotdash.tally.agreement.overall import agreement
+from eotdash.tally.agreement.pairing import Pairing
 from tests.coached import matrix_votes
 from tests.panels import MODELS, PEOPLE, noisy_table, panel, with_repeats
 
@@ -32,7 +33,7 @@ def test_repeat_votes_are_paired_only_with_other_sources():
         if votes.source[one] != votes.source[other]:
             others = len(set(votes.source[votes.item == votes.item[one]])) - 1
             expected[votes.label[one], votes.label[other]] += votes.weight[one] * votes.weight[other] / others
-    assert coincidences(votes)[0] == pytest.approx(expected)
+    assert Pairing(votes).coincidences() == pytest.approx(expected)
     assert agreement(votes).raw == pytest.approx(expected.trace() / expected.sum())
 
 

@@ -6,7 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from eotdash.tally.agreement.overall import Agreement, agreement, busiest, pairwise_agreement
+from eotdash.tally.agreement.overall import Agreement, agreement, busiest
+from eotdash.tally.agreement.pairs import overlapping_pairs
 from eotdash.votes import Votes
 from tests.coached import matrix_votes
 
@@ -28,12 +29,12 @@ def test_alpha_is_the_krippendorff_packages(table):
 @given(tables)
 def test_pairwise_agreement_is_a_plain_count(table):
     expected = {}
-    for a, b in np.argwhere(~np.eye(table.shape[1], dtype=bool)):
+    for a, b in zip(*np.triu_indices(table.shape[1], 1), strict=True):
         both = (table[:, a] >= 0) & (table[:, b] >= 0)
         if both.any():
-            expected[str(a), str(b)] = (both.sum(), (table[both, a] == table[both, b]).mean())
-    found = pairwise_agreement(matrix_votes(table, 4))
-    assert {(row.source, row.other): (row.shared, row.agreement) for row in found.itertuples()} == expected
+            expected[a, b] = (both.sum(), (table[both, a] != table[both, b]).sum())
+    found = zip(*overlapping_pairs(matrix_votes(table, 4)), strict=True)
+    assert {(a, b): (shared, disagreed) for a, b, shared, disagreed in found} == expected
 
 
 def test_raw_agreement_stands_beside_alpha_which_one_class_leaves_undefined():
@@ -47,7 +48,7 @@ def test_raw_agreement_stands_beside_alpha_which_one_class_leaves_undefined():
 def test_without_shared_items_there_is_nothing_to_measure():
     votes = matrix_votes([[0, -1], [-1, 1]])
     assert agreement(votes) == Agreement(0, None, None)
-    assert pairwise_agreement(votes).empty
+    assert not len(overlapping_pairs(votes).shared)
 
 
 def test_a_source_does_not_agree_with_itself_by_repeating():
@@ -55,7 +56,7 @@ def test_a_source_does_not_agree_with_itself_by_repeating():
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
     assert agreement(votes).items == 1
     assert agreement(votes).raw == pytest.approx(0)
-    assert pairwise_agreement(votes)["shared"].tolist() == [1, 1]
+    assert overlapping_pairs(votes).shared == pytest.approx([1])
 
 
 def test_the_busiest_sources():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from eotdash.examples import paper, rules, team
-from eotdash.tally.sources.camps import pair_kappa
+from eotdash.tally.agreement.sides import Sides
 from eotdash.tally.sources.profiles import profile
 from tests.simulated import raters, read, voters
 
@@ -42,7 +42,7 @@ def test_pair_kappa_is_cohens(ordered):
     grades, _ = raters({"a": (0, 1, 0.5), "b": (1, 0.7, 0.8)})
     grades = grades.mask(np.random.default_rng(0).random(grades.shape) < 0.2).astype("Int64")
     both = pd.DataFrame(grades.dropna(), dtype=int)
-    kappa, shared = pair_kappa(read(grades, ordered=ordered), np.arange(2))
+    kappa, shared = Sides(read(grades, ordered=ordered)).pair_kappa(np.arange(2))
     gaps = np.subtract.outer(*both.to_numpy().T)
     apart = gaps**2 if ordered else gaps != 0
     expected = 1 - apart.diagonal().mean() / apart.mean()

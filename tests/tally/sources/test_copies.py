@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.teams import even_team
-from eotdash.tally.sources.copies import shared_weights
+from eotdash.tally.counting import shared_weights
 from eotdash.tally.sources.profiles import only_class, profile
 from eotdash.votes import Votes
 from tests.coached import matrix_votes

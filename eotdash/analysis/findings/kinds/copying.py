@@ -9,7 +9,7 @@ from eotdash.analysis.findings.checks import Checks
 from eotdash.analysis.findings.finding import Finding, Kind
 from eotdash.arrays import Mask
 from eotdash.message import Message, Share
-from eotdash.tally.agreement.overall import pairwise_agreement
+from eotdash.tally.agreement.pairs import overlapping_pairs
 
 if TYPE_CHECKING:
     from eotdash.analysis.findings.review import Review
@@ -26,34 +26,32 @@ def find(review: "Review") -> list[Finding]:
     if not related.any():
         return []
     family = checks.select(related[checks.votes.source])
-    position = {name: source for source, name in enumerate(checks.votes.sources)}
-    pairs = pairwise_agreement(family.votes)
-    pairs = pairs[families[pairs["source"].map(position)] == families[pairs["other"].map(position)]]
-    first = _votes_first(family)
-    pairs = pairs.assign(leads=first[pairs["other"].map(position)], same=pairs["shared"] * pairs["agreement"])
-    closest = pairs.sort_values(["leads", "same", "other"], ascending=[False, False, True])
-    return [
-        Finding(
-            pair.source,
-            COPIES,
-            Message(
-                "Gives nearly the same votes as {other}, {so:s}.",
-                other=pair.other,
-                so="and gives them later" if pair.leads else "so one may copy the other",
-            ),
-            _evidence(checks, position[pair.source], pair.same, pair.shared),
-        )
-        for pair in closest.drop_duplicates("source").itertuples()
-        if not first[position[pair.source]]
-    ]
+    pairs, first, names = overlapping_pairs(family.votes), _votes_first(family), checks.votes.sources
+    pairs = pairs.where(families[pairs.first] == families[pairs.second])
+    table = pd.DataFrame(
+        {
+            "source": np.r_[pairs.first, pairs.second],
+            "other": np.array(names, object)[np.r_[pairs.second, pairs.first]],
+            "leads": first[np.r_[pairs.second, pairs.first]],
+            "shared": np.tile(pairs.shared.round(), 2),
+            "same": np.tile(pairs.shared - pairs.disagreed, 2),
+        }
+    )
+    closest = table.sort_values(["leads", "same", "other"], ascending=[False, False, True])
+    found = []
+    for pair in closest.drop_duplicates("source").itertuples():
+        if not first[pair.source]:
+            so = "and gives them later" if pair.leads else "so one may copy the other"
+            headline = Message("Gives nearly the same votes as {other}, {so:s}.", other=pair.other, so=so)
+            evidence = _evidence(checks, pair.source, pair.same, pair.shared)
+            found.append(Finding(names[pair.source], COPIES, headline, evidence))
+    return found
 
 
-def _evidence(checks: Checks, source: int, same: float, shared: int) -> Message:
+def _evidence(checks: Checks, source: int, same: float, shared: float) -> Message:
     if checks.profiles.one_sided[source]:
-        counts, part = (
-            "That source votes too on {part} of its items.",
-            Share(shared, len(checks.items_of(source))),
-        )
+        counts = "That source votes too on {part} of its items."
+        part = Share(shared, len(checks.items_of(source)))
     else:
         counts = "They agree on {part} of their shared items, more than sources working apart would."
         part = Share(same, shared)

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.special import digamma, stdtr
 
 from eotdash.arrays import Floats
-from eotdash.tally.agreement.pairing import Pairing
+from eotdash.tally.agreement.pairing import Pairing, unit_scores
 from eotdash.votes import Votes
 
 FEWEST_ITEMS = 30
@@ -24,8 +24,8 @@ COUNTS = ["items", "won", "lost"]
 def duels(votes: Votes) -> pd.DataFrame:
     """Each `source` and `member` that meet, their `items`, and those the source `won` or `lost` outright."""
     inside = votes.in_reference[votes.source]
-    members, candidates, pairing = (ours := votes.select(inside)), votes.select(~inside), Pairing(ours)
-    scores = votes.grades / (np.ptp(votes.grades) or 1) if votes.ordered else None
+    members, candidates = votes.select(inside), votes.select(~inside)
+    pairing, scores = Pairing(members), unit_scores(votes)
 
     # Candidates that give an item the same answer fare alike, so a member meets each answer once.
     cell = candidates.item.astype(np.int64) * len(votes.classes) + candidates.label
@@ -35,9 +35,8 @@ def duels(votes: Votes) -> pd.DataFrame:
         (pairing.shared[item], (item, np.arange(len(item)))), (len(votes.items), len(item))
     )
     vote, met = on_item[members.item].nonzero()
-    lead = pairing.from_others(vote, members.label[vote], scores) - pairing.from_others(
-        vote, label[met], scores
-    )
+    member_off = pairing.from_others(vote, members.label[vote], scores)
+    lead = member_off - pairing.from_others(vote, label[met], scores)
 
     shape = len(votes.sources), len(answers)
     given = sparse.csr_array((candidates.weight, (answer, candidates.source)), shape[::-1])
@@ -75,7 +74,6 @@ class AltTest:
         rank = np.arange(len(order)) + 1 - (self.members.cumsum() - self.members)[source]
         harmonic = digamma(tests + 1) + np.euler_gamma
         rejected = np.zeros(len(self.members), int)
-        np.maximum.at(
-            rejected, source, rank * (p_values[order] <= FALSE_DISCOVERY_RATE * rank / (tests * harmonic))
-        )
+        below = p_values[order] <= FALSE_DISCOVERY_RATE * rank / (tests * harmonic)
+        np.maximum.at(rejected, source, rank * below)
         return rejected / self.members

@@ -61,10 +61,7 @@ class Handover:
         return Figure(rate, *map(float, wilson(rate, len(self.trial))))
 
     def for_people(self) -> pd.DataFrame:
-        """With no label of the models', which would sway a person.
-
-        Those that no member has seen come first.
-        """
+        """Those that no member has seen come first. The models' labels would sway a person, and stay out."""
         tables = {}
         for name, vote in self.questions.items():
             table = vote.votes.item_info.filter(["text", "image", "link"]).reset_index(drop=True)

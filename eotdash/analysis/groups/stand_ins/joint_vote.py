@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
-from eotdash.tally.agreement.pairing import Pairing, Scores
+from eotdash.tally.agreement.pairing import Pairing, Scores, unit_scores
 from eotdash.tally.binomial import wilson
 from eotdash.tally.counting import tally
 from eotdash.votes import UNKNOWN, Votes
@@ -51,11 +51,9 @@ class JointVote:
     @cached_property
     def marked(self) -> list[str]:
         """The models outside the reference."""
-        reference = set(self.votes.reference)
+        votes = self.votes
         return [
-            name
-            for name in self.votes.sources
-            if self.votes.kinds.get(name) == "model" and name not in reference
+            name for name in votes.sources if votes.kinds.get(name) == "model" and name not in votes.reference
         ]
 
     @cached_property
@@ -122,9 +120,9 @@ class JointVote:
         weight = models.weight * (1 + 1e-5 / (1 + place[models.source]) ** 2)
         sizes = [size for size in SIZES if size < len(ranked)] + [len(ranked)]
         labels = {size: self._vote(weight * (place[models.source] < size)) for size in reversed(sizes)}
+        scores = unit_scores(self.votes)
         size = max(
-            labels,
-            key=lambda size: self._closeness(everything, labels[size], self._scores)[made_on].sum().round(6),
+            labels, key=lambda n: self._closeness(everything, labels[n], scores)[made_on].sum().round(6)
         )
         label = labels[size]
         backing = np.bincount(models.item, models.weight * (models.label == label[models.item]), len(label))
@@ -146,16 +144,10 @@ class JointVote:
         return np.where(total > 0, label, UNKNOWN).astype(np.int32)
 
     @cached_property
-    def _scores(self) -> Scores:
-        return self.votes.grades / (np.ptp(self.votes.grades) or 1) if self.votes.ordered else None
-
-    @cached_property
     def _close(self) -> Floats:
-        return self._closeness(self.models.item, self.models.label, self._scores)
+        return self._closeness(self.models.item, self.models.label, unit_scores(self.votes))
 
     def _closeness(self, item: Rows, label: Codes, scores: Scores) -> Floats:
         """From 0 to 1: the share of members who agree, or 1 − the root mean squared difference of scores."""
-        distance = self.members.from_all(item, label.clip(0), scores) / np.maximum(
-            self.members.voters[item], 1
-        )
+        distance = self.members.from_all(item, label.clip(0), scores) / self.members.voters[item].clip(1)
         return (1 - (distance if scores is None else np.sqrt(distance.clip(0)))) * (label != UNKNOWN)

@@ -107,13 +107,11 @@ class StandIns:
         for times in _GROWTHS[::-1]:
             growth[test.winning_rate(self.margin, times) >= PASS_MARK] = times
         figures = {"winning_rate": test.winning_rate(self.margin), "advantage": test.advantage}
-        table = pd.DataFrame(figures | {"members": test.members, "growth": growth}, test.sources).reindex(
-            candidates
-        )
+        table = pd.DataFrame(figures | {"members": test.members, "growth": growth}, test.sources)
+        table = table.reindex(candidates)
         tested, passes = table["members"].notna(), table["winning_rate"] >= PASS_MARK
-        items = (
-            pd.concat([part.items for part in parts]).groupby(level=0).sum().reindex(candidates, fill_value=0)
-        )
+        items = pd.concat([part.items for part in parts]).groupby(level=0).sum()
+        items = items.reindex(candidates, fill_value=0)
         missing = FEWEST_ITEMS - met.groupby("source")["items"].max().reindex(candidates, fill_value=0)
         more = (items * (table["growth"] - 1)).where(tested, missing).mask(passes)
         return table[list(figures)].assign(

@@ -1,0 +1,49 @@
+"""sources.csv: a row for each source, in the votes' order."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from eotdash.analysis.findings.review import Review
+from eotdash.analysis.gold.scoring import gold_columns
+from eotdash.analysis.groups.camps import Divide
+from eotdash.analysis.sources.quality import Estimate
+from eotdash.analysis.sources.ranking import Ranking
+from eotdash.arrays import Floats
+from eotdash.tally.agreement.overall import consistency
+
+
+def source_table(
+    figures: Mapping[str, Estimate], ranking: Ranking, review: Review, divide: Divide | None
+) -> pd.DataFrame:
+    """A source that can't be assessed has no estimates. Other columns come only with what they describe."""
+    votes = review.checks.votes
+
+    def assessed(estimates: Mapping[str, Floats]) -> dict[str, Floats]:
+        return {
+            name: np.where(ranking.assessable, each, np.nan).astype(float) for name, each in estimates.items()
+        }
+
+    columns = {
+        "source": pd.Index(votes.sources, dtype="str"),
+        "votes": np.bincount(votes.source, minlength=len(votes.sources)),
+        **assessed(figures["health"].columns("health")),
+        **assessed({"health_paper": figures["health_paper"].value}),
+        **assessed(figures["accuracy"].columns("accuracy")),
+        "flags": review.flags,
+        **ranking.columns(),
+        **gold_columns(votes, review.checks.profiles.side),
+    }
+    if divide:
+        columns["camp"] = pd.Series(divide.camps.member + 1, dtype="Int64").replace(0, pd.NA)
+    for name, by_source in (("group", votes.groups), ("kind", votes.kinds)):
+        if by_source:
+            columns[name] = pd.array([by_source.get(source) for source in votes.sources], "str")
+    if votes.in_reference.any():
+        columns["reference"] = votes.in_reference
+    if votes.ordered:
+        columns |= assessed(figures["error"].columns("error")) | review.habits.columns()
+    if (votes.weight < 1).any():
+        columns["consistency"] = consistency(votes)
+    return pd.DataFrame(columns)

@@ -1,0 +1,104 @@
+"""Whether two sources that nearly always agree are wrong together, going by the other sources' votes."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import softmax
+
+from eotdash.arrays import Codes, Floats
+from eotdash.tally.counting import rows_by_code, shared_weights, tally, voices
+from eotdash.votes import Votes
+
+TIMES_FEWER_DISAGREEMENTS = 3
+_MIN_LOG_LIKELIHOOD_RATIO = 5.0
+# The other sources can all be wrong together, so their verdict is never taken as certain.
+_DOUBT = 0.01
+_MOST_WITNESSES, _MOST_ITEMS = 30, 2000
+
+
+class Witnesses:
+    """A circle is the sources that close pairs link. A pair's witnesses are those outside its circle."""
+
+    def __init__(self, votes: Votes, cast: sparse.csr_array, circle: Codes, tests: int) -> None:
+        self.votes, self.cast, self.circle = votes, cast, circle
+        self.bar = _MIN_LOG_LIKELIHOOD_RATIO + np.log(max(tests / 100, 1))
+        self.weight = _vote_weights(votes, shared_weights(votes, circle))
+        self.scores = tally(self.weight, (len(votes.items), len(votes.classes)), votes.item, votes.label)
+        self.rows = rows_by_code(circle[votes.source], circle.max() + 1)
+        self.outside = lru_cache(1)(self._outside)
+        self.together: dict[int, bool] = {}
+
+    def see_copying(self, first: int, second: int) -> bool:
+        cast, circle = self.cast, self.circle[first]
+        a, b = (slice(*cast.indptr[source : source + 2]) for source in (first, second))
+        items, in_a, in_b = np.intersect1d(cast.indices[a], cast.indices[b], True, return_indices=True)
+        agreed = cast.data[a][in_a] == cast.data[b][in_b]
+        items, label = items[agreed], cast.data[a][in_a][agreed] - 1
+        support = softmax(self.outside(circle)[items], axis=1)[np.arange(len(items)), label]
+        if _shared_error(support, 1 - agreed.mean(), len(self.votes.classes), len(agreed)) <= self.bar:
+            return False
+        if not self.together.get(circle):
+            nearby = self._heard[items[:_MOST_ITEMS]].tocoo()
+            others = self.circle[self.votes.source[nearby.col]] != circle
+            self.together[circle] = _contradicted_together(
+                self.votes, nearby.col[others], nearby.row[others], label, self.circle
+            )
+        return self.together[circle]
+
+    def _outside(self, circle: int) -> Floats:
+        votes, own = self.votes, self.rows[circle]
+        return self.scores - tally(self.weight[own], self.scores.shape, votes.item[own], votes.label[own])
+
+    @cached_property
+    def _heard(self) -> sparse.csr_array:
+        """Items by votes: one from each circle, and of those the ones that count most."""
+        votes = self.votes
+        best = np.argsort(-self.weight, kind="stable")
+        voice = voices(votes.item, self.circle[votes.source])
+        best = best[np.sort(np.unique(voice[best], return_index=True)[1])]
+        best = best[pd.Series(best).groupby(votes.item[best]).cumcount() < _MOST_WITNESSES]
+        shape = len(votes.items), len(votes)
+        return sparse.csr_array((np.ones(len(best)), (votes.item[best], best)), shape)
+
+
+def _vote_weights(votes: Votes, voice: Floats) -> Floats:
+    """Each vote's log odds, with one accuracy per source found by expectation maximisation."""
+    classes = len(votes.classes)
+    cell, size = votes.item.astype(np.int64) * classes + votes.label, len(votes.items) * classes
+    cast = np.bincount(votes.source, minlength=len(votes.sources))
+    weight = voice * np.log(2.0 * (classes - 1))
+    for _ in range(10):
+        right = softmax(np.bincount(cell, weight, size).reshape(-1, classes), axis=1).ravel()[cell]
+        accuracy = (np.bincount(votes.source, right, len(cast)) + 2) / (cast + 3)
+        weight = voice * np.log((classes - 1) * accuracy / (1 - accuracy))[votes.source]
+    return weight
+
+
+def _shared_error(support: Floats, disagreement: float, classes: int, overlap: int) -> float:
+    """The log likelihood ratio that a pair's agreed votes are wrong more often than independence allows.
+
+    `support` is the other sources' probability that each agreed vote is right.
+    """
+    support = (1 - _DOUBT) * support + _DOUBT / classes
+    errors = np.geomspace(1e-3, 0.999, 60)[:, None]
+    fit = np.log((1 - errors) * support + errors * (1 - support) / (classes - 1)).sum(axis=1)
+    # Two independent sources that each err at the rate e disagree on about 2e of the items. The margin
+    # lets copies of a very good source pass, but without it two experts who fail on hard items are copies.
+    allowed = errors[:, 0] <= max(TIMES_FEWER_DISAGREEMENTS * disagreement, 2 / overlap, 0.01) / 2
+    return float(fit.max() - fit[allowed].max())
+
+
+def _contradicted_together(votes: Votes, vote: Codes, row: Codes, agreed: Codes, circle: Codes) -> bool:
+    """Whether the other sources tend to contradict a pair on the same items.
+
+    If the pair is simply right, their mistakes are unrelated. This takes two other voices: against
+    one, nothing tells a pair of experts from a pair of copies.
+    """
+    contradicts = votes.label[vote] != agreed[row]
+    kind = voices(votes.source[vote], agreed[row])
+    surprise = contradicts - (np.bincount(kind, contradicts) / np.bincount(kind))[kind]
+    by_voice = sparse.csr_array((surprise, (row, circle[votes.source[vote]])), (len(agreed), len(circle)))
+    together = by_voice.sum(axis=1) ** 2 - by_voice.power(2).sum(axis=1)
+    return bool(together.sum() > 2 * np.sqrt(together @ together) + 1e-9)
