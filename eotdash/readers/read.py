@@ -161,7 +161,7 @@ def _as_scores(
         votes = survey.read(survey.default, options).votes
     except InputError:
         return None
-    survey.found.doubts.append(scores.note_on(grade_of))
+    survey.found.doubts.append(scores.note_on(grade_of, options))
     voted = {column for part in survey.found.parts for column in part.layout.vote_columns}
     return survey if voted <= columns.keys() and scores.is_sound(votes, options) else None
 

@@ -74,8 +74,8 @@ def graded(table: Table, columns: Collection[str], grade_of: Mapping[str, str]) 
     return replace(table, columns=cells, records=())
 
 
-def note_on(grade_of: Mapping[str, str]) -> Message:
-    grades = sorted(set(grade_of.values()), key=float)
+def note_on(grade_of: Mapping[str, str], options: ReadOptions) -> Message:
+    grades = sorted(set(options.classes or grade_of.values()), key=float)
     said = "Rounded the scores to {size} grades, from {low:s} to {high:s}. You can choose how many{--grades}."
     return Message(said, size=len(grades), low=grades[0], high=grades[-1])
 

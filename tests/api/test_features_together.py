@@ -85,21 +85,18 @@ def check_everything(result, votes, folder):
     pd.testing.assert_frame_equal(again.loc[shared], own.loc[shared], atol=1e-4)
 
 
-def run_one(seed, items, sources, classes, folder, **settings):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(12))
+def test_features_meet(seed, tmp_path):
+    items, sources, classes = [(80, 8, 3), (80, 8, 3), (2, 2, 3), (2, 1, 3)][seed % 4]
     rng = np.random.default_rng(seed)
     votes, truth = simulate(rng, items, sources, classes - (classes > 2 and rng.random() < 0.2))
     chosen = options(rng, votes, truth, classes)
-    check_everything(eotdash.fit(votes, **chosen, **settings), votes, folder / "out")
+    check_everything(eotdash.fit(votes, **chosen), votes, tmp_path / "out")
 
     reading = {name: chosen[name] for name in chosen.keys() - {"gold", "anchor", "exclude"}}
     agreement = eotdash.agreement(votes, **reading)
     assert not NOT_A_FIGURE.findall(" ".join([agreement.summary, agreement.paragraph, agreement.table()]))
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(12))
-def test_features_meet(seed, tmp_path):
-    run_one(seed, *[(80, 8, 3), (80, 8, 3), (2, 2, 3), (2, 1, 3)][seed % 4], tmp_path)
 
 
 @pytest.mark.parametrize("members", [1, 3])

@@ -173,7 +173,7 @@ def _assembled(
         vocabulary = _vocabulary(parts, values, replace(options, merge={**grade_of, **options.merge}))
         joined = assemble(parts, vocabulary, options)
         if scores.is_sound(joined.votes, options):
-            return vocabulary, joined, [scores.note_on(grade_of)]
+            return vocabulary, joined, [scores.note_on(grade_of, options)]
     vocabulary = _vocabulary(parts, values, options)
     return vocabulary, assemble(parts, vocabulary, options), []
 
