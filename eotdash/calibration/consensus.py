@@ -71,6 +71,24 @@ class Consensus:
         return _normalised(said + self.posterior.log_weights + self.posterior.silence.sum(axis=0))
 
     @cached_property
+    def bias(self) -> float:
+        """How far the sources' mistakes are from random slips, or may be where the votes are few.
+
+        It is Pearson's χ² of their confusions against one accuracy each, past its degrees of freedom and
+        for each vote.
+        """
+        votes, classes = self.profiles.votes, len(self.balance)
+        place = votes.source * classes + votes.label, votes.item
+        cast = sparse.csr_array((votes.weight, place), (len(votes.sources) * classes, len(votes.items)))
+        counts = (cast @ self.probabilities).reshape(-1, classes, classes)
+        met = counts.sum(axis=1, keepdims=True)
+        right = (np.einsum("lcc->l", counts) / met.sum(axis=(1, 2)).clip(1e-9))[:, None, None]
+        expected = met * np.where(np.eye(classes), right, (1 - right) / (classes - 1))
+        freedom = (met.clip(max=1).sum(axis=(1, 2)) * (classes - 1) - 1).clip(0).sum()
+        excess = ((counts - expected) ** 2 / (expected + 1e-9)).sum() - freedom
+        return float(max(excess + np.sqrt(2 * freedom), 0) / max(met.sum(), 1))
+
+    @cached_property
     def by_others(self) -> tuple[Codes, Floats]:
         """For each vote, the class likeliest to match and that chance, without the voter and its copies.
 

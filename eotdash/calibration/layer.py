@@ -31,8 +31,9 @@ from eotdash.votes import UNKNOWN
 
 TRUST = np.array([0.2, 1.1])
 """a and b, for a sparse crowd that disagrees as much as is usual."""
-DENSITY_DECAY = 0.6
-"""Both fall as more of the item × source table is filled: panels, of LLMs above all, share most mistakes."""
+PANEL_DECAY, PLAIN_BIAS = 0.6, 0.03
+"""Both fall as more of the item × source table is filled, since panels, of LLMs above all, share most
+mistakes. A team with less bias than this is spared in proportion: it only slips."""
 USUAL_DISAGREEMENT, AGREEMENT_POWER = 0.45, 0.4
 """Both rise a little where sources rarely disagree."""
 SPREADS = {"g": 1.2, "h": 0.3, "k": 0.25, "W": 0.8, "u": 1.2, "curves": 1.0, "camps": 3.0}
@@ -80,14 +81,22 @@ class Layer:
         ]
         mean = np.zeros_like(spread)
         mean[0] = 1
-        first = np.interp(max(self._density, profiles.rule_share), [0, 1], FIRST_SPREADS) * calibrated
+        # A mistake that everyone shares leaves no bias to see, so g is as open in any full table.
+        doubt = np.r_[self._density, np.full(len(spread) - 1, self._panel)]
+        first = np.interp(np.maximum(doubt, profiles.rule_share), [0, 1], FIRST_SPREADS) * calibrated
         return mean, spread * (first + (1 - first) * known / (known + HALFWAY_LABELS))
 
     def shaped(self, draws: Floats, known: int) -> Floats:
-        """(weights, S) Until labels show otherwise, g is positive, and may be several times its median."""
-        centre, skew = draws[0].mean(), HALFWAY_LABELS / (known + HALFWAY_LABELS)
-        draws[0] = centre + np.expm1(skew * (draws[0] - centre)) / skew
-        return draws
+        """(weights, S) Until labels show otherwise, g is positive, and may be several times its median.
+
+        Where it is small the other weights shrink with it. Else votes that say little would be read as saying
+        the opposite, and no small team could be ranked.
+        """
+        centre, skew = draws.mean(axis=1, keepdims=True), HALFWAY_LABELS / (known + HALFWAY_LABELS)
+        draws -= centre
+        draws[1:] *= np.exp(skew * draws[0].clip(max=0) * (1 - self.consensus.profiles.rule_share))
+        draws[0] = np.expm1(skew * draws[0]) / skew
+        return draws + centre
 
     def features(self, patterns: Patterns) -> Features:
         consensus, by_class = self.consensus, np.argsort(patterns.order.label)
@@ -136,6 +145,11 @@ class Layer:
         cells = len(profiles.votes.items) * np.count_nonzero(profiles.items)
         return float(profiles.items.sum() / max(cells, 1))
 
+    @property
+    def _panel(self) -> float:
+        """From 0 to 1: how much the team is a panel of sources with habits, which they may share."""
+        return self._density * min(self.consensus.bias / PLAIN_BIAS, 1)
+
     @cached_property
     def _blend(self) -> Floats:
         """(2, 2) How much of log p and of log s goes with g, and with h."""
@@ -144,7 +158,7 @@ class Layer:
         chances = self.consensus.probabilities
         wrong = votes.weight @ (chances @ votes.distance)[votes.item, votes.label] / cast
         disagreement = np.clip(wrong / votes.distance.mean(), 0.01, 1)
-        trust = TRUST * np.exp(-DENSITY_DECAY * self._density)
+        trust = TRUST * np.exp(-PANEL_DECAY * self._panel)
         trust *= (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
         calibrated = self.consensus.posterior.settings.assumes.calibrated
         return np.array([trust if calibrated else (1, 0), (1, -3)], np.float32)

@@ -10,8 +10,12 @@ import pytest
 from scipy.stats import binomtest, spearmanr
 
 import eotdash
+from eotdash.calibration.layer import PLAIN_BIAS
 from eotdash.cli.main import main
 from eotdash.examples import judges
+from eotdash.settings import Settings
+from eotdash.workspace.fitting import fit_votes
+from tests.simulated import read, voters
 
 VOTES = judges.simulate()
 GOLD = pd.Series(np.array(VOTES.classes)[VOTES.gold], VOTES.items)
@@ -95,3 +99,21 @@ def test_a_sheet_goes_out_blind_and_comes_back_half_filled(blind, tmp_path, monk
     assert capsys.readouterr().out.startswith("The sources share mistakes")
     assert json.loads((tmp_path / "out/fit.json").read_text())["label_accuracy"]["items"] == 120
     assert not set(eotdash.load("out").check()["item"]) & set(sheet["item"][:120])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plain_small_team_gets_a_plain_answer(classes, seed):
+    frame, truth = voters(np.random.default_rng(seed), [0.8, 0.65, 0.6, 0.1], 300, classes)
+    sources = eotdash.fit(frame).sources.set_index("source")
+    accuracy = frame.eq(truth, axis=0).mean()
+    assert list(sources.index[sources["standing"] == "Clearly weaker"]) == ["s03"]
+    assert accuracy.between(sources["accuracy_low"], sources["accuracy_high"] + 0.02).all()
+
+
+def test_habits_show_as_bias_and_slips_do_not():
+    rng = np.random.default_rng(0)
+    frame, _ = voters(rng, [0.8, 0.7, 0.7, 0.6], 600)
+    partial = frame.assign(s03=frame["s03"].mask(rng.random(600) < 0.5, "x"))
+    slips, habit = (fit_votes(read(each), Settings()).layer.consensus.bias for each in (frame, partial))
+    assert slips < PLAIN_BIAS / 3 < PLAIN_BIAS < habit
