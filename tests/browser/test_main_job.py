@@ -16,7 +16,7 @@ IMAGE, TAG = "![](never-fetched.gif)", "<img src=never-fetched.jpg>"
 
 def simulated_votes():
     rng = np.random.default_rng(0)
-    truth = rng.choice([-2, 2], 300)
+    truth = rng.choice([-2, 2], 1000)
     accuracies = {"first": 0.85, "second": 0.8, "third": 0.8, "fourth": 0.8, "fifth": 0.8, BAD: 0.2}
     return pd.DataFrame(
         {"item": f"item {item}", "source": source, "label": f"{label if rng.random() < right else -label:+}"}

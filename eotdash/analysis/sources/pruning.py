@@ -27,6 +27,6 @@ def suggest(pruner: Pruner) -> Suggestion:
     best = int(low.argmax())
     if low[best] < WORTH_SUGGESTING:
         return Suggestion()
-    return Suggestion(
-        pruner.order[: best + 1], (float(gains[best].mean()), float(low[best]), float(high[best]))
-    )
+    accuracy = pruner.curve["accuracy"]
+    gain = float(accuracy[best + 1] - accuracy[0])
+    return Suggestion(pruner.order[: best + 1], (gain, min(low[best], gain), max(high[best], gain)))

@@ -85,7 +85,9 @@ class Pruner:
 
     def gains(self, most: int) -> Floats:
         """(most, S) The gain in accuracy in each draw of the labels, as each of the worst goes in turn."""
-        drawn, weights = self._calibrated.labels, self._calibrated.resampling()
+        truth = self._calibrated
+        # A drawn label varies by itself. Only the known ones need resampling, to stand for other items.
+        drawn, weights = truth.labels, np.where(truth.told[:, None], truth.resampling(), np.float32(1))
         steps = np.zeros((most, drawn.shape[1]))
         for step, (items, before, after) in enumerate(self._one_by_one(self.order[:most])):
             # An item that loses its last vote counts as wrong.

@@ -22,6 +22,7 @@ from eotdash.workspace.project import Project
 
 MORE = 50
 _KEYS = "1234567890"
+_ASKED = "check asked"
 _TASKS = {True: "Measure", False: "Settle"}
 _ABOUT = {
     True: (
@@ -53,11 +54,12 @@ def show_item(shown: ShownFit, random: bool) -> None:
     # An item that Undo brings back comes first, though the doubt may have moved on.
     again = waiting[votes.among([st.session_state.get("check undone", "")])[waiting]]
     row = next(iter(np.r_[again, waiting].tolist()), None)
+    st.session_state[_ASKED] = None if row is None else votes.items[row]
     st.caption(_ABOUT[random])
     if row is None:
         st.success("No item is left." if random else "No disputed item is left.", icon=":material/done_all:")
     else:
-        with st.container(border=True):
+        with st.container(border=True, key="item"):
             st.markdown(f"**{code(votes.items[row])}**")
             show_exhibit(exhibits(votes, row), f"check {project.id}")
             if not random:
@@ -83,8 +85,10 @@ def _show_classes(project: Project, classes: tuple[str, ...], item: str, random:
 
         st.selectbox("Its class", classes, None, key=key, on_change=save, placeholder="Type to search")
         return
+    # Else the key 1 would answer with the class 0.
+    keys = classes if set(classes) <= set(_KEYS) else _KEYS
     with slow_to_wake():
-        for name, shortcut in zip(classes, _KEYS, strict=False):
+        for name, shortcut in zip(classes, keys, strict=False):
             verdict = Verdict(item, name, random)
             st.button(
                 code(short[name]), f"{key} {name}", on_click=_save, args=(project, verdict), shortcut=shortcut
@@ -92,7 +96,10 @@ def _show_classes(project: Project, classes: tuple[str, ...], item: str, random:
 
 
 def _save(project: Project, verdict: Verdict) -> None:
-    project.change_verdicts(lambda given: given if given[-1:] == [verdict] else [*given, verdict])
+    # While the page is still being drawn, a key also presses the buttons of the items before this one.
+    if st.session_state.get(_ASKED) == verdict.item:
+        del st.session_state[_ASKED]
+        project.change_verdicts(lambda given: [*given, verdict])
 
 
 def _undo(project: Project) -> None:

@@ -12,7 +12,7 @@ from eotdash.analysis.sources.costs import cell_items
 from eotdash.charts.costs import CELL, UNSURE, View, heatmap, speaking_bars
 from eotdash.ui.results.health import show_cautions
 from eotdash.ui.widgets.tables import show_items
-from eotdash.ui.widgets.text import code
+from eotdash.ui.widgets.text import code, markdown
 from eotdash.wording import count, shortened
 
 MOST_SOURCES = 12
@@ -78,7 +78,9 @@ def show_verdict(diagnosis: Diagnosis, source: str) -> Cell:
     cell = Cell(source, *(main[0] if main else commonest))
     items = count(len(cell_items(diagnosis.true_answers, *cell)), "item")
     mistake = f"{code(classes[cell.column])} for {code(classes[cell.row])}, on {items}"
-    if main:
+    if blind := diagnosis.review.blind.get(index):
+        st.markdown(f"#### {markdown(blind.headline)}")
+    elif main:
         st.markdown(f"#### The main confusion of {code(source)}: it votes {mistake}.")
     elif diagnosis.profiles.one_sided[index]:
         st.markdown(f"#### {code(source)} wrongly votes {mistake}.")

@@ -48,6 +48,9 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     ruled = int((diagnosis.taught.told & ~answers.told).sum())
     if measured := headlines.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
+    elif score := diagnosis.gold_score:
+        level, known = stick.level(score.model_closeness), count(score.gain.items, "known label")
+        st.markdown(f"#### On {known}, the labels' {stick.name} is {level}.")
     elif ruled:
         rest = (
             f" The others stand in on {len(own):,}, with an expected {stick.name} of "
@@ -65,7 +68,7 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
         st.markdown(f"#### The model expects {own.mean():.0%} of its {count(len(own), 'label')} to be right.")
     said = (
         f"The labels depart from {stick.baseline} on {count(size[items.DIFFERENT], 'item')}. "
-        f"It leaves {count(overview.majority_ties, 'tie')}, and they leave {size[items.TIES]:,}."
+        f"They have {count(size[items.TIES], 'tie')}, where it has {overview.majority_ties:,}."
     )
     if diagnosis.divide and diagnosis.divided:
         said += (
