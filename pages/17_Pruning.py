@@ -17,7 +17,7 @@ if rules := diagnosis.profiles.mostly_rules:
     dropped = pruning.choose_by_hand(pruner, "Rules to drop", listed)
 else:
     pruning.show_suggestion(diagnosis)
-    dropped = pruning.choose_dropped(pruner, diagnosis.suggestion.sources, not diagnosis.divided)
+    dropped = pruning.choose_dropped(diagnosis)
 outcome = pruner.outcome(dropped)
 pruning.show_outcome(pruner, dropped, outcome)
 if not rules and pruner.order and not diagnosis.divided:

@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.checks import check_votes
+from eotdash.analysis.findings.checks import ENOUGH_CHECKS, check_votes
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.gold import scoring
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
@@ -21,7 +21,7 @@ from eotdash.analysis.sources.quality import Estimate, quality
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.analysis.sources.table import source_table
 from eotdash.analysis.sources.what_if import Pruner
-from eotdash.arrays import Codes
+from eotdash.arrays import Codes, Mask
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.calibration.consensus import Consensus
 from eotdash.calibration.layer import Layer
@@ -112,6 +112,11 @@ class Diagnosis(Labelling):
         draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.best_costs)
         moved = draws + (value - np.median(draws, axis=1))[:, None]
         return quality(self.truth) | {"health_paper": Estimate(value, moved)}
+
+    @property
+    def well_seen(self) -> Mask:
+        """(L,) The others may rank anywhere by luck, so none of them is held up as the best or the worst."""
+        return self.profiles.items >= ENOUGH_CHECKS
 
     def ranking_by(self, figure: str) -> Ranking:
         return Ranking(self.votes.sources, self.figures[figure], self.overlap.assessable, self.camp)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.message import Message, Share
+from eotdash.message import Message
 from eotdash.posterior import Posterior
 
 UNCHECKED = (
@@ -45,12 +45,12 @@ def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
     if (right := diagnosis.contradiction) is None:
         return ()
     said = (
-        "The sources share mistakes: their consensus is wrong on {wrong} of the known labels. "
-        "The figures about sources go by the known labels."
+        "The sources share mistakes: their consensus is wrong on {wrong:.0%} of {items:known label}. "
+        "The figures about sources go by those."
     )
     if diagnosis.untaught_gold:
         said += " The labels still follow the consensus, until the gold teaches them{--anchor}."
-    return (Message(said, wrong=Share(round((1 - right.value) * right.items), right.items)),)
+    return (Message(said, wrong=1 - right.value, items=right.items),)
 
 
 def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:

@@ -93,15 +93,18 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
         yield "Class balance: " + ", ".join(f"{name!r} {share:g}" for name, share in pairs)
     if settings.temperature:
         yield f"At this T, no source can be right more than {diagnosis.posterior.ceiling:.1%} of the time."
-    if not diagnosis.contradiction:
+    if not (diagnosis.contradiction or verdict.sound):
         yield verdict.headline
     yield from (f"- {caution}" for caution in verdict.cautions)
     yield from ranking * (not diagnosis.divided)
     yield headlines.groups(diagnosis) or ""
     if faulty := list(dict.fromkeys(finding.source for finding in diagnosis.review.faults)):
         yield Message("Something stands out in {sources}: see the flags in sources.csv.", sources=faulty)
-    if diagnosis.suggestion.sources:
+    if diagnosis.profiles.mostly_rules and diagnosis.truth.told.any():
+        yield from headlines.rules(diagnosis)
+    elif diagnosis.suggestion.sources or (faulty and not diagnosis.divided):
         yield headlines.pruning(diagnosis)
+        yield headlines.saving(diagnosis)
     if accuracy := headlines.label_accuracy(diagnosis):
         yield accuracy
     if score := diagnosis.gold_score:
@@ -116,5 +119,6 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
     if not diagnosis.truth.told.any():
         yield f"`eotdash check {out}` prints a sheet of random items, and --anchor takes it back."
     yield from stand_ins.sentences(diagnosis.stand_ins)
-    more = ", stand_ins.csv, for_people.csv" * bool(diagnosis.stand_ins)
+    more = ", rules.csv" * diagnosis.profiles.mostly_rules
+    more += ", stand_ins.csv, for_people.csv" * bool(diagnosis.stand_ins)
     yield f"Wrote labels.csv, sources.csv, costs.csv{more} and fit.json in {out}"

@@ -1,6 +1,6 @@
 """Who is better than whom, and how sure that is. Two sources are compared within each draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,6 +64,17 @@ class Ranking:
             standing[order] = np.select([better, worse], [STRONGER, WEAKER], TYPICAL)
         columns = {name: pd.array(each, "Int64") for name, each in zip(_RANKS, ranks, strict=True)}
         return columns | {"standing": pd.array(standing, "str")}
+
+    @cached_property
+    def weaker(self) -> tuple[str, ...]:
+        """Those clearly weaker than the middle, worst first."""
+        standing = dict(zip(self.sources, self.columns()["standing"], strict=True))
+        return tuple(source for source in self.worst_first if standing[source] == WEAKER)
+
+    def among(self, sources: Mask) -> "Ranking":
+        """The ranking of these alone, if two or more of them can be assessed."""
+        kept = self.assessable & sources
+        return replace(self, assessable=kept) if kept.sum() > 1 else self
 
     def contrast(self, source: str) -> Contrast:
         code = self.sources.index(source)

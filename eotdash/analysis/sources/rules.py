@@ -6,6 +6,7 @@ from scipy.special import bdtr
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.pruning import WORTH_SUGGESTING
+from eotdash.analysis.sources.ranking import WEAKER
 from eotdash.tally.coverage import coverage_table
 from eotdash.votes import UNKNOWN
 
@@ -20,7 +21,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     """One row per source outside the reference: those to drop or rewrite, then by wrong votes and conflicts.
 
     `alone` counts the items that would be left with no vote, and `gain` is what majority vote would gain on
-    gold without this source. `advice` rests on gold alone.
+    gold without this source. `advice` waits for known labels.
     """
     votes, pruner, kept = diagnosis.votes, diagnosis.pruner, diagnosis.pruner.outcome([])
     table = diagnosis.sources[["source", "votes", "gold_votes", "gold_accuracy", "gold_recall"]].assign(
@@ -34,11 +35,13 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     wrong = (scored * (1 - table["gold_accuracy"])).fillna(0).round().to_numpy(int)
     # A two-sided sign test: too few right votes, or too few wrong ones, for a coin.
     mostly_wrong, mostly_right = (bdtr(few, scored, 0.5) < 0.05 / 2 for few in (scored - wrong, wrong))
+    weaker = (diagnosis.sources["standing"][table.index] == WEAKER).to_numpy(bool) & (scored >= ENOUGH_GOLD)
+    rewrite = mostly_wrong | weaker & ~mostly_right
     table = table.assign(
         wrong=wrong,
         alone=[after.no_votes - kept.no_votes for after in without],
         gain=[after.gain.difference if after.gain else np.nan for after in without],
-        advice=np.select([helps, mostly_wrong, mostly_right], [DROP, REWRITE, KEEP], UNSURE),
+        advice=np.select([helps, rewrite, mostly_right], [DROP, REWRITE, KEEP], UNSURE),
     )
     table = table.sort_values(["wrong", "conflict", "source"], ascending=[False, False, True])
     return table.sort_values("advice", key=lambda advice: ~advice.isin([DROP, REWRITE]), kind="stable")

@@ -10,6 +10,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import members
 from eotdash.analysis.sources.costs import cell_items
 from eotdash.charts.costs import CELL, UNSURE, View, heatmap, speaking_bars
+from eotdash.reports.headlines import DIVIDED
 from eotdash.ui.results.health import show_cautions
 from eotdash.ui.widgets.tables import show_items
 from eotdash.ui.widgets.text import code, markdown
@@ -45,12 +46,13 @@ def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
         show_cautions(diagnosis)
     if not worst_first:
         st.stop()
-    weakest = worst_first[: 2 if len(diagnosis.votes.classes) <= 6 else 1]
+    seen = diagnosis.ranking.among(diagnosis.well_seen).worst_first
+    weakest = seen[: 2 if len(diagnosis.votes.classes) <= 6 else 1]
     picker, views = st.columns([3, 2], vertical_alignment="bottom")
     sources = picker.multiselect(
         "Sources" if diagnosis.divided else "Sources, worst first",
         worst_first,
-        list(dict.fromkeys([*weakest, worst_first[-1]])),
+        list(dict.fromkeys([*weakest, seen[-1]])),
         key=_key(diagnosis, "sources"),
         max_selections=MOST_SOURCES,
         select_all=len(worst_first) <= MOST_SOURCES,
@@ -79,13 +81,15 @@ def show_verdict(diagnosis: Diagnosis, source: str) -> Cell:
     items = count(len(cell_items(diagnosis.true_answers, *cell)), "item")
     mistake = f"{code(classes[cell.column])} for {code(classes[cell.row])}, on {items}"
     if blind := diagnosis.review.blind.get(index):
-        st.markdown(f"#### {markdown(blind.headline)}")
+        st.markdown(f"#### {code(source)}: {markdown(blind.headline)}")
     elif main:
         st.markdown(f"#### The main confusion of {code(source)}: it votes {mistake}.")
     elif diagnosis.profiles.one_sided[index]:
         st.markdown(f"#### {code(source)} wrongly votes {mistake}.")
     else:
         st.markdown(f"#### No confusion of {code(source)} stands out from the team's.")
+    if diagnosis.divided:
+        st.markdown(f"{DIVIDED} Until that is settled, the true class here lies between their opinions.")
     return cell
 
 

@@ -23,9 +23,6 @@ def show_verdict(shown: ShownFit, figure: str) -> None:
     diagnosis = shown.diagnosis
     headline, how_sure = map(markdown, headlines.ranking_headline(diagnosis, figure))
     unchecked, rules = not diagnosis.truth.told.any(), diagnosis.profiles.mostly_rules
-    if rules and unchecked:
-        headline = "These sources are mostly rules, and their votes alone can't rank them reliably."
-        how_sure = "A broad, wrong rule can look good, and make good ones look bad."
     st.markdown(f"#### {headline}")
     if diagnosis.divide and diagnosis.divided:
         st.markdown(how_sure)

@@ -16,7 +16,8 @@ from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.wording import count
 
-_WORST, _BY_HAND, _BY_GROUP = "Drop the worst", "Choose by hand", "Drop a group"
+_WORST, _WEAKER = "Drop the worst", "Drop the clearly weaker"
+_BY_HAND, _BY_GROUP = "Choose by hand", "Drop a group"
 
 
 def show_suggestion(diagnosis: Diagnosis) -> None:
@@ -33,7 +34,7 @@ def show_suggestion(diagnosis: Diagnosis) -> None:
             if diagnosis.truth.told.any()
             else " Labelling some items on Check may show a gain that the votes can't."
         )
-        st.markdown(f"You can still try dropping some.{check}")
+        st.markdown((markdown(headlines.saving(diagnosis)) or "You can still try dropping some.") + check)
     if diagnosis.reference:
         st.caption("The vote is taken among the sources outside the reference, and scored against it.")
 
@@ -49,14 +50,18 @@ def show_groups(diagnosis: Diagnosis) -> None:
         )
 
 
-def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_rank: bool) -> list[str]:
+def choose_dropped(diagnosis: Diagnosis) -> list[str]:
+    pruner, suggested, by_rank = diagnosis.pruner, diagnosis.suggestion.sources, not diagnosis.divided
+    weaker = [source for source in diagnosis.ranking.weaker if source in pruner.order]
     key = f"pruning {hash((pruner.order, suggested, by_rank))}"
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     most = len(pruner.curve) - 1
     groups = sorted(
         {pruner.votes.groups[name] for name in pruner.votes.sources if name in pruner.votes.groups}
     )
-    ways = [_WORST] * bool(most and by_rank) + [_BY_HAND] + [_BY_GROUP] * bool(groups)
+    # In a small team the clearly weaker are simply the worst, which the slider drops.
+    scattered = by_rank and set(weaker) != set(pruner.order[: len(weaker)])
+    ways = [_WORST] * bool(most and by_rank) + [_WEAKER] * scattered + [_BY_HAND] + [_BY_GROUP] * bool(groups)
     how = row.segmented_control(
         "How to choose",
         ways,
@@ -71,6 +76,8 @@ def choose_dropped(pruner: Pruner, suggested: tuple[str, ...], by_rank: bool) ->
             "Sources to drop", 0, most, len(suggested), key=f"{key} number", persist_state="session"
         )
         return list(pruner.order[:number])
+    if how == _WEAKER:
+        return weaker
     if how == _BY_GROUP:
         chosen = row.multiselect(
             "Groups to drop", groups, key=f"{key} groups", placeholder="None", select_all=False

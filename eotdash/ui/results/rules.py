@@ -2,29 +2,24 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.sources.rules import DROP, ENOUGH_GOLD, MOST_RULES, REWRITE, rule_table
+from eotdash.analysis.sources.rules import ENOUGH_GOLD, MOST_RULES, rule_table
+from eotdash.reports import headlines
 from eotdash.ui.shell.session import go_to
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
-from eotdash.ui.widgets.text import code_list
-from eotdash.wording import count
+from eotdash.ui.widgets.text import markdown
 
 
 def show_each_rule(diagnosis: Diagnosis) -> list[str]:
     """Returns the rules in the order shown."""
     table = diagnosis.once(rule_table)
     gold = bool((table["gold_votes"] >= ENOUGH_GOLD).any())
-    if gold:
-        _show_advice(table)
-    else:
-        st.markdown("#### Without known labels, the votes can't say which rules to drop.")
-        st.markdown("Label a hundred random items. Until then, read the rules with the most conflict first.")
-        if st.button("Check some items", type="primary", icon=":material/fact_check:"):
-            go_to("check")
+    st.markdown("#### " + "\n\n".join(map(markdown, headlines.rules(diagnosis))))
+    if not gold and st.button("Check some items", type="primary", icon=":material/fact_check:"):
+        go_to("check")
     number = st.column_config.NumberColumn
     on_gold: dict[str, Any] = {
         "advice": "Known labels say",
@@ -55,15 +50,3 @@ def show_each_rule(diagnosis: Diagnosis) -> list[str]:
         most = f"These are the {MOST_RULES} with the most votes. " if len(table) == MOST_RULES else ""
         st.caption(f"{most}To rewrite a rule, see on Costs which items it gets wrong.")
     return list(table["source"])
-
-
-def _show_advice(table: pd.DataFrame) -> None:
-    drop, rewrite = (list(table.loc[table["advice"] == advice, "source"]) for advice in (DROP, REWRITE))
-    if not drop and not rewrite:
-        st.markdown("#### Known labels single out no rule to drop or rewrite.")
-        return
-    st.markdown(f"#### Known labels single out {count(len(drop) + len(rewrite), 'rule')} to drop or rewrite.")
-    said = [f"Majority vote is clearly better without {code_list(drop)}, each taken alone."] if drop else []
-    if rewrite:
-        said.append(f"Wrong more often than right, though dropping is no clear gain: {code_list(rewrite)}.")
-    st.markdown(" ".join(said) + " Once you choose rules by gold, scores on that gold flatter them.")
