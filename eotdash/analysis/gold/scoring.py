@@ -57,8 +57,9 @@ class Rate:
         return cls(float(credits.mean()), float(low), float(high), len(credits))
 
     def reach(self, more: int = 0) -> float:
-        """Half the interval's width, after so many more items at the same rate."""
-        low, high = wilson(self.value, self.items + more)
+        """Half the interval's width, if so many more items fall at the middle of today's."""
+        rate = (self.value * self.items + (self.low + self.high) / 2 * more) / (self.items + more)
+        low, high = wilson(rate, self.items + more)
         return float(high - low) / 2
 
 

@@ -89,7 +89,16 @@ def _one(study: Study) -> str:
 
 
 def _several(studies: list[Study]) -> str:
-    said = f"We measured agreement separately for each of {count(len(studies), 'question')}."
+    said = (
+        f"We measured agreement separately for each of {count(len(studies), 'question')}.{_ranges(studies)}"
+    )
+    if inner := [study.in_reference for study in studies if study.in_reference and study.in_reference.items]:
+        said += f" Among the reference annotators alone:{_ranges(inner)}"
+    return said
+
+
+def _ranges(studies: list[Study]) -> str:
+    said = ""
     for lead in dict.fromkeys(study.lead for study in studies):
         figures = sorted(
             s.figures[lead] for s in studies if s.lead == lead and not np.isnan(s.figures[lead].value)

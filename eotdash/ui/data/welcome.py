@@ -17,10 +17,10 @@ def show_welcome() -> None:
 
 def show_examples() -> None:
     st.subheader("Try an example", anchor=False)
-    for column, example in zip(st.columns(len(EXAMPLES)), EXAMPLES, strict=True):
-        with column, st.container(border=True, height="stretch", vertical_alignment="distribute"):
-            st.markdown(f"**{example.title}**\n\n{example.description}")
-            if st.button("Load and fit", key=f"example {example.title}", icon=":material/play_arrow:"):
-                session.open_votes(example.load(), example.title)
-                session.start_fit()
-                session.go_to("health")
+    for example in EXAMPLES:
+        about, load = st.columns([5, 1], vertical_alignment="center")
+        about.markdown(f"**{example.title}.** {example.description}")
+        if load.button("Load and fit", key=f"example {example.title}", icon=":material/play_arrow:"):
+            session.open_votes(example.load(), example.title)
+            session.start_fit()
+            session.go_to("health")

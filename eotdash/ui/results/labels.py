@@ -33,7 +33,7 @@ import pandas as pd
 
 labels = pd.read_parquet("labels.parquet").set_index("item")
 labels = labels[labels["status"] != "no_votes"]
-targets = labels.filter(regex="^p_").to_numpy()  # (items, classes); rows sum to 1
+targets = labels.filter(regex="^p_").to_numpy()  # (items, classes)
 """
 
 
