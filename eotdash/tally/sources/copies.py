@@ -81,10 +81,10 @@ def _share_mistakes(votes: Votes, cast: sparse.csr_array, pairs: Pairs, choosing
 
     # The shortest links that join each circle of close sources are enough to find its families.
     circle, apartness = _families(pairs.where(close), sources), (disagreed + 0.5) / shared
-    tree = minimum_spanning_tree(
-        sparse.csr_array((apartness[close], (first[close], second[close])), (sources, sources))
-    )
-    close[close] = np.asarray(tree[first[close], second[close]]).ravel() > 0
+    # Older SciPy takes only 32-bit indices here.
+    links = first[close].astype(np.int32), second[close].astype(np.int32)
+    tree = minimum_spanning_tree(sparse.csr_array((apartness[close], links), (sources, sources)))
+    close[close] = np.asarray(tree[links]).ravel() > 0
     witnesses = Witnesses(votes, cast, circle, int(close.sum()))
     for pair in np.flatnonzero(close)[np.lexsort((apartness[close], circle[first[close]]))]:
         close[pair] = witnesses.see_copying(first[pair], second[pair])
