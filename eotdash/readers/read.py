@@ -15,6 +15,7 @@ from eotdash.readers.build.questions import find_questions, pick
 from eotdash.readers.build.reading import Reading, Survey
 from eotdash.readers.cells import is_number
 from eotdash.readers.judge.sorting import sort_tables
+from eotdash.readers.judge.verdict import NAMELESS
 from eotdash.readers.limits import LimitError
 from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
@@ -135,8 +136,10 @@ def _survey(
         plain = _plain_survey(tables, options, any_question, sides)
     except LimitError:
         raise
-    except InputError:
-        if found := _as_scores(tables, options, any_question, sides):
+    except InputError as error:
+        found = _as_scores(tables, options, any_question, sides)
+        # Rounded ids agree as scores do, so it takes a name to overrule a question.
+        if found and not (isinstance(error, AmbiguousError) and _went_by_values(found)):
             return found
         raise
     if len(plain.questions) > 1:
@@ -145,6 +148,10 @@ def _survey(
     if sum(map(is_number, values)) <= (options.grades or scores.MOST_GRADES):
         return plain
     return _as_scores(tables, options, any_question, sides) or plain
+
+
+def _went_by_values(survey: Survey) -> bool:
+    return any(part.layout.source and part.layout.against >= NAMELESS for part in survey.found.parts)
 
 
 def _as_scores(

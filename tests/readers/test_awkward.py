@@ -1,5 +1,6 @@
 """Label sets that are reported to break other tools."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 
 from eotdash.errors import InputError
 from eotdash.readers.open.files import load
-from eotdash.readers.options import ReadOptions
+from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import read_files, read_table
 
 SHARED = next(
@@ -162,3 +163,13 @@ def test_public_sets_read_as_they_are(folder, gold_of):
     if "items" in plain:
         assert list(reading.votes.items) == plain["items"]["item"].tolist()
         assert len(gold_of(reading)) == len(plain.get("gold", ()))
+
+
+@needs_datasets
+@pytest.mark.parametrize("name", ["imdb_text", "politifact_6", "quiz_science", "snow_valence"])
+@pytest.mark.parametrize("order", [["item", "source", "label"], ["source", "item", "label"]])
+def test_real_votes_with_no_header_are_read_right_or_asked_about(name, order, read):
+    frame = pd.read_csv(DATASETS / name / "labels.csv", dtype=str)
+    with contextlib.suppress(AmbiguousError):
+        votes = read(frame[order].to_csv(header=False, index=False)).votes
+        assert (set(votes.sources), len(votes)) == (set(frame["source"]), len(frame))

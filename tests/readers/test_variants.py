@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from eotdash.cli.main import main
 from eotdash.errors import InputError
+from tests.simulated import voters
 
 FIXTURE_IS_READ_ONLY = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
 HEADERS = [
@@ -211,3 +212,13 @@ def test_a_typo_is_pointed_out_and_can_be_merged(tmp_path, capsys):
     assert main(["convert", str(path), "--merge", "bgu=bug"]) == 0
     printed = capsys.readouterr()
     assert ("x,ann,bug" in printed.out, printed.err) == (True, "")
+
+
+@pytest.mark.parametrize(("separator", "corner"), [(" ", False), ("\t", False), (",", None), (";", None)])
+def test_a_table_written_by_r(separator, corner, read, triples):
+    wide = voters(np.random.default_rng(0), [0.8] * 3, 30)[0].replace("x", "NA")
+    wide.insert(0, "item", [f"ticket NA {n}" for n in range(30)])
+    wide.iloc[::4, 2] = "gap"
+    written = wide.rename(lambda row: str(row + 1)).to_csv(sep=separator, quoting=1, index_label=corner)
+    clean = wide.to_csv(index=False).replace("gap", "")
+    assert triples(read(written.replace('"gap"', "NA"))) == triples(read(clean))

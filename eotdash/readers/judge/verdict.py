@@ -24,6 +24,8 @@ from eotdash.readers.table import Table
 
 CLOSE = 1.25
 """A rival within so many points is asked about."""
+NAMELESS = 3.0
+"""From so many points, the columns' names say next to nothing."""
 SENSELESS = 8.0
 _FINALISTS = 6
 
@@ -49,7 +51,7 @@ def best_layout(table: Table, options: ReadOptions, any_question: bool = False) 
     best = _decide(table, _ranked(proposed, options), options, any_question or bool(options.question))
     if best.shape != "long":
         return best
-    if best.source and best.against >= 3:
+    if best.source and best.against >= NAMELESS:
         doubt = Message("Went by the values. {account}", account=account_of(best))
         best = replace(best, doubts=(*best.doubts, doubt))
     return _with_other_questions(best, long.label_columns(best.cells, options), options)
@@ -95,7 +97,8 @@ def _is_mirror(best: Layout, other: Layout) -> bool:
         return False
     ratio, sample = best.cells[str(best.item)].distinct / best.cells[best.source].distinct, Sample.of(best)
     kappa, error = sample.agreement
-    return ratio < 1 or (ratio < 2.5 and kappa < 3 * error) or (ratio < 5 and sample.habit > 0.5)
+    is_chance = kappa < 3 * error
+    return ratio < 1 or (ratio < 2.5 and is_chance) or (sample.habit > 0.5 and (ratio < 5 or is_chance))
 
 
 def _is_same(one: Layout, other: Layout) -> bool:

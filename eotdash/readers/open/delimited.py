@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from eotdash.errors import InputError
 from eotdash.message import Message
@@ -16,13 +17,22 @@ from eotdash.readers.table import Table
 
 _SEPARATORS = ",;\t|"
 _SAMPLE = 20_000
+_ALL_QUOTED = re.compile(r'"[^"\n]*"([ \t,;])"[^\n]*"\r?\n')
+"""A header as R writes it."""
+_BARE_NA = r"NA(?<![^\s,;]NA)(?![^\s,;])"
 
 
 def tables(data: bytes, options: ReadOptions) -> list[Table]:
     text = open_text(data, options.encoding)
-    separator = options.separator or _find_separator(text.read(_SAMPLE).replace("\0", " "))
+    sample = text.read(_SAMPLE).replace("\0", " ")
+    if by_r := _ALL_QUOTED.match(sample):
+        text = _without_bare_na(text)
+    separator = options.separator or (by_r[1] if by_r else _find_separator(sample))
     try:
-        table = table_from_rows(_rows(text, separator), options.header_row, ragged=False)
+        rows = _rows(text, separator)
+        table = table_from_rows(
+            _with_corner(rows) if by_r and separator.isspace() else rows, options.header_row, ragged=False
+        )
     except _QuoteError:
         # Tab-separated text is often written with no quoting at all, so that a quote is just a character.
         if separator not in "\t|":
@@ -58,6 +68,21 @@ def _find_separator(sample: str) -> str:
 
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or ","
+
+
+def _without_bare_na(text: io.TextIOWrapper) -> io.TextIOWrapper:
+    """Where all text is quoted, NA without quotes is a gap and no class."""
+    text.seek(0)
+    if not re.search(_BARE_NA, whole := text.read()):
+        return text
+    blanked = re.sub(f'("[^"]*")|{_BARE_NA}', lambda found: found[1] or '""', whole)
+    return io.TextIOWrapper(io.BytesIO(blanked.encode(text.encoding)), text.encoding, newline="")
+
+
+def _with_corner(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """R's header leaves out the column of row names."""
+    header, first = next(rows), next(rows, [])
+    return chain([[""] * (len(first) == len(header) + 1) + header, first], rows)
 
 
 def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:

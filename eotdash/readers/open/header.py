@@ -23,7 +23,8 @@ def find_start(head: list[list[str]]) -> tuple[int, bool]:
         own = {names.key(cell) for cell in cells if distinct_rows_with[cell] == 1}
         roles = sum(not own.isdisjoint(role) for role in _ROLES)
         heads_index = _heads_an_index(row, head[position + 1 :])
-        is_header = roles or (not candidates and (heads_index or _is_numbered(row)))
+        is_numbered = _is_numbered(row) and not (cells[0].isalpha() and rows_with[cells[0]] > 1)
+        is_header = roles or (not candidates and (heads_index or is_numbered))
         comes_again = cells and sum(rows_with[cell] > 1 for cell in cells) >= len(cells) / 2
         if comes_again and not is_header:
             if candidates:
