@@ -94,6 +94,7 @@ def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
     expect(page.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
     assert len({each.item for each in project.decisions()}) == 1
 
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
     shelf.delete(project)
     save_project(team_fit(), "Another")
     press(page, "Next")

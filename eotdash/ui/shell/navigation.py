@@ -5,6 +5,7 @@ import streamlit as st
 from eotdash.errors import InputError
 from eotdash.ui.shell import meeting, questions, session
 from eotdash.ui.shell.page_files import menu
+from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import markdown
 
 # Streamlit's margins would push a laptop's first chart off the screen, and squeeze a projector's.
@@ -49,6 +50,8 @@ def run_page() -> None:
             questions.show_selector(project)
         page.run()
     except InputError as error:
+        if (opened := st.session_state.get("project_id")) and shelf().find(opened) is None:
+            st.rerun()  # Another tab deleted it while this page was being drawn.
         show_error(error)
 
 
