@@ -4,7 +4,9 @@ import re
 
 import pandas as pd
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from tests.coached import team_fit
 
@@ -17,8 +19,10 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+# Streamlit refuses a click that lands just as it redraws the button, and takes the next.
+@retry(retry=retry_if_exception_type(BrowserTimeout), stop=stop_after_attempt(3), reraise=True)
 def download(page, name):
-    with page.expect_download() as started:
+    with page.expect_download(timeout=20_000) as started:
         press(page, name)
     return started.value.path()
 
