@@ -118,7 +118,16 @@ class Diagnosis(Labelling):
         """(L,) The others may rank anywhere by luck, so none of them is held up as the best or the worst."""
         return self.profiles.items >= ENOUGH_CHECKS
 
+    @cached_property
+    def prunable_weaker(self) -> tuple[str, ...]:
+        """The clearly weaker sources, worst first, without those that are never pruned."""
+        prunable = set(self.pruner.order)
+        return tuple(source for source in self.ranking.weaker if source in prunable)
+
     def ranking_by(self, figure: str) -> Ranking:
+        return self.once(Diagnosis._ranking_by, figure)
+
+    def _ranking_by(self, figure: str) -> Ranking:
         return Ranking(self.votes.sources, self.figures[figure], self.overlap.assessable, self.camp)
 
     @cached_property

@@ -77,7 +77,11 @@ class Results(Mapping[str, Result]):
     @cached_property
     def stand_ins(self) -> pd.DataFrame | None:
         """With a reference, the alternative annotator test over all the questions together."""
-        return None if (found := StandIns.of_form(self.votes)) is None else found.table
+        return None if (found := self.form_stand_ins) is None else found.table
+
+    @cached_property
+    def form_stand_ins(self) -> StandIns | None:
+        return StandIns.of_form(self.votes)
 
     def check(self, count: int = 100) -> pd.DataFrame:
         """`Result.check` for every question, with `count` rows each and an item's rows together."""

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from eotdash.arrays import Codes, Floats, Rows
 from eotdash.posterior import Posterior
-from eotdash.tally.counting import voices
+from eotdash.tally.counting import expected_counts, voices
 from eotdash.tally.overlap import Overlap, overlap
 from eotdash.tally.patterns import Patterns
 from eotdash.tally.sources.camps import Camps, no_camps
@@ -77,11 +77,8 @@ class Consensus:
         It is Pearson's χ² of their confusions against one accuracy each, past its degrees of freedom and
         for each vote.
         """
-        votes, classes = self.profiles.votes, len(self.balance)
-        place = votes.source * classes + votes.label, votes.item
-        cast = sparse.csr_array((votes.weight, place), (len(votes.sources) * classes, len(votes.items)))
-        counts = (cast @ self.probabilities).reshape(-1, classes, classes)
-        met = counts.sum(axis=1, keepdims=True)
+        counts, classes = expected_counts(self.profiles.votes, self.probabilities), len(self.balance)
+        met = counts.sum(axis=2, keepdims=True)
         right = (np.einsum("lcc->l", counts) / met.sum(axis=(1, 2)).clip(1e-9))[:, None, None]
         expected = met * np.where(np.eye(classes), right, (1 - right) / (classes - 1))
         freedom = (met.clip(max=1).sum(axis=(1, 2)) * (classes - 1) - 1).clip(0).sum()

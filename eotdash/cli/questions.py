@@ -63,7 +63,6 @@ def fit_each(readings: "Mapping[str, Reading]", settings: Settings) -> "Results"
 
 
 def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) -> None:
-    from eotdash.analysis.groups.stand_ins.verdicts import StandIns
     from eotdash.analysis.questions import Overview
     from eotdash.reports.agreement import stand_ins
     from eotdash.reports.questions import overview_headline
@@ -75,7 +74,7 @@ def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) ->
         f"Fitted {count(sum(map(len, results.votes.values())), 'vote')} on {count(len(results), 'question')}."
     )
     print(*overview_headline(Overview(results.overview)), sep="\n")
-    for sentence in stand_ins.sentences(StandIns.of_form(results.votes)):
+    for sentence in stand_ins.sentences(results.form_stand_ins):
         print(sentence)
     sets = ", sets.csv" * any(votes.option for votes in results.votes.values())
     print(f"Wrote overview.csv, all_labels.csv{sets} and a folder for each question in {out}")

@@ -17,23 +17,9 @@ from eotdash.readers.cells import is_number
 from eotdash.readers.judge.sorting import sort_tables
 from eotdash.readers.judge.verdict import NAMELESS
 from eotdash.readers.limits import LimitError
-from eotdash.readers.open.files import File, open_files
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
-from eotdash.readers.side_tables import as_side_table, open_side_file
+from eotdash.readers.side_tables import as_side_table
 from eotdash.readers.table import Table
-
-
-def read_files(
-    files: Sequence[File],
-    options: ReadOptions = GUESS,
-    items: File | None = None,
-    gold: File | None = None,
-    anchor: File | None = None,
-) -> Reading:
-    """Votes from files of any format, with optional files of all the items, of gold and of anchors."""
-    return read_tables(
-        open_files(files, options), options, *(open_side_file(f) for f in (items, gold, anchor))
-    )
 
 
 def read_table(

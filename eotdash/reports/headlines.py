@@ -5,7 +5,7 @@ from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.gold.scoring import Comparison
 from eotdash.analysis.groups import comparison
 from eotdash.analysis.groups.camps import Divide
-from eotdash.analysis.sources.rules import DROP, ENOUGH_GOLD, REWRITE, rule_table
+from eotdash.analysis.sources.rules import DROP, REWRITE, has_gold, rule_table
 from eotdash.analysis.verdict import UNCHECKED
 from eotdash.message import Message
 from eotdash.reports.yardstick import Yardstick
@@ -146,7 +146,7 @@ def gain(comparison: Comparison, stick: Yardstick, first: str, second: str) -> M
 def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
     """Which to drop or rewrite, and why."""
     table = diagnosis.once(rule_table)
-    if (table["gold_votes"] < ENOUGH_GOLD).all():
+    if not has_gold(table):
         return (
             Message("Without known labels, the votes can't say which rules to drop."),
             Message("Label a hundred random items. Until then, read the rules with the most conflict first."),
@@ -179,7 +179,7 @@ def pruning(diagnosis: Diagnosis) -> Message:
 def saving(diagnosis: Diagnosis) -> Message:
     """For whoever pays by the vote: what the clearly weaker sources cost, and what they add."""
     pruner, stick = diagnosis.pruner, Yardstick(diagnosis.votes)
-    weaker = [source for source in diagnosis.ranking.weaker if source in pruner.order]
+    weaker = diagnosis.prunable_weaker
     if not weaker or diagnosis.divided or diagnosis.suggestion.sources:
         return Message("")
     before, after = pruner.outcome([]), pruner.outcome(weaker)

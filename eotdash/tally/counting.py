@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from eotdash.arrays import Codes, Counts, Floats, Rows
 from eotdash.votes import Votes
@@ -18,6 +19,14 @@ def tally(weight: Floats, shape: tuple[int, ...], *codes: NDArray[np.integer]) -
     """The same for votes with weights. Rounded, so that three thirds tie with one."""
     sums = np.bincount(np.ravel_multi_index(codes, shape), weight, math.prod(shape))
     return sums.astype(float, copy=False).round(9).reshape(shape)
+
+
+def expected_counts(votes: Votes, chances: Floats) -> Floats:
+    """(L, d, d) Each source's votes by true class and vote, from each item's (N, d) chances of each class."""
+    sources, classes = len(votes.sources), len(votes.classes)
+    place = votes.source * classes + votes.label, votes.item
+    cast = sparse.csr_array((votes.weight, place), (sources * classes, len(chances)))
+    return (cast @ chances).reshape(sources, classes, classes).swapaxes(1, 2).round(9)
 
 
 def rows_by_code(codes: Codes, size: int) -> list[Rows]:

@@ -13,8 +13,8 @@ from eotdash.analysis.findings import kinds
 from eotdash.analysis.findings.review import Review
 from eotdash.readers import open as filetypes
 from eotdash.readers.open.files import modules_in
-from eotdash.readers.read import read_files
 from tests.coached import team_fit
+from tests.reading import read_files
 
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import read_files
+from tests.reading import read_files
 
 
 @pytest.fixture(scope="session")

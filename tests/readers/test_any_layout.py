@@ -3,8 +3,8 @@
 import pytest
 
 from eotdash.readers.options import AmbiguousError, ReadOptions
-from eotdash.readers.read import read_files
 from tests.readers.teams import LAYOUTS, Team
+from tests.reading import read_files
 
 TEAMS = 15
 

@@ -11,7 +11,8 @@ import pytest
 from eotdash.errors import InputError
 from eotdash.readers.open.files import load
 from eotdash.readers.options import AmbiguousError, ReadOptions
-from eotdash.readers.read import read_files, read_table
+from eotdash.readers.read import read_table
+from tests.reading import read_files
 
 SHARED = next(
     (folder / "shared" for folder in Path(__file__).parents if (folder / "shared").is_dir()), Path()

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import read_files, read_table
+from eotdash.readers.read import read_table
+from tests.reading import read_files
 
 SAMPLES = sorted(p for p in (Path(__file__).parent / "samples").rglob("*.*") if p.suffix not in ("", ".md"))
 RECORDS = [

@@ -5,8 +5,9 @@ import pytest
 from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import as_tables, read_files, read_questions, read_table
+from eotdash.readers.read import as_tables, read_questions, read_table
 from eotdash.readers.side_tables import open_side_file
+from tests.reading import read_files
 from tests.simulated import read, voters
 
 FRAME, _ = voters(np.random.default_rng(0), [0.8] * 4, 40)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.read import read_files
 from eotdash.reports.tables import csv_bytes
+from tests.reading import read_files
 
 
 def cells(frame):

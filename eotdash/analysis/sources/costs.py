@@ -13,7 +13,7 @@ from eotdash.arrays import Counts, Floats, Mask, Rows
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.costs import costs_for, odds_for
 from eotdash.tally.binomial import wilson
-from eotdash.tally.counting import tally
+from eotdash.tally.counting import expected_counts, tally
 
 _DRAWS, _CELL_DRAWS = 40, 30_000_000
 
@@ -38,12 +38,7 @@ class Confusions:
     @cached_property
     def counts(self) -> Floats:
         """(L, d, d) The expected number of each source's votes, by true class and vote."""
-        votes, chances, *_ = self.truth.scored
-        shape = len(votes.sources), len(votes.classes)
-        rows = [
-            tally(votes.weight * column[votes.item], shape, votes.source, votes.label) for column in chances.T
-        ]
-        return np.stack(rows, axis=1)
+        return expected_counts(self.truth.scored.votes, self.truth.scored.probabilities)
 
     @cached_property
     def shares(self) -> Floats:

@@ -6,7 +6,6 @@ from scipy.special import bdtr
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.pruning import WORTH_SUGGESTING
-from eotdash.analysis.sources.ranking import WEAKER
 from eotdash.tally.coverage import coverage_table
 from eotdash.votes import UNKNOWN
 
@@ -35,7 +34,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     wrong = (scored * (1 - table["gold_accuracy"])).fillna(0).round().to_numpy(int)
     # A two-sided sign test: too few right votes, or too few wrong ones, for a coin.
     mostly_wrong, mostly_right = (bdtr(few, scored, 0.5) < 0.05 / 2 for few in (scored - wrong, wrong))
-    weaker = (diagnosis.sources["standing"][table.index] == WEAKER).to_numpy(bool) & (scored >= ENOUGH_GOLD)
+    weaker = table["source"].isin(diagnosis.ranking.weaker).to_numpy() & (scored >= ENOUGH_GOLD)
     rewrite = mostly_wrong | weaker & ~mostly_right
     table = table.assign(
         wrong=wrong,
@@ -45,3 +44,8 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     )
     table = table.sort_values(["wrong", "conflict", "source"], ascending=[False, False, True])
     return table.sort_values("advice", key=lambda advice: ~advice.isin([DROP, REWRITE]), kind="stable")
+
+
+def has_gold(table: pd.DataFrame) -> bool:
+    """Whether any rule in a `rule_table` has enough votes on known labels to go by."""
+    return bool((table["gold_votes"] >= ENOUGH_GOLD).any())

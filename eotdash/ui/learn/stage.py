@@ -33,11 +33,7 @@ def show_in_place(figure: go.Figure, name: str, height: int) -> None:
     """
     script = (_HERE / "in_place.js").read_text(encoding="utf-8")
     draw = st.components.v2.component("figure_in_place", html="<div></div>", js=script, isolate_styles=False)
-    clear = {
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
-        "modebar_bgcolor": "rgba(0,0,0,0)",
-    }
+    clear = dict.fromkeys(("paper_bgcolor", "plot_bgcolor", "modebar_bgcolor"), "rgba(0,0,0,0)")
     figure.update_layout(
         template="none", uirevision=name, title_x=0, modebar_color=GREY, modebar_activecolor=BLUE, **clear
     )

@@ -52,7 +52,7 @@ def show_groups(diagnosis: Diagnosis) -> None:
 
 def choose_dropped(diagnosis: Diagnosis) -> list[str]:
     pruner, suggested, by_rank = diagnosis.pruner, diagnosis.suggestion.sources, not diagnosis.divided
-    weaker = [source for source in diagnosis.ranking.weaker if source in pruner.order]
+    weaker = list(diagnosis.prunable_weaker)
     key = f"pruning {hash((pruner.order, suggested, by_rank))}"
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     most = len(pruner.curve) - 1

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.sources.rules import ENOUGH_GOLD, MOST_RULES, rule_table
+from eotdash.analysis.sources.rules import MOST_RULES, has_gold, rule_table
 from eotdash.reports import headlines
 from eotdash.ui.shell.session import go_to
 from eotdash.ui.widgets.downloads import csv_button
@@ -16,7 +16,7 @@ from eotdash.ui.widgets.text import markdown
 def show_each_rule(diagnosis: Diagnosis) -> list[str]:
     """Returns the rules in the order shown."""
     table = diagnosis.once(rule_table)
-    gold = bool((table["gold_votes"] >= ENOUGH_GOLD).any())
+    gold = has_gold(table)
     st.markdown("#### " + "\n\n".join(map(markdown, headlines.rules(diagnosis))))
     if not gold and st.button("Check some items", type="primary", icon=":material/fact_check:"):
         go_to("check")

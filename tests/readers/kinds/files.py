@@ -12,7 +12,7 @@ import pytest
 
 from eotdash.readers.judge.asking import account_of
 from eotdash.readers.options import AmbiguousError, ReadOptions
-from eotdash.readers.read import read_files
+from tests.reading import read_files
 
 THINGS = ("kettle", "red bicycle", "desk lamp", "tent", "radio", "garden hose", "sofa", "drill")
 EVENTS = ("arrived wet", "works as promised", "broke at once", "smells odd", "was the wrong size")

@@ -5,8 +5,8 @@ import pytest
 
 from eotdash.examples.catalog import EXAMPLES
 from eotdash.readers.batches import round_names, without_round
-from eotdash.readers.read import read_files
 from tests.driving import named, press
+from tests.reading import read_files
 
 SAMPLES = Path(__file__).parents[2] / "readers/samples"
 CROSSED = b"".join(

@@ -11,11 +11,11 @@ from scipy.stats import sem
 
 from eotdash.analysis.labels import items
 from eotdash.analysis.labels.items import label_overview
-from eotdash.readers.read import read_files
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_project, fit_votes
 from tests.driving import said
+from tests.reading import read_files
 
 ANESTHESIA = Path(__file__).parents[4] / "shared/datasets/anesthesia/labels.csv"
 
