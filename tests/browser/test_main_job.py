@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import downloading
+
 pytestmark = pytest.mark.browser
 
 # Shown as Markdown, this name would make the browser ask the server for a picture.
@@ -31,9 +33,7 @@ def upload(page, name, text):
 
 
 def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    return pd.read_csv(started.value.path(), dtype=str)
+    return pd.read_csv(downloading.download(page, name), dtype=str)
 
 
 def correct_a_file_full_of_markup(page, shelf):

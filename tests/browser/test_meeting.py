@@ -8,6 +8,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
+from tests.browser.downloading import download, wait_until_drawn
 from tests.coached import team_fit
 
 pytestmark = pytest.mark.browser
@@ -21,7 +22,7 @@ def press(page, name):
 
 # Streamlit refuses a click that lands just as it redraws the button, and takes the next.
 @retry(retry=retry_if_exception_type(BrowserTimeout), stop=stop_after_attempt(3), reraise=True)
-def download(page, name):
+def download_in_haste(page, name):
     with page.expect_download(timeout=20_000) as started:
         press(page, name)
     return started.value.path()
@@ -82,7 +83,7 @@ def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
     page.goto(f"{server.url}/feedback?source=annotator 07")
 
     page.get_by_role("textbox", name="Note").press_sequentially(NOTE)
-    assert NOTE in download(page, "Download this report").read_text(encoding="utf-8")
+    assert NOTE in download_in_haste(page, "Download this report").read_text(encoding="utf-8")
     page.get_by_role("textbox", name="Note").press_sequentially(" soon")
     page.wait_for_timeout(400)
     page.reload()
@@ -98,7 +99,7 @@ def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
     expect(page.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
     assert len({each.item for each in project.decisions()}) == 1
 
-    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
+    wait_until_drawn(page)
     shelf.delete(project)
     save_project(team_fit(), "Another")
     press(page, "Next")

@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.downloading import download
+
 pytestmark = pytest.mark.browser
 
 
@@ -54,13 +56,12 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     button(one, "Save").click()
     expect(one.get_by_text("![](http://localhost/mine)")).to_have_count(2)
     one.reload()
-    with one.expect_download() as download:
-        button(one, "Export").click()
+    exported = download(one, "Export")
 
     assert "project=" in one.url
     other.goto(one.url)
     expect(other.get_by_text("There are no projects yet")).to_be_visible()
-    other.locator("input[type=file]").set_input_files(download.value.path())
+    other.locator("input[type=file]").set_input_files(exported)
     expect(button(other, "Export")).to_be_visible()
     other.get_by_role("tab", name="Label new votes").click()
     expect(other.get_by_text("Files of new votes")).to_be_visible()
@@ -69,9 +70,7 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     other.locator("input[type=file]").set_input_files(
         {"name": "new.csv", "mimeType": "text/csv", "buffer": votes}
     )
-    with other.expect_download() as labels:
-        button(other, "Download the labels").click()
-    rows = labels.value.path().read_text().splitlines()
+    rows = download(other, "Download the labels").read_text().splitlines()
     assert [row.split(",")[:3] for row in rows[1:]] == [["a", "NA", "decided"], ["b", "eggs", "no_votes"]]
 
     button(one, "Delete").click()

@@ -10,6 +10,8 @@ import pytest
 import trustme
 from playwright.sync_api import expect
 
+from tests.browser.downloading import download
+
 pytestmark = pytest.mark.browser
 
 HOSTING = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
@@ -54,9 +56,7 @@ def test_visitors_behind_a_proxy_keep_their_own_projects(proxy, new_page, versio
     one.locator("input[type=file]").set_input_files(
         {"name": "a.eotdash", "mimeType": "", "buffer": version_1}
     )
-    with one.expect_download() as download:
-        one.get_by_role("button", name="Export").click()
-    assert download.value.path().read_bytes().startswith(b"PK")
+    assert download(one, "Export").read_bytes().startswith(b"PK")
     (cookie,) = (each for each in one.context.cookies() if each["name"] == "eotdash_visitor")
     assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
     other.goto(one.url)
