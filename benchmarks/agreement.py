@@ -14,7 +14,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 
-from benchmarks.teams import confused_votes, even_team
+from benchmarks.teams import as_scale, confused_votes, even_team
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.tally.agreement.coefficients import alpha
@@ -75,13 +75,16 @@ def million():
         "20 sources": (50_000, 20, 5, 20),
     }
     rows = {name: steps(crowd(*shape)) for name, shape in shapes.items()}
-    rows["a scale"] = steps(replace(crowd(*shapes["20 sources"]), ordered=True))
+    rows["a scale"] = steps(as_scale(crowd(*shapes["20 sources"])))
     return pd.DataFrame(rows)
 
 
 def steps(votes):
     """Every other source is in the reference."""
-    study, stand_ins = Study(votes), StandIns.of_form({"": replace(votes, reference=votes.sources[::2])})
+    study, stand_ins = (
+        Study(votes),
+        StandIns.of_form({"": votes.with_roster(votes.roster.with_reference(votes.sources[::2]))}),
+    )
     row = {
         name: seconds(lambda name=name: getattr(study, name), 1)
         for name in ("figures", "classes", "pairs", "sources")
@@ -113,7 +116,7 @@ def coverage():
 
 def measures(habit, balance, items, seed):
     votes = confused_votes(np.array([habit] * 3), items, balance=balance, seed=seed)
-    return Study(replace(votes, ordered=len(habit) > 2)).measures.set_index("measure")
+    return Study(as_scale(votes) if len(habit) > 2 else votes).measures.set_index("measure")
 
 
 def main():

@@ -20,7 +20,7 @@ from benchmarks.sets import by_kind, catalog, on_gold, read_set, scored_items
 from eotdash.analysis.sources.ranking import CLEARLY
 from eotdash.settings import Settings
 from eotdash.tally.binomial import Z, wilson
-from eotdash.tally.majority import majority_shares, vote_counts
+from eotdash.tally.majority import vote_counts
 from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes
 
@@ -28,8 +28,10 @@ KNOWN = (0, 50, 100, 200, 400)
 
 
 def about_labels(votes, soft, shares, items):
-    accuracy = shares[items, votes.gold[items]].mean()
-    brier = ((soft[items] - np.eye(len(votes.classes))[votes.gold[items]]) ** 2).sum(axis=1).mean()
+    accuracy = shares[items, votes.known.gold.labels[items]].mean()
+    brier = (
+        ((soft[items] - np.eye(len(votes.classes))[votes.known.gold.labels[items]]) ** 2).sum(axis=1).mean()
+    )
     return {
         "accuracy": accuracy,
         "brier": brier,
@@ -83,7 +85,7 @@ def counting(fit, votes, known, rest, truth):
 
 def prediction_powered(fit, votes, known, rest, truth):
     """Angelopoulos et al., 2023: agreement with majority vote, corrected by its mean error on known items."""
-    guess = majority_shares(vote_counts(votes), votes)[votes.item, votes.label]
+    guess = votes.question.majority(vote_counts(votes))[votes.item, votes.label]
     counted = known[votes.item] != UNKNOWN
     miss = (votes.label == known[votes.item]) - guess
     (plain, spread, many), (shift, scatter, few) = (
@@ -121,7 +123,9 @@ def crowdlab(fit, votes, known, rest, truth):
     label[voted] = found["label_quality"]["consensus_label"]
     label[given] = known[given]
     value = pd.Series(label[votes.item] == votes.label).groupby(votes.source).mean()
-    return {"accuracy": np.eye(classes)[label][rest, votes.gold[rest]].mean()} | about_sources(truth, value)
+    return {"accuracy": np.eye(classes)[label][rest, votes.known.gold.labels[rest]].mean()} | about_sources(
+        truth, value
+    )
 
 
 METHODS = {"eotdash": eotdash, "counting": counting, "PPI": prediction_powered, "CROWDLAB": crowdlab}
@@ -129,16 +133,16 @@ METHODS = {"eotdash": eotdash, "counting": counting, "PPI": prediction_powered, 
 
 def rows_of(folder, samples, methods):
     votes = read_set(folder)
-    fit = fit_votes(replace(votes, gold=votes.anchor), Settings())
+    fit = fit_votes(replace(votes, gold=votes.known.anchors.labels), Settings())
     scored, truth = scored_items(votes), on_gold(votes)
     for size in KNOWN:
         for sample in range(samples if size else 1):
             given, rest = np.split(
                 np.random.default_rng(sample).permutation(scored), [min(size, len(scored) - 50)]
             )
-            known = np.where(np.isin(np.arange(len(votes.items)), given), votes.gold, UNKNOWN).astype(
-                np.int32
-            )
+            known = np.where(
+                np.isin(np.arange(len(votes.items)), given), votes.known.gold.labels, UNKNOWN
+            ).astype(np.int32)
             for name in methods:
                 # CROWDLAB is slow, and eotdash is only asked to do with fewer labels.
                 if {"eotdash": size <= 100, "CROWDLAB": size == 100 and sample < 2}.get(name, size > 0):

@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -123,7 +122,7 @@ def dashboard(frame, reference, folder):
     app.button[0].click()
     yield "check", timed(run)
     yield "export", timed(lambda: export_project(project))
-    project.change_votes(lambda votes: replace(votes, reference=tuple(reference)))
+    project.change_votes(lambda votes: votes.with_roster(votes.roster.with_reference(reference)))
     yield "stand-ins", visit("agreement")
     yield "Health with a reference", visit("health")
 

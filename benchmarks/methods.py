@@ -1,14 +1,14 @@
 """eotdash and its peers behind one interface, each at its own defaults and never shown the gold."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_votes
 
 
@@ -24,7 +24,7 @@ class Output:
 
 def eotdash_with(settings):
     def method(votes):
-        fit = fit_votes(replace(votes, gold=np.full_like(votes.gold, UNKNOWN)), settings)
+        fit = fit_votes(votes.without_known(), settings)
         return Output(fit.answers.soft, fit.figures["health"].value, fit.answers.shares)
 
     return method

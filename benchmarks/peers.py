@@ -7,7 +7,6 @@ import argparse
 import logging
 import signal
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from scipy.stats import spearmanr
 
 from benchmarks.methods import METHODS
 from benchmarks.sets import by_kind, catalog, on_gold, read_set, scored_items
-from eotdash.votes import UNKNOWN
 
 
 def top_shares(values):
@@ -27,8 +25,11 @@ def top_shares(values):
 def score(votes, output):
     items, truth = scored_items(votes), on_gold(votes)
     shares = top_shares(output.soft_labels) if output.shares is None else output.shares
-    errors = output.soft_labels[items] - np.eye(len(votes.classes))[votes.gold[items]]
-    row = {"accuracy": shares[items, votes.gold[items]].mean(), "brier": (errors**2).sum(axis=1).mean()}
+    errors = output.soft_labels[items] - np.eye(len(votes.classes))[votes.known.gold.labels[items]]
+    row = {
+        "accuracy": shares[items, votes.known.gold.labels[items]].mean(),
+        "brier": (errors**2).sum(axis=1).mean(),
+    }
     if output.scores is not None and len(truth) > 2:
         row["rank"] = spearmanr(output.scores[truth.index], truth["balanced"]).statistic
     return row
@@ -42,7 +43,7 @@ def run(folder, name, limit):
     signal.signal(signal.SIGALRM, out_of_time)
     signal.setitimer(signal.ITIMER_REAL, limit, 1)
     try:
-        row |= score(votes, METHODS[name](replace(votes, gold=np.full_like(votes.gold, UNKNOWN))))
+        row |= score(votes, METHODS[name](votes.without_known()))
     except Exception as error:
         print(f"{name} on {folder.name}: {type(error).__name__}: {error}"[:100], flush=True)
     finally:

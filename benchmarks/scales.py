@@ -18,11 +18,13 @@ def measure(votes):
     diagnosis, items, stick = fit_votes(votes, Settings()), scored_items(votes), len(votes.classes) - 1
     mean = pd.Series(votes.label).groupby(votes.item).mean()[items]
     return {
-        "found a scale": votes.ordered,
+        "found a scale": votes.question.ordered,
         "error": (1 - diagnosis.gold_score.model_closeness) * stick,
         "median vote's": (1 - diagnosis.gold_score.majority_closeness) * stick,
-        "rank correlation": spearmanr(diagnosis.labels["score"][items], votes.gold[items]).statistic,
-        "mean vote's": spearmanr(mean, votes.gold[items]).statistic,
+        "rank correlation": spearmanr(
+            diagnosis.labels["score"][items], votes.known.gold.labels[items]
+        ).statistic,
+        "mean vote's": spearmanr(mean, votes.known.gold.labels[items]).statistic,
     }
 
 

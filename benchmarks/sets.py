@@ -27,7 +27,7 @@ def read_set(folder: Path) -> Votes:
     labels, gold = read_csv(folder / "labels.csv"), read_csv(folder / "gold.csv")
     items = list(read_csv(folder / "items.csv")["item"]) if (folder / "items.csv").exists() else None
     votes = Votes.from_frame(labels, items)
-    gold = gold[gold["item"].isin(votes.items)]
+    gold = gold[gold["item"].isin(votes.items.names)]
     if unseen := set(gold["label"]) - set(votes.classes):
         raise ValueError(f"{folder.name} has gold for classes that nobody votes: {unseen}")
     return with_scale(votes.with_gold(gold.set_index("item")["label"].to_dict()), None, False)[0]
@@ -35,12 +35,12 @@ def read_set(folder: Path) -> Votes:
 
 def scored_items(votes: Votes) -> np.ndarray:
     """Those with gold and a vote."""
-    return np.intersect1d(np.flatnonzero(votes.gold != UNKNOWN), votes.item)
+    return np.intersect1d(np.flatnonzero(votes.known.gold.labels != UNKNOWN), votes.item)
 
 
 def on_gold(votes: Votes) -> pd.DataFrame:
     """Each source's accuracy and balanced accuracy on gold, for those with enough votes there."""
-    frame = pd.DataFrame({"source": votes.source, "gold": votes.gold[votes.item]})
+    frame = pd.DataFrame({"source": votes.source, "gold": votes.known.gold.labels[votes.item]})
     frame = frame.assign(right=frame["gold"] == votes.label).query(f"gold != {UNKNOWN}")
     table = frame.groupby("source")["right"].agg(votes="size", accuracy="mean")
     table["balanced"] = frame.groupby(["source", "gold"])["right"].mean().groupby("source").mean()

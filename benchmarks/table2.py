@@ -62,9 +62,11 @@ def main():
     folder = parser.parse_args().datasets / "imdb_text"
     votes = read_set(folder)
     split = (
-        pd.read_csv(folder / "splits.csv", dtype=str).set_index("item")["split"][list(votes.items)].to_numpy()
+        pd.read_csv(folder / "splits.csv", dtype=str)
+        .set_index("item")["split"][list(votes.items.names)]
+        .to_numpy()
     )
-    features = embeddings(np.array(votes.items, int))
+    features = embeddings(np.array(votes.items.names, int))
     training = votes.select(split[votes.item] == "train")
     voted, test = np.unique(training.item), split == "test"
 
@@ -72,8 +74,10 @@ def main():
     methods["eotdash, paper preset"] = eotdash_with(Settings(preset="paper"))
     labels = {name: method(training).soft_labels for name, method in methods.items()}
     rows = {}
-    for name, soft in (labels | {"Gold labels": np.eye(2)[votes.gold]}).items():
-        accuracy = end_model(features[voted], soft[voted]).score(features[test], votes.gold[test])
+    for name, soft in (labels | {"Gold labels": np.eye(2)[votes.known.gold.labels]}).items():
+        accuracy = end_model(features[voted], soft[voted]).score(
+            features[test], votes.known.gold.labels[test]
+        )
         error = np.sqrt(accuracy * (1 - accuracy) / test.sum())
         rows[name] = {"Test accuracy": accuracy, "Standard error": error, "Paper (BERT)": PAPER.get(name)}
     print(pd.DataFrame(rows).T.astype(float).round(3).to_string(na_rep=""))

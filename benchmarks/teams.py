@@ -1,6 +1,6 @@
 """Simulated teams whose true accuracy and health are known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -45,3 +45,7 @@ def confused_votes(confusion, items, per_item=None, balance=None, seed=0):
     return Votes.from_frame(frame, *map(list, names)).with_gold(
         dict(zip(names[0], names[2][truth], strict=True))
     )
+
+
+def as_scale(votes):
+    return votes.with_question(replace(votes.question, ordered=True))

@@ -25,7 +25,7 @@ breakdowns.show_finding(study)
 divide = study.divide
 if divide and not divide.settled:
     show_ways_on(project, divide)
-if project.votes().groups or stand_ins:
+if project.votes().roster.groups or stand_ins:
     choose_reference(project)
 
 # The first is the one that opens.

@@ -21,7 +21,7 @@ tabs = {
 if divide:
     camps = {"Camps": lambda: show_camps(divide)}
     tabs = camps | tabs if diagnosis.divided else tabs | camps
-if diagnosis.votes.groups:
+if diagnosis.votes.roster.groups:
     tabs["Groups"] = lambda: health.show_groups(diagnosis)
 
 for tab, show in zip(

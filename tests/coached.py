@@ -1,6 +1,5 @@
 """What the tests of findings, feedback and reports share. A fit is made once, since each shape compiles."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -14,13 +13,14 @@ from eotdash.tally.overlap import overlap
 from eotdash.tally.sources.profiles import profile
 from eotdash.votes import UNKNOWN, Votes
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 
 
 @cache
 def team_fit():
     """With no gold, so that the others judge each vote."""
     votes = team.load()
-    return fit_votes(replace(votes, gold=np.full_like(votes.gold, UNKNOWN)), Settings())
+    return fit_votes(changed(votes, gold=np.full_like(votes.known.gold.labels, UNKNOWN)), Settings())
 
 
 def matrix_votes(table, classes=None):
@@ -43,6 +43,6 @@ def checked_by_truth(votes, truth, sureness=1.0):
     """As if the other sources always settled on the true class, so that a test needs no fit."""
     ones = np.ones(len(votes), int)
     alone = np.arange(len(votes.sources), dtype=np.int32)
-    parts = overlap(votes, truth if len(alone) == 1 else votes.anchor)
+    parts = overlap(votes, truth if len(alone) == 1 else votes.known.anchors.labels)
     checked = truth[votes.item], ones < 0, sureness * ones, 3 * ones, 4 * ones
     return Checks(votes, profile(votes, alone), parts, alone < 0, 0 * alone, *checked)

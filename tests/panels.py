@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from tests.changing import changed
 from tests.coached import matrix_votes
 
 PEOPLE, MODELS = ("ann", "bob", "cy"), ("good", "fair", "poor")
@@ -32,7 +33,7 @@ def panel(items=200, seed=0, table=None, **changes):
         "groups": dict.fromkeys(PEOPLE, "people") | dict.fromkeys(MODELS, "models"),
         "item_info": pd.DataFrame({"half": np.where(np.arange(len(table)) % 2, "odd", "even")}, dtype="str"),
     }
-    return replace(matrix_votes(table, 3), **about | changes)
+    return changed(matrix_votes(table, 3), **about | changes)
 
 
 def with_repeats(votes, seed=0):

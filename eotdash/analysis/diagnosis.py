@@ -76,11 +76,11 @@ class Diagnosis(Labelling):
 
     @cached_property
     def known_items(self) -> int:
-        return int((self.votes.known != UNKNOWN).sum())
+        return int((self.votes.known.labels != UNKNOWN).sum())
 
     @cached_property
     def truth(self) -> Calibrated:
-        return self._calibrated(self.votes.known) if self.untaught_gold else self.taught
+        return self._calibrated(self.votes.known.labels) if self.untaught_gold else self.taught
 
     @cached_property
     def overlap(self) -> Overlap:
@@ -91,7 +91,7 @@ class Diagnosis(Labelling):
         """What sources are judged against: the known label, and else the best estimate."""
         if not self.untaught_gold:
             return self.answers
-        return answers(self.votes, self.truth.probabilities, self.votes.known, self.overlap.assessable)
+        return answers(self.votes, self.truth.probabilities, self.votes.known.labels, self.overlap.assessable)
 
     @cached_property
     def contradiction(self) -> scoring.Rate | None:
@@ -105,7 +105,9 @@ class Diagnosis(Labelling):
         misread = self.profiles.one_sided & self.settings.assumes.profiles
         unfounded = self.overlap.assessable & ~self.layer.consensus.overlap.assessable
         outranked = bool(self.contradiction or self.reference or self.divide)
-        return Confusions(self.truth, self.overlap.assessable, misread | unfounded | outranked)
+        return Confusions(
+            self.votes.sources, self.truth, self.overlap.assessable, misread | unfounded | outranked
+        )
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
@@ -153,10 +155,12 @@ class Diagnosis(Labelling):
     def pruner(self) -> Pruner:
         if not self.reference:
             return Pruner(self.answers, self.truth, self.ranking.worst_first)
-        members, none = self.votes.in_reference, np.full_like(self.votes.gold, UNKNOWN)
+        members, none = self.votes.roster.in_reference, np.full_like(self.votes.known.gold.labels, UNKNOWN)
         others = self.votes.without_sources(list(compress(self.votes.sources, members)))
         found = answers(others, self._cross_validated, none, self.overlap.assessable[~members])
-        worst_first = tuple(name for name in self.ranking.worst_first if name not in self.votes.reference)
+        worst_first = tuple(
+            name for name in self.ranking.worst_first if name not in self.votes.roster.reference
+        )
         return Pruner(found, self.truth, worst_first)
 
     @cached_property

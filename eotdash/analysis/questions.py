@@ -89,13 +89,15 @@ def label_sets(labels: Mapping[str, pd.DataFrame], form: Mapping[str, Votes]) ->
     """
     rows = defaultdict[tuple[str, str], tuple[list[str], list[str]]](lambda: ([], []))
     for name, table in labels.items():
-        if form[name].option:
-            answer, option = form[name].option
+        if form[name].question.option:
+            answer, option = form[name].question.option
             for item, label in zip(table["item"], table["label"].fillna(""), strict=True):
                 ticked, undecided = rows[answer, item]
                 if label != "no":
                     (ticked if label else undecided).append(option)
-    for answer, option in (form[name].option for name in form if form[name].option and name not in labels):
+    for answer, option in (
+        form[name].question.option for name in form if form[name].question.option and name not in labels
+    ):
         for (of, _), (_, undecided) in rows.items():
             if of == answer:
                 undecided.append(option)

@@ -60,7 +60,7 @@ def candidates(settings: Settings, knob: Knob, columns: int) -> list[Settings]:
 def held_out(votes: Votes, seed: int) -> Mask:
     """Chosen by name, so that the file's order plays no part. A rule's vote is no news, and stays in."""
     item, source = (
-        hash_array(np.array(names, object), categorize=False) for names in (votes.items, votes.sources)
+        hash_array(np.array(names, object), categorize=False) for names in (votes.items.names, votes.sources)
     )
     drawn = hash_array(item[votes.item] + np.uint64(3) * source[votes.source] + np.uint64(seed))
     return np.asarray((drawn % np.uint64(HELD_OUT) == 0) & (only_class(votes) == UNKNOWN)[votes.source])

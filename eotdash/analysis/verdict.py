@@ -60,7 +60,9 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     best = np.einsum("lcc->l", diagnosis.layer.consensus.response).max() / len(posterior.classes)
     copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
     unknown = list(
-        compress(diagnosis.votes.sources, ~diagnosis.overlap.assessable & ~diagnosis.votes.in_reference)
+        compress(
+            diagnosis.votes.sources, ~diagnosis.overlap.assessable & ~diagnosis.votes.roster.in_reference
+        )
     )
     found = {
         "The chains disagree, or explored too little. Try another seed, or the quick method.": (

@@ -137,7 +137,7 @@ class Agreement:
 
     @cached_property
     def _stand_ins(self) -> StandIns:
-        return StandIns(self.questions, next(iter(self.questions.values())).margin)
+        return StandIns(self.questions, next(iter(self.questions.values())).roster.margin)
 
     @property
     def _any_stand_ins(self) -> StandIns | None:

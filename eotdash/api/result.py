@@ -51,7 +51,7 @@ class Result:
     @property
     def items(self) -> tuple[str, ...]:
         """The names of the rows of `soft_labels`."""
-        return self.diagnosis.votes.items
+        return self.diagnosis.votes.items.names
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -130,13 +130,13 @@ class Result:
         """
         votes, rows = self.diagnosis.votes, pd.RangeIndex(len(self.items))
         known = as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
-        form, notes = with_sides({votes.question: votes}, votes.question, None, *known)
-        return self.with_votes(form[votes.question], notes)
+        form, notes = with_sides({votes.question.name: votes}, votes.question.name, None, *known)
+        return self.with_votes(form[votes.question.name], notes)
 
     def with_votes(self, more: Votes, notes: Sequence[Message]) -> "Result":
         """For the same votes with other known labels."""
         votes = self.diagnosis.votes
-        if (more.items, more.classes) != (votes.items, votes.classes):
+        if (more.items.names, more.classes) != (votes.items.names, votes.classes):
             raise InputError("The anchors have items or classes that this fit lacks. Give them to a new fit.")
         return Result(replace(self.diagnosis, votes=more), (*self.notes, *map(str, notes)))
 

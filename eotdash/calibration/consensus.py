@@ -106,7 +106,9 @@ class Consensus:
         for start in range(0, len(votes), _VOTES_AT_ONCE):
             part = slice(start, start + _VOTES_AT_ONCE)
             voter = own[voice[part]] @ self._rows + silence[family[votes.source[part]]]
-            chances = _normalised(everyone[votes.item[part]] - voter) @ (posterior.nodes @ votes.match)
+            chances = _normalised(everyone[votes.item[part]] - voter) @ (
+                posterior.nodes @ votes.question.match
+            )
             best[part], chance[part] = chances.argmax(axis=1), chances.max(axis=1)
         return best, chance
 

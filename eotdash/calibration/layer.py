@@ -26,7 +26,6 @@ from eotdash.arrays import Floats, Mask
 from eotdash.calibration.consensus import Consensus
 from eotdash.calibration.features import Features
 from eotdash.tally.patterns import Patterns
-from eotdash.tally.scales import curves
 from eotdash.votes import UNKNOWN
 
 TRUST = np.array([0.2, 1.1])
@@ -73,7 +72,7 @@ class Layer:
         spread = np.r_[
             SPREADS["g"],
             SPREADS["h"],
-            np.full(2 * profiles.votes.ordered, SPREADS["curves"]),
+            np.full(2 * profiles.votes.question.ordered, SPREADS["curves"]),
             np.full(len(self.consensus.camps) // 2, SPREADS["camps"]),
             np.full(classes, np.interp(profiles.rule_share, [0, 1], [SPREADS["k"], RULE_SPREADS["k"]])),
             np.full(classes**2, SPREADS["W"]),
@@ -104,9 +103,10 @@ class Layer:
         counts = patterns.tally()
         voters = counts.sum(axis=1, keepdims=True)
         further: list[Floats] = []
-        if consensus.profiles.votes.ordered:
+        if consensus.profiles.votes.question.ordered:
             further += [
-                np.broadcast_to(each, fitted.shape) for each in curves(consensus.profiles.votes)[:, by_class]
+                np.broadcast_to(each, fitted.shape)
+                for each in consensus.profiles.votes.question.curves[:, by_class]
             ]
         if consensus.camps:
             one, other = self._camp_shares(patterns)
@@ -128,8 +128,13 @@ class Layer:
         """(patterns, d) log s"""
         votes, by_class = self.consensus.profiles.votes, np.argsort(patterns.order.label)
         weighed = patterns.tally(self._worth[patterns.source])
-        if votes.ordered:
-            return STEEPNESS * weighed @ (votes.closeness[np.ix_(by_class, by_class)] - 1) / (voters + 1)
+        if votes.question.ordered:
+            return (
+                STEEPNESS
+                * weighed
+                @ (votes.question.closeness[np.ix_(by_class, by_class)] - 1)
+                / (voters + 1)
+            )
         return np.log((weighed + 1 / patterns.classes) / (voters + 1))
 
     def _camp_shares(self, patterns: Patterns) -> list[Floats]:
@@ -156,8 +161,8 @@ class Layer:
         profiles = self.consensus.profiles
         votes, cast = profiles.votes, max(profiles.items.sum(), 1)
         chances = self.consensus.probabilities
-        wrong = votes.weight @ (chances @ votes.distance)[votes.item, votes.label] / cast
-        disagreement = np.clip(wrong / votes.distance.mean(), 0.01, 1)
+        wrong = votes.weight @ (chances @ votes.question.distance)[votes.item, votes.label] / cast
+        disagreement = np.clip(wrong / votes.question.distance.mean(), 0.01, 1)
         trust = TRUST * np.exp(-PANEL_DECAY * self._panel)
         trust *= (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
         calibrated = self.consensus.posterior.settings.assumes.calibrated
@@ -167,7 +172,7 @@ class Layer:
     def _worth(self) -> Floats:
         """(L,) What a vote counts for in s: its source's health by the fit, over that of the average vote."""
         profiles, classes = self.consensus.profiles, len(self.consensus.balance)
-        response, distance = self.consensus.response, profiles.votes.distance
+        response, distance = self.consensus.response, profiles.votes.question.distance
         blind = response.sum(axis=1) @ distance.sum(axis=0) / classes
         health = np.clip(1 - np.einsum("lck,ck->l", response, distance) / blind, 1e-3, 1)
         choosing = profiles.items * ~profiles.one_sided + 1e-9

@@ -30,7 +30,9 @@ def run(args: argparse.Namespace) -> None:
     from eotdash.reports.tables import csv_bytes
 
     saved = open_saved(args.folder, args.question)
-    if args.sets and not (isinstance(saved, Results) and any(v.option for v in saved.votes.values())):
+    if args.sets and not (
+        isinstance(saved, Results) and any(v.question.option for v in saved.votes.values())
+    ):
         raise InputError("Sets need all the options of a multi-label answer, as `fit --all-questions` saves.")
     labels = _of_all(saved, args) if isinstance(saved, Results) else _of_one(saved, args)
     sys.stdout.buffer.write(csv_bytes(labels))
@@ -43,7 +45,7 @@ def _of_one(saved: "Result", args: argparse.Namespace) -> "pd.DataFrame":
     fit = saved.diagnosis
     # A small batch may lack a class, or hold too few values to tell a class from an abstention.
     args.classes = args.classes or fit.posterior.classes
-    if args.question == fit.votes.question:  # It chose the fit. The file may hold that question alone.
+    if args.question == fit.votes.question.name:  # It chose the fit. The file may hold that question alone.
         args.question = None
     prediction = label_new_votes(fit, told(read_for(fit.votes, *open_arguments(args))).votes)
     for warning in prediction.warnings:

@@ -32,7 +32,7 @@ def read_all(
     readings = read_questions(*open_arguments(args), own=own)
     _tell({name: reading.notes for name, reading in readings.items()})
     if len(readings) > 1 and (args.gold or args.anchor):
-        known = [name for name, reading in readings.items() if (reading.votes.known >= 0).any()]
+        known = [name for name, reading in readings.items() if (reading.votes.known.labels >= 0).any()]
         print(where_known(known), file=sys.stderr)
     return readings
 
@@ -76,7 +76,7 @@ def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) ->
     print(*overview_headline(Overview(results.overview)), sep="\n")
     for sentence in stand_ins.sentences(results.form_stand_ins):
         print(sentence)
-    sets = ", sets.csv" * any(votes.option for votes in results.votes.values())
+    sets = ", sets.csv" * any(votes.question.option for votes in results.votes.values())
     print(f"Wrote overview.csv, all_labels.csv{sets} and a folder for each question in {out}")
 
 

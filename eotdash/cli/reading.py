@@ -27,6 +27,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help="true classes that also teach the labels, such as a sheet from `eotdash check`",
     )
     add(
+        "--random-sample",
+        action="store_true",
+        help="the gold and anchors are of items drawn at random, so they also measure the labels",
+    )
+    add(
         "--classes",
         type=split_names,
         metavar="A,B",
@@ -39,6 +44,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("about the sources").add_argument
     add("--groups", type=Path, metavar="FILE", help="source,group, and optionally kind and a new name")
+    add("--kind", choices=("person", "model", "rule"), help="what all the sources are; default: guessed")
     add(
         "--reference",
         type=split_names,

@@ -35,12 +35,11 @@ def load() -> Votes:
         )
         table = pd.DataFrame({"item": items, "source": name, "label": grade.astype(str)})
         tables.append(table if is_judge else table.head(SEEN_BY_EXPERTS))
-    return replace(
-        Votes.from_frame(pd.concat(tables)),
-        item_info=pd.DataFrame({"topic": topic}, dtype="str"),
-        ordered=True,
-        groups={name: name.split()[0] + "s" for name in SOURCES},
-        kinds={name: "model" if name.startswith("judge") else "person" for name in SOURCES},
-        reference=tuple(name for name in SOURCES if name.startswith("expert")),
-        margin=0.2,
+    votes = Votes.from_frame(pd.concat(tables)).with_columns(pd.DataFrame({"topic": topic}, dtype="str"))
+    roster = (
+        replace(votes.roster, margin=0.2)
+        .with_groups({name: name.split()[0] + "s" for name in SOURCES})
+        .with_kinds({name: "model" if name.startswith("judge") else "person" for name in SOURCES})
+        .with_reference([name for name in SOURCES if name.startswith("expert")])
     )
+    return replace(votes, roster=roster, question=replace(votes.question, ordered=True))

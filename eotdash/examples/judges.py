@@ -1,7 +1,5 @@
 """Simulated LLM judges that pick the better of two answers. Most share a liking for the longer one."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -42,10 +40,11 @@ def simulate() -> Votes:
         read = np.where(rng.random(ITEMS) < accuracy, truth, 1 - truth)
         label = np.where(rng.random(ITEMS) < swayed, longer, read)
         tables.append(pd.DataFrame({"item": items, "source": judge, "label": np.array(CLASSES)[label]}))
-    return replace(Votes.from_frame(pd.concat(tables)), item_info=info, gold=truth.astype(np.int32))
+    votes = Votes.from_frame(pd.concat(tables)).with_columns(info)
+    return votes.with_known(votes.known.plus(np.arange(len(truth)), truth, teaches=False))
 
 
 def load() -> Votes:
     """Without the gold, which is the user's to supply on Check."""
     votes = simulate()
-    return replace(votes, gold=votes.anchor)
+    return votes.without_known()

@@ -1,7 +1,5 @@
 """Keyword rules run over invented comments. Each rule votes one class or stays silent."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -54,4 +52,5 @@ def load() -> Votes:
         for rule, pattern, vote in _RULES
     )
     votes = Votes.from_frame(fired, names.tolist(), classes=CLASSES)
-    return replace(votes, gold=truth.astype(np.int32), item_info=pd.DataFrame({"text": text}))
+    gold = votes.known.plus(np.arange(len(truth)), truth, teaches=False)
+    return votes.with_known(gold).with_columns(pd.DataFrame({"text": text}))

@@ -1,7 +1,5 @@
 """A simulated team that sorts support tickets in two rounds, with one of each fault planted in it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -9,7 +7,7 @@ from numpy.typing import NDArray
 from eotdash.arrays import Floats
 from eotdash.examples.habits import draw_votes, leaning, mixing, sound
 from eotdash.examples.tickets import CLASSES, write_tickets
-from eotdash.votes import Votes
+from eotdash.votes import Origin, Votes
 
 ACCOUNT, BILLING, BUG, REFUND, SHIPPING = range(len(CLASSES))
 ITEMS_PER_ROUND = 600
@@ -95,4 +93,5 @@ def load() -> Votes:
 
     votes = Votes.from_frame(pd.concat(tables.values()), names.tolist(), sorted(tables), CLASSES)
     checked = rng.choice(len(truth), GOLD_ITEMS, replace=False)
-    return replace(votes, item_info=info).with_gold({votes.items[i]: CLASSES[truth[i]] for i in checked})
+    gold = {votes.items.names[i]: CLASSES[truth[i]] for i in checked}
+    return votes.with_columns(info).with_gold(gold, Origin.DRAWN)

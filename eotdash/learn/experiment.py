@@ -1,6 +1,6 @@
 """Simulate a team, fit its votes and score the fit: the Simulation page's job, and Table 1's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -9,7 +9,6 @@ from eotdash.learn.simulate import Simulation, Team, simulate
 from eotdash.learn.table1 import table1
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Method, Preset, Settings
-from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes
 
 
@@ -26,6 +25,6 @@ def run_experiment(
     """The fit is given the T, ψ and λ that made the votes, but not the gold."""
     settings = Settings(preset, method, seed, team.resolved_temperature, team.psi, team.lam)
     simulation = simulate(team, seed, stretch(progress, 0, 0.15))
-    gold = simulation.votes.gold
-    fit = fit_votes(replace(simulation.votes, gold=0 * gold + UNKNOWN), settings, stretch(progress, 0.15, 1))
+    gold = simulation.votes.known.gold.labels
+    fit = fit_votes(simulation.votes.without_known(), settings, stretch(progress, 0.15, 1))
     return Experiment(simulation, fit, table1(fit, gold))

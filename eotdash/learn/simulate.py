@@ -118,4 +118,4 @@ def _as_votes(labels: Codes, y: Floats, roles: list[str]) -> Votes:
         {"item": items[item], "source": sources[source], "label": classes[labels[item, source]]}
     )
     votes = Votes.from_frame(frame, items.tolist(), sources.tolist(), classes.tolist())
-    return votes.with_gold(dict(zip(votes.items, classes[y.argmax(axis=1)].tolist(), strict=True)))
+    return votes.with_gold(dict(zip(votes.items.names, classes[y.argmax(axis=1)].tolist(), strict=True)))

@@ -1,7 +1,5 @@
 """The paper's Table 1, for a fit that was not shown the true classes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -9,7 +7,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.scoring import credit
 from eotdash.arrays import Codes, Floats
 from eotdash.posterior import INTERVAL
-from eotdash.tally.majority import majority_shares, vote_counts
+from eotdash.tally.majority import vote_counts
 from eotdash.votes import Votes
 
 MODEL, DRAWS, MAJORITY, PRUNED = "EOT", "EOT, single draws of y", "Majority vote", "Majority vote, two pruned"
@@ -28,7 +26,10 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
     The Brier score is the paper's: half the sum over the classes, so a hard label's is its error rate.
     """
-    votes, answers = replace(fit.votes, gold=gold), fit.answers
+    votes, answers = (
+        fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False)),
+        fit.answers,
+    )
     model = {"accuracy": credit(answers.shares, gold).mean(), "brier": _brier(answers.soft, votes).mean()}
     pruned = votes.without_sources(fit.ranking.worst_first[:2])
     rows = {
@@ -42,7 +43,7 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
 def majority_accuracy(votes: Votes) -> float:
     """A tie is settled by a fair coin."""
-    return float(credit(majority_shares(vote_counts(votes), votes), votes.gold).mean())
+    return float(credit(votes.question.majority(vote_counts(votes)), votes.known.gold.labels).mean())
 
 
 def _majority(votes: Votes) -> dict[str, float]:
@@ -51,7 +52,7 @@ def _majority(votes: Votes) -> dict[str, float]:
 
 
 def _brier(soft: Floats, votes: Votes) -> Floats:
-    return ((soft - np.eye(len(votes.classes))[votes.gold]) ** 2).sum(axis=-1) / 2
+    return ((soft - np.eye(len(votes.classes))[votes.known.gold.labels]) ** 2).sum(axis=-1) / 2
 
 
 def _single_draws(fit: Diagnosis, votes: Votes) -> dict[str, float]:
@@ -64,7 +65,7 @@ def _single_draws(fit: Diagnosis, votes: Votes) -> dict[str, float]:
     shares = leads / leads.sum(axis=1, keepdims=True)
     drawn = np.array([rng.choice(len(nodes), _DRAWS_OF_Y, p=chance) for chance in chances]).T
     scores = {
-        "accuracy": shares[drawn, votes.gold].mean(axis=1),
+        "accuracy": shares[drawn, votes.known.gold.labels].mean(axis=1),
         "brier": _brier(nodes[drawn], votes).mean(axis=1),
     }
     row: dict[str, float] = {}

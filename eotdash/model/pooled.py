@@ -30,7 +30,6 @@ from eotdash.model.rough import confused_pairs, majority_balance
 from eotdash.model.size import node_count, pad, padded_sources
 from eotdash.model.terms import Terms
 from eotdash.settings import Settings
-from eotdash.tally.scales import curves
 from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN
 
@@ -74,8 +73,8 @@ class Pooled:
             pairs=pairs,
             balance=(balance / balance.sum()).astype(np.float32),
             given=np.array(bool(settings.class_balance), np.float32),
-            near=_nearness(profiles.votes.distance[np.ix_(by_class, by_class)]),
-            curves=curves(profiles.votes)[:, by_class],
+            near=_nearness(profiles.votes.question.distance[np.ix_(by_class, by_class)]),
+            curves=profiles.votes.question.curves[:, by_class],
             side=pad(side[by_source], sources, UNKNOWN),
             coverage=pad(coverage, sources, 0.5),
             presence=pad(1 / np.bincount(profiles.family)[profiles.family][by_source], sources, 0.0),

@@ -12,7 +12,7 @@ from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, scores
 from eotdash.readers.build.identity import Register, Unit, plain_content
-from eotdash.readers.build.items import with_info, with_items
+from eotdash.readers.build.items import with_info
 from eotdash.readers.build.repeats import drop_repeats
 from eotdash.readers.build.scale import in_order
 from eotdash.readers.cells import tidy
@@ -21,7 +21,8 @@ from eotdash.readers.names import asides, made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.source_names import named_like, spelled_like
 from eotdash.tally.scales import natural_order
-from eotdash.votes import UNKNOWN, Votes, encode
+from eotdash.votes import Roster, Votes, encode
+from eotdash.votes.codes import renumbered
 
 _WITHIN = ": "
 """Between an added file's name and each of its own batches."""
@@ -50,14 +51,17 @@ def add_batch(
     added = [name] if len(more.batches) == 1 else [name + _WITHIN + batch for batch in more.batches]
     batches = made_distinct([*votes.batches, *added])
     same = {} if new_items else same_content(votes, more, minted)
-    others = set(more.items) if new_items else restarted_ids(votes, more)
+    others = set(more.items.names) if new_items else restarted_ids(votes, more)
     # Not the file's name, which may be a colleague's, and an item's id is shown in meetings.
-    items = [f"round {len(rounds) + 1}/{item}" if item in others else item for item in more.items]
-    fresh = made_distinct([*votes.items, *items])[len(votes.items) :]
+    items = [f"round {len(rounds) + 1}/{item}" if item in others else item for item in more.items.names]
+    fresh = made_distinct([*votes.items.names, *items])[len(votes.items) :]
     items = [
-        same.get(old) or (new if old in others else old) for old, new in zip(more.items, fresh, strict=True)
+        same.get(old) or (new if old in others else old)
+        for old, new in zip(more.items.names, fresh, strict=True)
     ]
-    more = named_like(replace(more, items=tuple(items)), votes.sources, votes.former)
+    more = named_like(
+        replace(more, items=replace(more.items, names=tuple(items))), votes.sources, votes.roster.former
+    )
     sources, source_code = _joined(votes.sources, more.sources, {})
     classes, class_code = _joined(votes.classes, more.classes, scores.rounding_like(votes, more.classes))
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
@@ -70,8 +74,8 @@ def add_batch(
     limits.check_sources(len(sources))
     limits.check_classes(len(classes))
 
-    joined = with_items(votes, list(dict.fromkeys((*votes.items, *more.items))))
-    item_code = encode(more.items, joined.items, "item")
+    joined = votes.with_items(list(dict.fromkeys((*votes.items.names, *more.items.names))))
+    item_code = encode(more.items.names, joined.items.names, "item")
     old = _frame(joined, joined.item, joined.source, joined.label, joined.batch)
     new = _frame(more, item_code[more.item], source_code[more.source], class_code[more.label], more.batch)
     new["part"] += len(votes.batches)
@@ -80,29 +84,27 @@ def add_batch(
         raise NothingNewError("The project has all of these votes already.")
 
     used, batch = np.unique(frame["part"], return_inverse=True)
+    question = replace(votes.question, classes=classes)
+    if more.question.default_class:
+        question = replace(question, default_class=classes[class_code[more.question.default_code]])
+    more_known = more.known.on_items(item_code, len(joined.items)).on_classes(class_code)
     joined = replace(
         joined,
-        sources=sources,
-        classes=classes,
+        roster=_with_newcomers(votes.roster, more.roster, sources),
+        question=question,
+        known=joined.known.followed_by(more_known),
         batches=tuple(batches[number] for number in used),
         item=frame["item"].to_numpy(np.int32),
         source=frame["source"].to_numpy(np.int32),
         label=frame["label"].to_numpy(np.int32),
         batch=batch.astype(np.int32),
         time=frame["time"].to_numpy().astype("datetime64[s]"),
-        gold=_updated(joined.gold, more.gold, item_code, class_code),
-        anchor=_updated(joined.anchor, more.anchor, item_code, class_code),
-        groups={**more.groups, **votes.groups},
-        kinds={**more.kinds, **votes.kinds},
-        default_class=(
-            classes[class_code[more.classes.index(more.default_class)]]
-            if more.default_class
-            else votes.default_class
-        ),
+        confidence=frame["confidence"].to_numpy(np.float32),
+        score=frame["score"].to_numpy(np.float32),
     )
-    if joined.ordered and len(classes) > len(votes.classes):
+    if joined.question.ordered and len(classes) > len(votes.classes):
         joined = in_order(joined, natural_order(classes))
-    return with_info(joined, more.item_info.set_axis(pd.Index(more.items, dtype="str")))
+    return with_info(joined, more.items.columns.set_axis(pd.Index(more.items.names, dtype="str")))
 
 
 def unused_round(rounds: Sequence[str], name: str) -> str:
@@ -121,7 +123,7 @@ def restarted_ids(votes: Votes, more: Votes) -> set[str]:
 def same_content(votes: Votes, more: Votes, minted: bool) -> dict[str, str]:
     """The project's name for each new item that it has under another id."""
     register, units = _contents(votes, more)
-    known = set(votes.items)
+    known = set(votes.items.names)
     names = register.line_up(units, minted, "\0".__add__)
     return {old: new for (old, _), new in zip(units, names, strict=True) if new != old and new in known}
 
@@ -129,13 +131,15 @@ def same_content(votes: Votes, more: Votes, minted: bool) -> dict[str, str]:
 def _contents(votes: Votes, more: Votes) -> tuple[Register, list[Unit]]:
     """The project's items, and the batch's. Content is what both show of an item: its texts and pictures."""
     shown = [
-        name for name in more.item_info if name in votes.item_info and _is_shown(name, more.item_info[name])
+        name
+        for name in more.items.columns
+        if name in votes.items.columns and _is_shown(name, more.items.columns[name])
     ]
 
     def units(each: Votes) -> list[Unit]:
-        rows = each.item_info[shown].fillna("").to_numpy()
+        rows = each.items.columns[shown].fillna("").to_numpy()
         return list(
-            zip(each.items, ("\n".join(map(plain_content, row)).strip() for row in rows), strict=True)
+            zip(each.items.names, ("\n".join(map(plain_content, row)).strip() for row in rows), strict=True)
         )
 
     register = Register()
@@ -169,13 +173,11 @@ def without_round(votes: Votes, name: str) -> Votes:
     kept = ~np.isin(np.arange(len(votes.items)), np.setdiff1d(votes.item, rest.item))
     return replace(
         rest,
-        items=tuple(compress(votes.items, kept)),
+        items=votes.items.only(kept),
+        known=votes.known.on_items(renumbered(kept), int(kept.sum())),
         batches=tuple(compress(votes.batches, kept_batch)),
-        item=(np.cumsum(kept, dtype=np.int32) - 1)[rest.item],
-        batch=(np.cumsum(kept_batch, dtype=np.int32) - 1)[rest.batch],
-        gold=votes.gold[kept],
-        anchor=votes.anchor[kept],
-        item_info=votes.item_info[kept].reset_index(drop=True),
+        item=renumbered(kept)[rest.item],
+        batch=renumbered(kept_batch)[rest.batch],
     )
 
 
@@ -189,10 +191,16 @@ def _joined(
 
 
 def _frame(votes: Votes, item: Codes, source: Codes, label: Codes, batch: Codes) -> pd.DataFrame:
-    return pd.DataFrame({"item": item, "source": source, "label": label, "time": votes.time, "part": batch})
+    given = {"time": votes.time, "confidence": votes.confidence, "score": votes.score}
+    return pd.DataFrame({"item": item, "source": source, "label": label, "part": batch} | given)
 
 
-def _updated(known: Codes, more: Codes, item_code: Codes, class_code: Codes) -> Codes:
-    known, given = known.copy(), more != UNKNOWN
-    known[item_code[given]] = class_code[more[given]]
-    return known
+def _with_newcomers(roster: Roster, more: Roster, everyone: Sequence[str]) -> Roster:
+    """What the project says of a source holds over what the batch says."""
+    joined = roster.with_new(Roster.named(everyone[len(roster) :]).members)
+    prices = {each.name: each.price for each in (*more.members, *roster.members) if each.price is not None}
+    return (
+        joined.with_groups(more.groups | roster.groups)
+        .with_kinds(more.kinds | roster.kinds)
+        .with_prices(prices)
+    )

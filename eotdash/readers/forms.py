@@ -11,24 +11,23 @@ import numpy as np
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import batches
-from eotdash.readers.build.questions import Question, known_about
+from eotdash.readers.build.questions import Asked, known_about
 from eotdash.readers.cells import fold
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import Reading, read_questions, read_tables
 from eotdash.readers.side_tables import with_side_tables
 from eotdash.readers.table import Table
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import Known, Votes
 
 Form = Mapping[str, Votes]
-_ABOUT_SOURCES = ("sources", "groups", "kinds", "former", "reference", "margin")
 
 
 def menus(form: Form) -> dict[str, list[str]]:
     """For `ReadOptions`: each answer's options, which only a multi-label one has."""
     found = defaultdict[str, list[str]](list)
     for name, votes in form.items():
-        answer, *option = votes.option or (name,)
+        answer, *option = votes.question.option or (name,)
         found[answer] += option
     return {answer: options for answer, options in found.items() if answer}
 
@@ -37,7 +36,7 @@ def matched(form: Form, readings: Mapping[str, Reading]) -> dict[str, Reading]:
     """Under the names that the form has for them, and else under their own."""
 
     def identity(name: str, votes: Votes) -> tuple[str, ...]:
-        return tuple(map(fold, votes.option or (name,)))
+        return tuple(map(fold, votes.question.option or (name,)))
 
     names = {(fold(name),): name for name in form} | {identity(name, form[name]): name for name in form}
     return {
@@ -48,21 +47,21 @@ def matched(form: Form, readings: Mapping[str, Reading]) -> dict[str, Reading]:
 
 def grades_of(votes: Votes) -> int | None:
     """For `ReadOptions`, beside their classes: a small batch may not show that it holds scores."""
-    return max(len(votes.classes), 3) if votes.rounded else None
+    return max(len(votes.classes), 3) if votes.question.rounded else None
 
 
 def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides: Table | None) -> Reading:
     """New votes on the question that these answer, even where the tables hold others too."""
-    if votes.question and not (options.question or options.label):
-        form = {votes.question: votes}
+    if votes.question.name and not (options.question or options.label):
+        form = {votes.question.name: votes}
         options = replace(options, menus=menus(form))
         found = matched(form, read_questions(tables, replace(options, classes=None, default_class=None)))
-        if votes.question not in found and len(found) > 1:
+        if votes.question.name not in found and len(found) > 1:
             said = (
                 "These votes answer {others:12}, and the fit is of {name}. Choose the question{--question}."
             )
-            raise InputError(Message(said, others=list(found), name=votes.question))
-        options = replace(options, question=found[votes.question].question if len(found) > 1 else None)
+            raise InputError(Message(said, others=list(found), name=votes.question.name))
+        options = replace(options, question=found[votes.question.name].question if len(found) > 1 else None)
     options = replace(options, grades=options.grades or grades_of(votes))
     return read_tables(tables, options, *sides)
 
@@ -84,9 +83,10 @@ def add_round(form: Form, more: Form, name: str, **how: Any) -> dict[str, Votes]
 
 def _unanswered(votes: Votes, other: Votes) -> Votes:
     """A new question with another's items and sources, so that its own are matched to those."""
-    none = np.full_like(other.gold, UNKNOWN)
-    shared = {name: getattr(other, name) for name in ("items", "item_info", "batches", *_ABOUT_SOURCES)}
-    return replace(votes.select(np.zeros(len(votes), bool)), gold=none, anchor=none, **shared)
+    empty = votes.select(np.zeros(len(votes), bool))
+    return replace(
+        empty, items=other.items, roster=other.roster, batches=other.batches, known=Known(len(other.items))
+    )
 
 
 def without_round(votes: Votes, name: str) -> Votes:
@@ -101,14 +101,16 @@ def with_sides(
     form: Form, default: str, items: Table | None, gold: Table | None, anchor: Table | None
 ) -> tuple[dict[str, Votes], list[Message]]:
     """Known labels go to the question that a row or a column names, and otherwise to the `default`."""
-    offered, asked = menus(form), {name: Question(name, ()) for name in form}
-    for name, (answer, option) in ((name, votes.option) for name, votes in form.items() if votes.option):
-        asked[name] = Question(name, (), answer, option, menu=offered[answer])
+    offered, asked = menus(form), {name: Asked(name, ()) for name in form}
+    for name, (answer, option) in (
+        (name, votes.question.option) for name, votes in form.items() if votes.question.option
+    ):
+        asked[name] = Asked(name, (), answer, option, menu=offered[answer])
     every = [*asked.values()]
     # A sheet from Check may be about a question that the form lacks.
     for table in filter(None, (gold, anchor)):
         if {"question", "sample"} <= table.cells.keys():
-            every += [Question(name, ()) for name in table.cells["question"].some]
+            every += [Asked(name, ()) for name in table.cells["question"].some]
     changed, notes, told = {}, [], []
     for name, votes in form.items():
         with about(name):

@@ -11,6 +11,7 @@ from eotdash.message import Message
 
 Shape = Literal["long", "wide", "transposed"]
 Repeats = Literal["auto", "all", "latest", "last"]
+_CHOICES = {"layout": get_args(Shape), "repeats": get_args(Repeats), "kind": ("person", "model", "rule")}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,10 @@ class ReadOptions:
     groups: object = field(default=None, compare=False)
     """A table of `source` and `group`, which may have `kind` and `name`, or a mapping by source."""
     group_column: str | None = None
+    kind: Literal["person", "model", "rule"] | None = None
+    """What all the sources are, where the groups don't say."""
+    random_sample: bool = False
+    """Whether the items of the gold and the anchors were drawn at random."""
     reference: tuple[str, ...] = ()
     """The sources or groups whose consensus is the standard."""
     margin: float = 0.15
@@ -79,7 +84,7 @@ class ReadOptions:
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)).strip())
         object.__setattr__(self, "merge", {str(value): str(into) for value, into in dict(self.merge).items()})
-        for name, choices in (("layout", get_args(Shape)), ("repeats", get_args(Repeats))):
+        for name, choices in _CHOICES.items():
             if getattr(self, name) not in (None, *choices):
                 kind = "The {name:s} must be one of {choices}, not {given}."
                 raise InputError(Message(kind, name=name, choices=choices, given=str(getattr(self, name))))

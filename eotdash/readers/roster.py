@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
@@ -13,13 +13,13 @@ from eotdash.readers.cells import fold
 from eotdash.readers.column import Column, determines, first_rows
 from eotdash.readers.part import Part
 from eotdash.readers.table import Table
-from eotdash.votes import Kind, Votes
+from eotdash.votes import Roster, SourceKind, Votes
 
 _GROUP = tuple(
     f"{whose}{what}" for what in ("group", "vendor", "cohort", "team") for whose in ("", *names.VOTER)
 )
 _KIND = ("kind", "type", *(f"{whose}type" for whose in names.VOTER))
-_KIND_WORDS: dict[Kind, tuple[str, ...]] = {
+_KIND_WORDS: dict[SourceKind, tuple[str, ...]] = {
     "model": ("model", "models", "llm", "llms", "ai", "machine"),
     "rule": ("rule", "rules", "lf", "lfs", "heuristic", "heuristics"),
     "person": ("person", "people", "human", "humans"),
@@ -48,18 +48,11 @@ def with_absent(votes: Votes, everyone: Iterable[str]) -> Votes:
     others = dict.fromkeys(everyone)
     present = _matched(others, votes.sources)
     absent = {fold(name): name for name in others if name and name not in present}
-    return replace(votes, sources=(*votes.sources, *absent.values()))
+    return votes.with_roster(votes.roster.with_new(Roster.named(absent.values()).members))
 
 
 def first_sources(votes: Votes, count: int) -> Votes:
-    kept = set(votes.sources[:count])
-    return replace(
-        votes,
-        sources=votes.sources[:count],
-        groups={name: group for name, group in votes.groups.items() if name in kept},
-        kinds={name: kind for name, kind in votes.kinds.items() if name in kept},
-        reference=tuple(name for name in votes.reference if name in kept),
-    )
+    return votes.with_roster(votes.roster.only(np.arange(len(votes.sources)) < count))
 
 
 def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
@@ -73,7 +66,7 @@ def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
         first, group = cells
         head = [first] * bool(_matched([first], votes.sources))
         listed, rows = head + listed, {group: [group] * len(head) + cells[group].at(first_rows(column.codes))}
-    known = _matched(listed, votes.sources, votes.former)
+    known = _matched(listed, votes.sources, votes.roster.former)
     if not rows or not known:
         said = "The groups need the columns source and group, with sources such as {sources:3}."
         raise InputError(Message(said, sources=votes.sources))
@@ -88,7 +81,7 @@ def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
 
     votes = with_groups(votes, by_source(group))
     kinds = {source: found for source, word in by_source(kind).items() if (found := _kind(word))}
-    votes = renamed(replace(votes, kinds={**votes.kinds, **kinds}), by_source(name))
+    votes = renamed(votes.with_roster(votes.roster.with_kinds(kinds)), by_source(name))
     strangers = [source for source in listed if source and source not in known]
     note = Message("The groups list {sources}, who cast no vote.", sources=strangers)
     return votes, [note] if strangers else []
@@ -110,56 +103,46 @@ def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -
             pairs = zip(voters.at(rows), cells[name].at(rows), strict=True)
             groups = {known[source]: group for source, group in pairs if group and source in known}
             votes = with_groups(votes, groups)
-    return votes, [Message("Took the sources' groups from a column{--group-column}.")] * bool(votes.groups)
+    return votes, [Message("Took the sources' groups from a column{--group-column}.")] * bool(
+        votes.roster.groups
+    )
 
 
 def with_groups(votes: Votes, groups: Mapping[str, str]) -> Votes:
     """Spellings of a group are merged. One called `llms` or `people` also says what kind its sources are."""
-    spelled = {fold(group): group for group in reversed([*votes.groups.values(), *groups.values()])}
+    spelled = {fold(group): group for group in reversed([*votes.roster.groups.values(), *groups.values()])}
     kinds = {source: found for source, group in groups.items() if (found := _kind(group))}
     merged = {source: spelled[fold(group)] for source, group in groups.items()}
-    return replace(votes, groups={**votes.groups, **merged}, kinds={**kinds, **votes.kinds})
+    return votes.with_roster(votes.roster.with_groups(merged).with_kinds(kinds | votes.roster.kinds))
 
 
 def with_reference(votes: Votes, wanted: Collection[str], everyone: Iterable[str] = ()) -> Votes:
     """Each of the `wanted` is a source or a group. `everyone` has the sources of other questions too."""
-    sources = _matched(wanted, (*votes.sources, *everyone), votes.former)
-    groups = _matched([name for name in wanted if name not in sources], votes.groups.values())
+    sources = _matched(wanted, (*votes.sources, *everyone), votes.roster.former)
+    groups = _matched([name for name in wanted if name not in sources], votes.roster.groups.values())
     if unknown := [name for name in wanted if name not in sources | groups]:
         said = "The reference {names} is no source and no group. The sources are {sources}."
-        said += " The groups are {groups}." if votes.groups else " Groups come from a file{--groups}."
+        said += " The groups are {groups}." if votes.roster.groups else " Groups come from a file{--groups}."
         raise InputError(
-            Message(said, names=unknown, sources=votes.sources, groups=sorted({*votes.groups.values()}))
+            Message(
+                said, names=unknown, sources=votes.sources, groups=sorted({*votes.roster.groups.values()})
+            )
         )
     members = [
         name
         for name in votes.sources
-        if name in sources.values() or votes.groups.get(name) in groups.values()
+        if name in sources.values() or votes.roster.groups.get(name) in groups.values()
     ]
     if len(members) == len(votes.sources) and len({*everyone}) <= len(members):
         raise InputError(
             "The reference holds every source. Leave outside it those that are to be compared with it."
         )
-    return replace(votes, reference=tuple(members))
+    return votes.with_roster(votes.roster.with_reference(members))
 
 
 def renamed(votes: Votes, new: Mapping[str, str]) -> Votes:
     """The old names are remembered, so that later files still find their sources."""
-    new = {old: name for old, name in new.items() if old in votes.sources and name != old}
-    if not new:
-        return votes
-    sources = tuple(new.get(name, name) for name in votes.sources)
-    if len({*sources}) < len(sources) or "" in sources:
-        raise InputError("Each source needs a name of its own.")
-    former = {old: new.get(name, name) for old, name in votes.former.items()} | new
-    return replace(
-        votes,
-        sources=sources,
-        former={old: name for old, name in former.items() if old not in sources},
-        groups={new.get(name, name): group for name, group in votes.groups.items()},
-        kinds={new.get(name, name): kind for name, kind in votes.kinds.items()},
-        reference=tuple(new.get(name, name) for name in votes.reference),
-    )
+    return votes.with_roster(votes.roster.renamed(new))
 
 
 def _source_column(table: Table) -> Column:
@@ -179,6 +162,6 @@ def _matched(
     return {each: found for each in given if (found := name_of.get(each) or name_of.get(fold(each)))}
 
 
-def _kind(words: str) -> Kind | None:
+def _kind(words: str) -> SourceKind | None:
     said = set(re.findall(r"\w+", fold(words)))
     return next((kind for kind, wanted in _KIND_WORDS.items() if said.intersection(wanted)), None)

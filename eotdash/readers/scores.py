@@ -14,7 +14,7 @@ from eotdash.readers.column import Column
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
 from eotdash.tally.scales import find_scale
-from eotdash.votes import Votes
+from eotdash.votes import Question, Votes
 
 MOST_GRADES, USUAL_GRADES = 21, 11
 """More numbers than the first are scores, or codes. Scores get at most the second, unless told."""
@@ -55,14 +55,14 @@ def rounding(values: Collection[str], options: ReadOptions) -> dict[str, str]:
 def rounding_like(votes: Votes, values: Collection[str]) -> dict[str, str]:
     """The same for scores that come after these votes, if those were rounded."""
     grades = list(filter(is_number, votes.classes))
-    return _nearest(values, _scores(values, None), grades) if votes.rounded and grades else {}
+    return _nearest(values, _scores(values, None), grades) if votes.question.rounded and grades else {}
 
 
 def is_sound(votes: Votes, options: ReadOptions) -> bool:
     """Unless the user asked for grades, the rounded votes must confuse neighbours, which codes don't."""
     if options.grades or options.ordered or options.classes:
         return True
-    return find_scale(replace(votes, classes=tuple(map(str, range(len(votes.classes)))))) is not None
+    return find_scale(votes.with_question(Question(tuple(map(str, range(len(votes.classes))))))) is not None
 
 
 def graded(table: Table, columns: Collection[str], grade_of: Mapping[str, str]) -> Table:

@@ -10,8 +10,8 @@ from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
 from eotdash.readers.build.classes import Vocabulary
-from eotdash.readers.build.items import describe_items, item_ids, new_among, with_info, with_items
-from eotdash.readers.build.known import Known, known_pairs, with_known, with_known_table
+from eotdash.readers.build.items import describe_items, item_ids, new_among, with_info
+from eotdash.readers.build.known import KnownKind, known_pairs, with_known, with_known_table
 from eotdash.readers.open.files import File, about, open_files
 from eotdash.readers.options import GUESS
 from eotdash.readers.part import Part
@@ -53,7 +53,7 @@ def with_side_tables(
     if items:
         with about(items.title):
             votes, notes = _with_item_table(votes, items, coded)
-    known: dict[Known, Table | None] = {"gold": gold, "anchor": anchor}
+    known: dict[KnownKind, Table | None] = {"gold": gold, "anchor": anchor}
     for kind, table in known.items():
         if table:
             with about(table.title):
@@ -90,7 +90,7 @@ def with_columns_about_items(
 
 def with_table_about_items(votes: Votes, table: Table) -> tuple[Votes, Message]:
     """A table among the votes that holds none, such as splits.csv, describes the items or is skipped."""
-    cells, items = table.cells, set(votes.items)
+    cells, items = table.cells, set(votes.items.names)
     ids = [c for c in cells if (names.is_id(c) or c == next(iter(cells))) and cells[c].is_unique]
     item = next((c for c in ids if len(items.intersection(cells[c].as_ids.texts)) > len(items) / 2), None)
     if table.sheet:
@@ -113,11 +113,11 @@ def _with_item_table(
     given = list(filter(None, ids.texts))
     new_among(votes, given)
     listed_items = set(given)
-    missing = [name for name in votes.items if name not in listed_items]
+    missing = [name for name in votes.items.names if name not in listed_items]
     notes = [Message("The list of items lacks {items}. They come last.", items=missing)] if missing else []
     gold = names.find(cells, names.GOLD)
     columns = {c: cells[c] for c in cells if c not in (item, gold, names.KEY) and not names.is_unnamed(c)}
-    votes = with_info(with_items(votes, given + missing), describe_items(ids, columns))
+    votes = with_info(votes.with_items(given + missing), describe_items(ids, columns))
     if gold:
         votes, more = with_known(votes, known_pairs(ids, cells[gold]), "gold", number_names)
         notes += more

@@ -33,7 +33,7 @@ def annotator_report(
     votes, found = review.checks.votes, feedback(review, source)
     made = decisions_of(decisions, source)
     own_items = review.checks.items_of(votes.sources.index(source))
-    codes = {votes.items[code]: code for code in own_items}
+    codes = {votes.items.names[code]: code for code in own_items}
     decided = [
         Case(
             private_id(votes, item),

@@ -50,11 +50,11 @@ def ranking_headline(diagnosis: Diagnosis, figure: str) -> tuple[Message, Messag
 
 
 def _how_sure(diagnosis: Diagnosis, first: int, rivals: int, weaker: tuple[str, ...]) -> Message:
-    name = "error" if diagnosis.votes.ordered else "accuracy"
+    name = "error" if diagnosis.votes.question.ordered else "accuracy"
     value, low, high = (each[first] for each in diagnosis.figures[name].columns(name).values())
     said = (
         "The first is about {value:.2f} grades off (90% interval {low:.2f} to {high:.2f})"
-        if diagnosis.votes.ordered
+        if diagnosis.votes.question.ordered
         else "The first is right about {value:.0%} of the time (90% interval {low:.0%} to {high:.0%})"
     )
     said += ", and {rivals:other} may be as good. " if rivals else ". "
@@ -97,7 +97,9 @@ def basis(diagnosis: Diagnosis) -> Message:
     """What the figures about sources go by."""
     votes, known = diagnosis.votes, diagnosis.known_items
     if diagnosis.reference:
-        members = [name for name, member in zip(votes.sources, votes.in_reference, strict=True) if member]
+        members = [
+            name for name, member in zip(votes.sources, votes.roster.in_reference, strict=True) if member
+        ]
         said = "The reference is {members:4}. The others are scored against it"
         said += ", and its members against each other." if len(members) > 1 else "."
         return Message(said + " {known:known label} outrank it." * bool(known), members=members, known=known)
@@ -171,7 +173,7 @@ def pruning(diagnosis: Diagnosis) -> Message:
         return Message(f"No pruning is suggested: {stick.baseline} would not clearly gain.")
     said = f"Without {{sources:5}}, {stick.baseline} should be {stick.gain_with_interval(*suggested.gain)}."
     return Message(
-        said if diagnosis.votes.ordered else said.replace("should be", "should gain"),
+        said if diagnosis.votes.question.ordered else said.replace("should be", "should gain"),
         sources=suggested.sources,
     )
 

@@ -43,14 +43,14 @@ def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
                 "error": stick.figure(score.model_closeness),
                 "majority_error": stick.figure(score.majority_closeness),
             }
-            if diagnosis.votes.ordered
+            if diagnosis.votes.question.ordered
             else {}
         ),
         "label_accuracy": diagnosis.label_accuracy and asdict(diagnosis.label_accuracy),
         "label_error": diagnosis.label_error and asdict(diagnosis.label_error),
-        "ordered": diagnosis.votes.ordered,
+        "ordered": diagnosis.votes.question.ordered,
         "camps": diagnosis.divide.members if diagnosis.divide else [],
-        "reference": diagnosis.votes.reference,
+        "reference": diagnosis.votes.roster.reference,
         "prune": diagnosis.suggestion.sources,
     }
     # JSON has no NaN, which is what R-hat is for a chain that never moved.

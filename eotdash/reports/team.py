@@ -104,7 +104,7 @@ class Reports(ReportSet):
         return guideline_list(self.diagnosis.votes, self.decisions)
 
     def mistakes(self, source: str) -> pd.DataFrame | None:
-        is_person = self.diagnosis.votes.kinds.get(source, "person") == "person"
+        is_person = self.diagnosis.votes.roster.kinds.get(source, "person") == "person"
         return None if is_person else mistake_list(self.diagnosis.review, source)
 
     def person(self, source: str, batch: str | None = None) -> str:

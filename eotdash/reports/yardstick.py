@@ -17,30 +17,34 @@ class Yardstick:
 
     @property
     def baseline(self) -> str:
-        return "the median vote" if self.votes.ordered else "majority vote"
+        return "the median vote" if self.votes.question.ordered else "majority vote"
 
     @property
     def name(self) -> str:
-        return "error in grades" if self.votes.ordered else "accuracy"
+        return "error in grades" if self.votes.question.ordered else "accuracy"
 
     @property
     def form(self) -> str:
         """A format for `figure`, in Python and in charts."""
-        return ".2f" if self.votes.ordered else ".1%"
+        return ".2f" if self.votes.question.ordered else ".1%"
 
     @property
     def unit(self) -> str:
         """That of `gain`."""
-        return "grades nearer" if self.votes.ordered else "points"
+        return "grades nearer" if self.votes.question.ordered else "points"
 
     def figure(self, closeness: Figures) -> Figures:
-        return (1 - closeness) * (len(self.votes.classes) - 1) if self.votes.ordered else closeness
+        return (1 - closeness) * (len(self.votes.classes) - 1) if self.votes.question.ordered else closeness
 
     def level(self, closeness: float) -> str:
         return format(self.figure(closeness), self.form)
 
     def gain(self, change: float) -> str:
-        return f"{change * (len(self.votes.classes) - 1):+z.2f}" if self.votes.ordered else points(change, 1)
+        return (
+            f"{change * (len(self.votes.classes) - 1):+z.2f}"
+            if self.votes.question.ordered
+            else points(change, 1)
+        )
 
     def gain_with_interval(self, change: float, low: float, high: float) -> str:
         return f"{self.gain(change)} {self.unit} (90% interval {self.gain(low)} to {self.gain(high)})"

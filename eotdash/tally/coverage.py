@@ -39,7 +39,7 @@ def coverage_table(votes: Votes) -> pd.DataFrame:
 def first_items(votes: Votes, items: int = 8, sources: int = 12) -> pd.DataFrame:
     """The top left corner of the table of items by sources, to hold against the file."""
     shown = votes.select(votes.item < items)
-    ids = list(votes.items[:items])
+    ids = list(votes.items.names[:items])
     names = [votes.sources[code] for code in np.unique(shown.source)[:sources]]
     cells = shown.to_frame().groupby(["item", "source"])["label"].agg(", ".join).unstack()
     return cells.reindex(index=ids, columns=names).fillna("").rename_axis(columns=None)

@@ -7,7 +7,7 @@ import numpy as np
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.counting import tally, voices
-from eotdash.tally.majority import majority_shares, sole_leader, vote_counts
+from eotdash.tally.majority import sole_leader, vote_counts
 from eotdash.votes import Votes
 
 
@@ -26,7 +26,7 @@ class Jury:
     @cached_property
     def shares(self) -> Floats:
         """(cases, d) Their majority, or on a scale their median. Zeros where none voted."""
-        return majority_shares(self.counts, self.votes) * self.counts.any(axis=1, keepdims=True)
+        return self.votes.question.majority(self.counts) * self.counts.any(axis=1, keepdims=True)
 
     @property
     def labels(self) -> Codes:

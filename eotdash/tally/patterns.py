@@ -72,7 +72,7 @@ def merge_patterns(votes: Votes, weight: Floats, order: Order | None = None) -> 
 def _order(votes: Votes) -> Order:
     """Colour refinement: each round, everything takes on the fingerprints of what it is voted with."""
     item, source, label = (
-        np.ones(len(names), np.uint64) for names in (votes.items, votes.sources, votes.classes)
+        np.ones(len(names), np.uint64) for names in (votes.items.names, votes.sources, votes.classes)
     )
     for _ in range(3):
         own = (np.uint64(3) * source[:, None] + np.uint64(5) * label).ravel()

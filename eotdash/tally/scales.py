@@ -7,7 +7,8 @@ import numpy as np
 
 from eotdash.arrays import Floats
 from eotdash.tally.majority import vote_counts
-from eotdash.votes import Votes, numbers_in
+from eotdash.votes import Votes
+from eotdash.votes.question import numbers_in
 
 # Each ladder runs from low to high. Words that share a rung are joined by a slash.
 _LADDERS = (
@@ -65,12 +66,6 @@ def natural_order(classes: Sequence[str]) -> tuple[str, ...]:
     values = _numbers(classes)
     values = _rungs(classes) if values is None else values
     return tuple(classes if values is None else (classes[each] for each in np.argsort(values)))
-
-
-def curves(votes: Votes) -> Floats:
-    """(2, d) A line and a parabola over the grades: a taste for high ones, and for the ends. Else zeros."""
-    line = np.linspace(-1, 1, len(votes.classes), dtype=np.float32)
-    return np.array([line, line**2 - np.mean(line**2)]) * votes.ordered
 
 
 def _numbers(classes: Sequence[str]) -> Floats | None:

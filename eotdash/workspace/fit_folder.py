@@ -13,6 +13,7 @@ from eotdash.wording import file_stem
 from eotdash.workspace.disk import stored
 from eotdash.workspace.disk.files import DAMAGE, part_files, reading
 from eotdash.workspace.disk.output import Output
+from eotdash.workspace.disk.stored_votes import votes_to_parts
 
 _FIT_FILES = {
     "labels.csv": b"item,label,status,majority,p_",
@@ -52,7 +53,7 @@ def check_folder(folder: Path, inputs: Collection[Path], questions: Collection[s
 
 def saved_files(fit: Diagnosis) -> dict[str, bytes]:
     """What opens the fit again."""
-    votes = part_files("saved/votes", *stored.votes_to_parts(fit.votes))
+    votes = part_files("saved/votes", *votes_to_parts(fit.votes))
     return votes | part_files("saved/posterior", *fit.posterior.to_parts())
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from eotdash.analysis.coaching.decisions import Decision, corrected_labels
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import Verdict, with_verdicts
@@ -17,7 +19,7 @@ from eotdash.votes import Votes
 from eotdash.workspace.changes import what_changed
 from eotdash.workspace.disk import stored
 from eotdash.workspace.disk.files import part_paths
-from eotdash.workspace.disk.manifest import Question, Request, SavedFit, key_for, keyed, now
+from eotdash.workspace.disk.manifest import QuestionEntry, Request, SavedFit, key_for, keyed, now
 from eotdash.workspace.disk.project_folder import ProjectFolder
 
 Answer = TypeVar("Answer")
@@ -59,7 +61,7 @@ class Project(ProjectFolder):
             entries = dict(zip(before, manifest.questions.values(), strict=True))
             settings = _shared(Settings(), self.settings().to_json())
             for name, votes in change(dict(before)).items():
-                entry = entries.get(name) or Question("", settings, question=name, key=key_for(name))
+                entry = entries.get(name) or QuestionEntry("", settings, question=name, key=key_for(name))
                 if len(votes):
                     questions[entry.key] = self._with_votes(entry, before.get(name), votes)
             if "" not in questions:
@@ -67,11 +69,11 @@ class Project(ProjectFolder):
                 raise InputError(Message(said + ". Delete the project instead.", name=next(iter(before))))
             self._write(replace(manifest, questions=questions))
 
-    def _with_votes(self, entry: Question, old: Votes | None, votes: Votes) -> Question:
+    def _with_votes(self, entry: QuestionEntry, old: Votes | None, votes: Votes) -> QuestionEntry:
         """Earlier fits keep the votes they were made from. Settings that no longer apply are dropped."""
         if votes is old:
             return entry
-        excluded = {votes.former.get(name, name) for name in entry.settings.exclude}
+        excluded = {votes.roster.former.get(name, name) for name in entry.settings.exclude}
         settings = replace(entry.settings, exclude=tuple(excluded & set(votes.sources)))
         if old and votes.classes != old.classes:
             settings = replace(settings, class_balance=None)
@@ -81,7 +83,7 @@ class Project(ProjectFolder):
     def decisions(self) -> list[Decision]:
         """Oldest first, under the names that their sources have now."""
         made = super().decisions()
-        former = self.votes().former if made else {}
+        former = self.votes().roster.former if made else {}
         return [replace(each, source=former.get(each.source, each.source)) for each in made]
 
     def settings(self) -> Settings:
@@ -128,7 +130,9 @@ class Project(ProjectFolder):
         with self.locked() as manifest:
             entry = self.entry()
             same = stored.same_to_a_fit(entry.votes, saved.request.votes)
-            settings = saved.request.settings if same else entry.settings
+            settings = (
+                replace(saved.request.settings, exclude=self.left_out_of(saved)) if same else entry.settings
+            )
             self._write(manifest, replace(entry, shown=saved.number, settings=settings))
 
     def delete_fit(self, saved: SavedFit) -> None:
@@ -157,7 +161,13 @@ class Project(ProjectFolder):
         return votes, (*self.verdicts(), *(Verdict(item, label, False) for item, label in corrected.items()))
 
     def changes_since(self, saved: SavedFit) -> list[str]:
-        return what_changed(saved.request, self.request())
+        settings = replace(saved.request.settings, exclude=self.left_out_of(saved))
+        return what_changed(replace(saved.request, settings=settings), self.request())
+
+    def left_out_of(self, saved: SavedFit) -> tuple[str, ...]:
+        """The sources that a fit was made without, under the names that they have now."""
+        excluded = saved.request.settings.exclude
+        return tuple(self.votes().roster.former.get(name, name) for name in excluded)
 
     def needs_a_fit(self) -> bool:
         saved = self.shown_fit()
@@ -186,8 +196,10 @@ def _as_fitted(project: Project, saved: SavedFit) -> Diagnosis:
 @lru_cache(maxsize=8)
 def _diagnosis(project: Project, saved: SavedFit, name: str, verdicts: tuple[Verdict, ...]) -> Diagnosis:
     votes, fitted = project.votes_named(name), _as_fitted(project, saved)
-    about_items = {field: getattr(votes, field) for field in stored.UNSEEN_BY_A_FIT}
-    return replace(fitted, votes=with_verdicts(replace(fitted.votes, **about_items), verdicts))
+    # The fit may leave sources out, and those that it has may have been renamed since.
+    roster = votes.roster.only(np.isin(votes.roster.ids, fitted.votes.roster.ids))
+    told = replace(fitted.votes, items=votes.items, roster=roster, question=votes.question, known=votes.known)
+    return replace(fitted, votes=with_verdicts(told, verdicts))
 
 
 @lru_cache(maxsize=2048)

@@ -11,7 +11,15 @@ from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.disk.files import move, write_json
-from eotdash.workspace.disk.manifest import DECISIONS, FILE_NAME, MANIFEST, Manifest, Question, key_for, now
+from eotdash.workspace.disk.manifest import (
+    DECISIONS,
+    FILE_NAME,
+    MANIFEST,
+    Manifest,
+    QuestionEntry,
+    key_for,
+    now,
+)
 from eotdash.workspace.disk.stored import save_votes
 from eotdash.workspace.project import Project
 
@@ -54,13 +62,14 @@ class Shelf:
     ) -> Project:
         """Several questions come by name."""
         with self.drafting() as draft:
-            questions: dict[str, Question] = {}
+            questions: dict[str, QuestionEntry] = {}
             form = {"": votes} if isinstance(votes, Votes) else votes
             if len(form) == 1:
-                form = {"": replace(next(iter(form.values())), question="", option=())}
+                (only,) = form.values()
+                form = {"": only.with_question(replace(only.question, name="", option=()))}
             for question, each in form.items():
                 key, saved = key_for(question) if questions else "", save_votes(draft.folder / "votes", each)
-                questions[key] = Question(saved, settings or Settings(), question=question, key=key)
+                questions[key] = QuestionEntry(saved, settings or Settings(), question=question, key=key)
             manifest = Manifest(self.unused_name(name), now(), questions)
             write_json(draft.folder / DECISIONS, {"decisions": []})
             write_json(draft.folder / MANIFEST, manifest.to_json())

@@ -80,7 +80,7 @@ def check_everything(result, votes, folder):
     pd.testing.assert_frame_equal(loaded.sources, result.sources)
     pd.testing.assert_frame_equal(loaded.labels, result.labels)
     again = loaded.predict(votes, repeats="all").labels.set_index("item")
-    own = result.labels.set_index("item")[diagnosis.votes.anchor < 0]
+    own = result.labels.set_index("item")[diagnosis.votes.known.anchors.labels < 0]
     shared = own.index.intersection(again.index)
     pd.testing.assert_frame_equal(again.loc[shared], own.loc[shared], atol=1e-4)
 

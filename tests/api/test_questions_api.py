@@ -91,7 +91,7 @@ def test_a_filled_sheet_goes_back_to_its_questions(run):
     filled = sheet["question"] == "accuracy"
     sheet.loc[filled, "label"] = truth["accuracy"][sheet["item"][filled]].to_numpy()
     results = fitted().with_known(anchor=sheet)
-    assert [len(each.diagnosis.votes.sample) for each in results.values()] == [0, 6, 0, 0, 0]
+    assert [each.diagnosis.votes.known.drawn.sum() for each in results.values()] == [0, 6, 0, 0, 0]
     assert fitted()["fluency"].with_known(anchor=sheet[filled]).summary["label_accuracy"] is None
     sheet.to_csv("sheet.csv", index=False)
     run("fit ratings.csv --all-questions --anchor sheet.csv --out out")

@@ -140,7 +140,7 @@ def test_health_offers_the_ways_on_and_needs_no_refit(divided, save_project, ope
         assert "fall into two camps" in said(app)
     assert "until it is known which camp" in said(open_page("pruning"))
     press(app, "Take `people` as the reference")
-    assert project.votes().reference == tuple(EXPERTS)
+    assert project.votes().roster.reference == tuple(EXPERTS)
     assert "The reference is `s06`" in said(app)
     assert "older fit" not in said(app)
     assert "By group" in [each.value for each in open_page("costs").subheader]

@@ -14,17 +14,19 @@ from eotdash.calibration.layer import PLAIN_BIAS
 from eotdash.cli.main import main
 from eotdash.examples import judges
 from eotdash.settings import Settings
+from eotdash.votes import Origin
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 from tests.simulated import read, voters
 
 VOTES = judges.simulate()
-GOLD = pd.Series(np.array(VOTES.classes)[VOTES.gold], VOTES.items)
-ACCURACY = pd.Series(VOTES.label == VOTES.gold[VOTES.item]).groupby(VOTES.source).mean()
+GOLD = pd.Series(np.array(VOTES.classes)[VOTES.known.gold.labels], VOTES.items.names)
+ACCURACY = pd.Series(VOTES.label == VOTES.known.gold.labels[VOTES.item]).groupby(VOTES.source).mean()
 
 
 @pytest.fixture(scope="module")
 def blind():
-    return eotdash.fit(VOTES.to_frame(), items=VOTES.item_info.assign(item=VOTES.items))
+    return eotdash.fit(VOTES.to_frame(), items=VOTES.items.columns.assign(item=VOTES.items.names))
 
 
 def filled(sheet):
@@ -53,11 +55,16 @@ def test_the_labels_accuracy_is_cross_validated_and_has_wilsons_interval(blind):
 def test_anchors_that_are_no_random_sample_measure_nothing(blind):
     assert blind.with_known(anchor=GOLD[:50]).summary["label_accuracy"] is None
     votes = blind.with_known(anchor=GOLD[:50]).diagnosis.votes
-    assert replace(blind.diagnosis, votes=replace(votes, picked=VOTES.items[:50])).gold_score is None
+    assert (
+        replace(
+            blind.diagnosis, votes=changed(votes, anchor=votes.known.labels, origin=Origin.PICKED)
+        ).gold_score
+        is None
+    )
 
 
 def test_labels_that_are_noise_are_not_scored_as_learned(blind):
-    noise = pd.Series(np.random.default_rng(1).choice(VOTES.classes, 400), VOTES.items)
+    noise = pd.Series(np.random.default_rng(1).choice(VOTES.classes, 400), VOTES.items.names)
     score = blind.with_known(anchor=noise).summary["gold"]
     assert score["cross_validated"]
     assert score["accuracy"] < 0.5 + 3 * 0.025

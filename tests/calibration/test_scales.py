@@ -76,5 +76,5 @@ def test_the_pages_count_in_grades(result, save_project, open_page):
     app = open_page("data")
     app.radio[0].set_value("No order")
     next(button for button in app.button if button.label == "Save").click().run()
-    assert not project.votes().ordered
+    assert not project.votes().question.ordered
     assert "older fit" in said(open_page("health"))

@@ -13,6 +13,7 @@ import eotdash
 from eotdash.cli.fit import _summary
 from eotdash.cli.main import main
 from eotdash.tally.agreement.overall import agreement
+from tests.changing import changed
 from tests.coached import matrix_votes
 from tests.panels import noisy_table, panel, with_repeats
 
@@ -102,7 +103,7 @@ def test_differences_between_the_measures_are_explained():
         r"can't be told from chance.*The class '0' has 9\d% of the votes.*AC1.* is 0\.[89]", rare.summary
     )
     graded = rng.integers(1, 6, size=(200, 1)) + np.array([0, 0, 2])
-    lenient = eotdash.Agreement({"": replace(matrix_votes(graded, 8), ordered=True)})
+    lenient = eotdash.Agreement({"": changed(matrix_votes(graded, 8), ordered=True)})
     assert re.search("ordinal alpha.*near miss.*grade higher.* to 1.00", lenient.summary)
     assert "AC1" not in eotdash.Agreement({"": panel()}).summary
 
@@ -114,7 +115,7 @@ def test_any_small_set_has_every_table_and_sentence(seed):
     sources, classes, items = (1, 2, 3, 5)[seed % 4], (3, 1, 2)[seed % 3], (1, 4, 40, 2, 60)[seed % 5]
     cells = noisy_table([1 - seed % 7 / 7] * sources, items, classes, (0, 0, 0.7)[seed // 4], seed)
     votes = with_repeats(matrix_votes(cells, classes)) if seed % 2 else matrix_votes(cells, classes)
-    found = eotdash.Agreement({"": replace(votes, ordered=seed > 4, reference=("0", "1"), groups={"0": "a"})})
+    found = eotdash.Agreement({"": changed(votes, ordered=seed > 4, reference=("0", "1"), groups={"0": "a"})})
     assert all(
         isinstance(getattr(found, name), pd.DataFrame) for name in TABLES[: None if sources > 2 else 5]
     )
@@ -126,7 +127,7 @@ def test_any_small_set_has_every_table_and_sentence(seed):
 
 def test_a_fit_has_stand_ins_only_with_a_reference(saved_project, tmp_path):
     plain = saved_project.diagnosis(saved_project.fits()[0], meetings=False)
-    judged = replace(plain, votes=replace(plain.votes, reference=plain.votes.sources[:3]))
+    judged = replace(plain, votes=changed(plain.votes, reference=plain.votes.sources[:3]))
     result = eotdash.Result(judged)
     result.save(tmp_path)
     written = pd.read_csv(tmp_path / "stand_ins.csv")

@@ -23,12 +23,14 @@ def test_table_1_holds(found):
 
 def test_the_scores_match_a_plain_count(found):
     votes, table = found.simulation.votes, found.table
-    right = (votes.label == votes.gold[votes.item]).reshape(1000, 12)
+    right = (votes.label == votes.known.gold.labels[votes.item]).reshape(1000, 12)
     kept = [name not in found.fit.ranking.worst_first[:2] for name in votes.sources]
     for method, share in ((MAJORITY, right.mean(axis=1)), (PRUNED, right[:, kept].mean(axis=1))):
         assert table.loc[method, "accuracy"] == pytest.approx((np.sign(share - 0.5).mean() + 1) / 2)
     soft = found.fit.answers.soft[:, 1]
-    assert table.loc[MODEL, "brier"] == pytest.approx(((soft - votes.gold) ** 2).mean(), abs=1e-5)
+    assert table.loc[MODEL, "brier"] == pytest.approx(
+        ((soft - votes.known.gold.labels) ** 2).mean(), abs=1e-5
+    )
 
 
 def test_single_draws_of_y_add_their_spread_to_the_brier_score(found):

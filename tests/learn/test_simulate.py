@@ -13,8 +13,12 @@ from eotdash.transport.response import linear_response
 def test_the_paper_example_is_the_simulator_s_first_seed():
     saved, fresh = paper.load(), simulate(paper_team(), seed=0).votes
     pd.testing.assert_frame_equal(saved.to_frame(), fresh.to_frame())
-    assert (saved.items, saved.sources, saved.classes) == (fresh.items, fresh.sources, fresh.classes)
-    np.testing.assert_array_equal(saved.gold, fresh.gold)
+    assert (saved.items.names, saved.sources, saved.classes) == (
+        fresh.items.names,
+        fresh.sources,
+        fresh.classes,
+    )
+    np.testing.assert_array_equal(saved.known.gold.labels, fresh.known.gold.labels)
 
 
 def test_the_paper_s_team_has_its_costs_and_their_exact_accuracy():
@@ -28,7 +32,7 @@ def test_the_paper_s_team_has_its_costs_and_their_exact_accuracy():
     # The wrong class's share of ν is an exponential cut off at 1.
     rate = (1 - 2 * alpha) / 0.25
     votes = found.votes
-    wrong = np.bincount(votes.source, votes.label != votes.gold[votes.item]) / team.items
+    wrong = np.bincount(votes.source, votes.label != votes.known.gold.labels[votes.item]) / team.items
     np.testing.assert_allclose(wrong, 1 / rate - 1 / np.expm1(rate), atol=4 * 0.5 / np.sqrt(team.items))
 
 
@@ -41,7 +45,7 @@ def test_each_role_votes_as_its_costs_say():
     assert votes.sources == ("good 1", "bad 1", "guessing 1", "copying 1", "copying 2")
     assert np.bincount(votes.source) / team.items == pytest.approx(0.75, abs=0.02)
     counts = np.zeros((5, 4, 4))
-    np.add.at(counts, (votes.source, votes.gold[votes.item], votes.label), 1)
+    np.add.at(counts, (votes.source, votes.known.gold.labels[votes.item], votes.label), 1)
     shares = counts / counts.sum(axis=2, keepdims=True)
     np.testing.assert_allclose(shares, linear_response(found.costs, 0.005), atol=0.04)
     assert shares[0].argmax(axis=1).tolist() == [0, 1, 2, 3]
@@ -55,7 +59,7 @@ def test_soft_labels_make_near_perfect_sources_disagree():
     votes = simulate(Team(good=2, items=1500, soft=True, temperature=0.002, lam=0.01)).votes
     first, second = votes.label.reshape(-1, 2).T
     assert (first == second).mean() == pytest.approx(2 / 3, abs=0.035)
-    assert (first == votes.gold).mean() == pytest.approx(3 / 4, abs=0.035)
+    assert (first == votes.known.gold.labels).mean() == pytest.approx(3 / 4, abs=0.035)
 
 
 @pytest.mark.parametrize(

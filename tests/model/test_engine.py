@@ -1,6 +1,7 @@
 import itertools
 import logging
 from dataclasses import replace
+from operator import attrgetter
 
 import jax
 import numpy as np
@@ -17,6 +18,7 @@ from eotdash.model.inference import laplace
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 
 ACCURACY = np.array([0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.85, 0.75])
 VOTES = even_team(ACCURACY, 600, classes=3, per_item=4).votes
@@ -72,7 +74,7 @@ def test_what_cannot_be_fitted_is_refused_with_the_cause(votes, settings, messag
 def test_a_fit_that_is_too_big_is_refused_before_it_starts(classes, settings, message):
     votes = even_team([0.8] * 1200, 2000, per_item=5).votes
     with pytest.raises(InputError, match=message):
-        engine.fit(replace(votes, classes=tuple(map(str, range(classes)))), settings)
+        engine.fit(changed(votes, classes=tuple(map(str, range(classes)))), settings)
 
 
 def consensus(fit):
@@ -95,7 +97,7 @@ def test_rows_of_costs_and_shares_sum_to_one(fit):
 
 
 def test_a_seed_repeats_a_fit_and_gold_never_reaches_the_labels(fit):
-    again = fit_votes(replace(VOTES, gold=np.roll(VOTES.gold, 1)), Settings())
+    again = fit_votes(changed(VOTES, gold=np.roll(VOTES.known.gold.labels, 1)), Settings())
     np.testing.assert_array_equal(again.answers.soft, fit.answers.soft)
     other = fit_votes(VOTES, Settings(seed=1))
     assert 0 < np.abs(other.answers.soft - fit.answers.soft).mean() < 0.01
@@ -106,10 +108,13 @@ def test_reordering_and_renaming_changes_nothing(fit, seed):
     rng = np.random.default_rng(seed)
     frame = "x" + VOTES.to_frame().sample(frac=1, random_state=seed)
     shuffled = Votes.from_frame(frame, classes=["x" + name for name in rng.permutation(VOTES.classes)])
-    found, plain = fit_votes(shuffled, Settings()), replace(fit, votes=replace(VOTES, gold=VOTES.anchor))
+    found, plain = (
+        fit_votes(shuffled, Settings()),
+        replace(fit, votes=changed(VOTES, gold=VOTES.known.anchors.labels)),
+    )
     item, source, label = (
-        pd.Index(getattr(shuffled, kind)).get_indexer(["x" + name for name in getattr(VOTES, kind)])
-        for kind in ("items", "sources", "classes")
+        pd.Index(attrgetter(kind)(shuffled)).get_indexer(["x" + name for name in attrgetter(kind)(VOTES)])
+        for kind in ("items.names", "sources", "classes")
     )
     np.testing.assert_array_equal(
         found.posterior.cost[np.ix_(range(3), source, label, label)], fit.posterior.cost
@@ -129,9 +134,9 @@ def test_judging_by_the_others_is_labelling_without_the_source(fit):
 
 def test_changing_t_or_the_balance_compiles_no_model_and_a_given_balance_is_met(fit, caplog):
     with jax.log_compiles(), caplog.at_level(logging.WARNING):
-        changed = fit_votes(VOTES, Settings(temperature=0.01, class_balance=(0.2, 0.3, 0.5)))
+        other = fit_votes(VOTES, Settings(temperature=0.01, class_balance=(0.2, 0.3, 0.5)))
     assert "log_posterior" not in caplog.text
-    np.testing.assert_allclose(changed.layer.consensus.balance, (0.2, 0.3, 0.5), atol=1e-4)
+    np.testing.assert_allclose(other.layer.consensus.balance, (0.2, 0.3, 0.5), atol=1e-4)
 
 
 def test_a_high_t_is_a_ceiling_and_the_fit_says_so():
@@ -142,13 +147,15 @@ def test_a_high_t_is_a_ceiling_and_the_fit_says_so():
 
 @pytest.mark.parametrize("settings", [Settings(psi=0.29), Settings(lam=0.02), Settings(lam=100.0)])
 def test_psi_and_lam_change_the_fit_and_leave_it_sound(fit, settings):
-    changed = fit_votes(VOTES, settings)
-    assert np.abs(consensus(changed) - consensus(fit)).max() > 0.03
-    assert changed.gold_score.model > fit.gold_score.model - 0.03
+    other = fit_votes(VOTES, settings)
+    assert np.abs(consensus(other) - consensus(fit)).max() > 0.03
+    assert other.gold_score.model > fit.gold_score.model - 0.03
 
 
 def test_the_paper_preset_has_an_abstain_column_ranks_by_eq_3_and_is_not_calibrated():
-    fit = fit_votes(replace(VOTES, gold=VOTES.anchor), Settings(preset="paper", temperature=0.02))
+    fit = fit_votes(
+        changed(VOTES, gold=VOTES.known.anchors.labels), Settings(preset="paper", temperature=0.02)
+    )
     assert fit.posterior.cost.shape == (3, 8, 3, 4)
     assert fit.sources.sort_values("rank")["health_paper"].is_monotonic_decreasing
     np.testing.assert_allclose(fit.answers.soft, consensus(fit), atol=3e-3)

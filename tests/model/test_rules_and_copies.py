@@ -80,10 +80,10 @@ def test_copies_neither_outvote_nor_outrank_independent_sources():
     frame = team.to_frame()
     copies = [frame[frame["source"] == "source 3"].assign(source=f"copy {n}") for n in range(3)]
     votes = Votes.from_frame(
-        pd.concat([frame, *copies]), team.items, [*team.sources, "copy 0", "copy 1", "copy 2"]
+        pd.concat([frame, *copies]), team.items.names, [*team.sources, "copy 0", "copy 1", "copy 2"]
     )
     fit = fit_votes(votes, Settings())
     health = fit.sources["health"]
     assert health[:3].min() > health[3:].max()
     # Three sources at 0.8 reach 0.896, with a standard error of 0.018 on 300 items.
-    assert (fit.answers.soft.argmax(axis=1) == team.gold).mean() > 0.896 - 3 * 0.018
+    assert (fit.answers.soft.argmax(axis=1) == team.known.gold.labels).mean() > 0.896 - 3 * 0.018

@@ -49,7 +49,9 @@ def gold_of():
     def gold_of(reading):
         votes = getattr(reading, "votes", reading)
         return {
-            item: votes.classes[code] for item, code in zip(votes.items, votes.gold, strict=True) if code >= 0
+            item: votes.classes[code]
+            for item, code in zip(votes.items.names, votes.known.gold.labels, strict=True)
+            if code >= 0
         }
 
     return gold_of

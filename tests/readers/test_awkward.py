@@ -44,7 +44,7 @@ def test_one_class_is_said_and_the_other_can_be_declared(gap, read):
     assert "Only one class has votes" in str(reading.doubts[0])
 
     votes = read(text, classes=["0", "1"], default_class="0").votes
-    assert (votes.classes, votes.default_class) == (("0", "1"), "0")
+    assert (votes.classes, votes.question.default_class) == (("0", "1"), "0")
     assert (len(votes), len(votes.items)) == (matrix.sum(), 200)
     assert (votes.label == 1).all()
     assert read(text, default_class="0").votes.classes == ("1", "0")
@@ -81,7 +81,9 @@ def test_repeat_ratings_all_count_and_anchors_stay_apart_from_gold(read):
     reading = read((DATASETS / "anesthesia/labels.csv").read_bytes(), gold=known + "6,2\n", anchor=known)
     assert np.bincount(reading.votes.source).tolist() == [135, 45, 45, 45, 45]
     assert any(str(note).startswith("90 repeat votes") for note in reading.notes)
-    assert np.flatnonzero(reading.votes.gold != reading.votes.anchor).tolist() == [5]
+    assert np.flatnonzero(reading.votes.known.gold.labels != reading.votes.known.anchors.labels).tolist() == [
+        5
+    ]
 
 
 @pytest.mark.parametrize("shape", [wide, long])
@@ -100,7 +102,7 @@ def test_any_spelling_of_two_classes_gives_the_same_votes(names, shape, read):
 def test_ids_keep_their_zeros_and_points(read):
     """crowd-kit#8"""
     votes = read("item,source,label\n007,01,a\n7,1,b\n1.0,NA,a\n1.10,1,a\n1,1,b\n").votes
-    assert votes.items == ("007", "7", "1.0", "1.10", "1")
+    assert votes.items.names == ("007", "7", "1.0", "1.10", "1")
     assert votes.sources == ("01", "1", "NA")
 
 
@@ -162,7 +164,7 @@ def test_public_sets_read_as_they_are(folder, gold_of):
     if "gold" in plain:
         assert gold_of(reading).items() <= dict(plain["gold"].to_numpy().tolist()).items()
     if "items" in plain:
-        assert list(reading.votes.items) == plain["items"]["item"].tolist()
+        assert list(reading.votes.items.names) == plain["items"]["item"].tolist()
         assert len(gold_of(reading)) == len(plain.get("gold", ()))
 
 

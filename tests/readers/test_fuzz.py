@@ -72,7 +72,7 @@ def check(read):
         votes = read().votes
         assert len(votes)
         for codes, names in (
-            (votes.item, votes.items),
+            (votes.item, votes.items.names),
             (votes.source, votes.sources),
             (votes.label, votes.classes),
         ):
@@ -80,9 +80,9 @@ def check(read):
             assert all(isinstance(name, str) and name for name in names)
             assert codes.dtype == np.int32
             assert 0 <= codes.min() <= codes.max() < len(names)
-        assert len(votes.gold) == len(votes.item_info) == len(votes.items)
-        assert votes.item_info.columns.is_unique
-        assert votes.item_info.map(lambda cell: isinstance(cell, str)).all(axis=None)
+        assert len(votes.known.gold.labels) == len(votes.items.columns) == len(votes.items)
+        assert votes.items.columns.columns.is_unique
+        assert votes.items.columns.map(lambda cell: isinstance(cell, str)).all(axis=None)
         assert len(add_batch(votes, votes, "again", repeats="all")) == 2 * len(votes)
 
 

@@ -33,7 +33,10 @@ def test_declared_classes_and_items_keep_their_gold(read, gold_of):
 def test_a_check_sheet_gives_its_label_whatever_else_it_shows(read):
     sheet = "item,question,expected,response,label,sample\nx,Why?,b,b,a,random\ny,How?,a,a,,random\n"
     for reading in (read(VOTES, anchor=sheet), read(files={"votes.csv": VOTES, "sheet.csv": sheet})):
-        assert (reading.votes.anchor.tolist(), reading.votes.sources) == ([0, -1, -1], ("ann", "bob"))
+        assert (reading.votes.known.anchors.labels.tolist(), reading.votes.sources) == (
+            [0, -1, -1],
+            ("ann", "bob"),
+        )
 
 
 def test_gold_may_name_its_items_by_their_text(read, gold_of):
@@ -43,5 +46,5 @@ def test_gold_may_name_its_items_by_their_text(read, gold_of):
 
 def test_anchors_bring_their_classes_and_items(read):
     votes = read(VOTES, anchor=GOLD).votes
-    assert (votes.classes, votes.items) == (("a", "b", "c"), ("x", "y", "z", "new"))
-    assert votes.anchor.tolist() == [0, 2, -1, 1]
+    assert (votes.classes, votes.items.names) == (("a", "b", "c"), ("x", "y", "z", "new"))
+    assert votes.known.anchors.labels.tolist() == [0, 2, -1, 1]

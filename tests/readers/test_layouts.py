@@ -26,7 +26,7 @@ def test_columns_about_the_items_are_not_sources(gold_of):
     assert any(str(note).startswith("Took 'language', 'source',") for note in reading.notes)
     assert votes.sources == ("gpt", "lf_short", "Ann")
     assert list(gold_of(votes).values()) == frame["label"].astype(str).tolist()
-    assert set(votes.item_info) == {"language", "source", "words", "majority", "text"}
+    assert set(votes.items.columns) == {"language", "source", "words", "majority", "text"}
 
 
 def test_one_sided_rules_with_no_value_in_common_are_all_sources(read):
@@ -55,7 +55,7 @@ def test_every_role_can_be_set(read, triples, gold_of):
     votes = read(text, item="a", source="b", label="c", **columns).votes
     assert triples(votes) == [("x", "ann", "1"), ("x", "bob", "2")]
     assert (gold_of(votes), votes.batches) == ({"x": "2"}, ("r1", "r2"))
-    assert votes.item_info.to_dict("list") == {"text": ["Hi"]}
+    assert votes.items.columns.to_dict("list") == {"text": ["Hi"]}
     assert votes.time[1] == np.datetime64("2024-01-06")
     assert triples(read(text, item="", sources=["c", "d"]))[:2] == [("0", "c", "1"), ("0", "d", "2")]
     with pytest.raises(InputError, match="no column called 'z'"):
@@ -105,7 +105,7 @@ def test_declared_classes_keep_their_order_and_name_numbers(read):
         np.array([[0, 1, -1], [1, 1, 1]]), ReadOptions(classes=["spam", "ham"]), gold=[1, 0]
     ).votes
     assert votes.to_frame()["label"].tolist() == ["spam", "ham", "ham", "ham", "ham"]
-    assert (votes.classes, votes.gold.tolist()) == (("spam", "ham"), [1, 0])
+    assert (votes.classes, votes.known.gold.labels.tolist()) == (("spam", "ham"), [1, 0])
     with pytest.raises(InputError, match="'b', not one of the classes"):
         read(LONG, classes=["a", "c"])
     scale = pd.CategoricalDtype(["low", "mid", "high"], ordered=True)
@@ -115,18 +115,18 @@ def test_declared_classes_keep_their_order_and_name_numbers(read):
 
 def test_items_stay_in_the_order_of_the_input_even_with_no_vote():
     frame = pd.DataFrame({"ann": [1, None, 0, None], "bob": [1, None, 1, None]}, index=[30, 10, 20, 5])
-    assert read_table(frame).votes.items == ("30", "10", "20", "5")
-    assert read_table(frame.to_numpy()).votes.items == ("0", "1", "2", "3")
-    assert read_table(pd.concat([frame, frame])).votes.items == tuple("01234567")
+    assert read_table(frame).votes.items.names == ("30", "10", "20", "5")
+    assert read_table(frame.to_numpy()).votes.items.names == ("0", "1", "2", "3")
+    assert read_table(pd.concat([frame, frame])).votes.items.names == tuple("01234567")
     long = pd.DataFrame({"task": list("zzya"), "worker": list("pqpp"), "label": [True, False, None, True]})
     votes = read_table(long.set_axis([7, 3, 9, 1])).votes
-    assert (votes.items, votes.classes) == (("z", "y", "a"), ("False", "True"))
-    assert read_table(long.set_index(["task", "worker"])).votes.items == votes.items
+    assert (votes.items.names, votes.classes) == (("z", "y", "a"), ("False", "True"))
+    assert read_table(long.set_index(["task", "worker"])).votes.items.names == votes.items.names
 
 
 def test_a_matrix_is_never_taken_for_anything_else():
     votes = read_table(np.array([[5, 0, -1], [6, 0, -1], [7, 1, -1]])).votes
-    assert (votes.items, votes.sources, len(votes)) == (("0", "1", "2"), ("0", "1", "2"), 6)
+    assert (votes.items.names, votes.sources, len(votes)) == (("0", "1", "2"), ("0", "1", "2"), 6)
     assert read_table([[5, 0, -1], [6, 0, -1], [7, 1, -1]]).votes.sources == votes.sources
 
 
@@ -147,10 +147,10 @@ def test_a_series_of_gold_with_no_ids_of_its_own_follows_the_items_order(gold_of
 def test_a_list_of_items_sets_their_order_and_may_add_some(read, gold_of):
     reading = read(LONG, items="item,Message,lang\nw,Hi,en\ny,Ho,de\n", gold="item,label\nx,A\nz,c\ny,-1\n")
     votes = reading.votes
-    assert (votes.items, votes.classes) == (("w", "y", "x"), ("a", "b"))
+    assert (votes.items.names, votes.classes) == (("w", "y", "x"), ("a", "b"))
     assert votes.to_frame()["item"].tolist() == ["x", "x", "y", "y"]
     assert gold_of(votes) == {"x": "a"}
-    assert votes.item_info.to_dict("list") == {"text": ["Hi", "Ho", ""], "lang": ["en", "de", ""]}
+    assert votes.items.columns.to_dict("list") == {"text": ["Hi", "Ho", ""], "lang": ["en", "de", ""]}
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_confidences_and_reasons_are_not_sources():
         for column, values in [("_confidence", [1, 0.9, 0.9]), ("", list("aba")), (" reason", list("xyz"))]
     }
     votes = read_table(pd.DataFrame(models)).votes
-    assert (votes.items, votes.sources) == (("0", "1", "2"), ("small", "large"))
+    assert (votes.items.names, votes.sources) == (("0", "1", "2"), ("small", "large"))
 
 
 def test_probabilities_are_not_classes():
@@ -214,7 +214,7 @@ def test_a_list_of_labels_has_a_vote_of_each_source(read):
 
 def test_an_item_may_come_again_in_each_round(read):
     votes = read("Ticket,round,ann,bob\nx,1,a,b\ny,1,b,b\nx,2,a,b\ny,2,a,a\n").votes
-    assert (votes.items, votes.batches, len(votes)) == (("x", "y"), ("1", "2"), 8)
+    assert (votes.items.names, votes.batches, len(votes)) == (("x", "y"), ("1", "2"), 8)
 
 
 def test_a_column_that_only_marks_test_tasks_is_not_gold(read, gold_of):

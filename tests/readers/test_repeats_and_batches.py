@@ -62,15 +62,15 @@ def test_a_batch_keeps_what_the_project_has(read, gold_of):
     old = read(FIRST, gold="item,label\nx,a\n", items="item,text\nx,Hi\ny,Ho\n", default_class="b").votes
     new = read("item,source,label,gold,lang\nz,cy,c,c,en\ny,Ann,B,,de\n").votes
     votes = add_batch(old, new, "1")
-    assert (votes.items, votes.sources, votes.classes) == (
+    assert (votes.items.names, votes.sources, votes.classes) == (
         ("x", "y", "z"),
         ("ann", "bob", "cy"),
         ("a", "b", "c"),
     )
     assert votes.to_frame().to_numpy().tolist()[3:] == [["z", "cy", "c"], ["y", "ann", "b"]]
     assert (votes.batches, votes.batch.tolist()) == (("1", "1 (2)"), [0, 0, 0, 1, 1])
-    assert (gold_of(votes), votes.default_class) == ({"x": "a", "z": "c"}, "b")
-    assert votes.item_info.to_dict("list") == {"text": ["Hi", "Ho", ""], "lang": ["", "de", "en"]}
+    assert (gold_of(votes), votes.question.default_class) == ({"x": "a", "z": "c"}, "b")
+    assert votes.items.columns.to_dict("list") == {"text": ["Hi", "Ho", ""], "lang": ["", "de", "en"]}
 
 
 def test_a_batch_that_adds_nothing_or_has_other_classes_is_refused(read):
@@ -79,4 +79,4 @@ def test_a_batch_that_adds_nothing_or_has_other_classes_is_refused(read):
         add_batch(votes, votes, "again")
     with pytest.raises(InputError, match="same names"):
         add_batch(votes, read("item,source,label\nx,cy,0\ny,cy,1\n").votes, "coded")
-    assert add_batch(votes, votes, "test", new_items=True).items == ("x", "y", "round 2/x", "round 2/y")
+    assert add_batch(votes, votes, "test", new_items=True).items.names == ("x", "y", "round 2/x", "round 2/y")

@@ -24,19 +24,19 @@ GROUPS = {"s00": "Acme", "s01": "Acme", "s02": "LLMs", "s03": "LLMs"}
 )
 def test_a_file_of_groups_as_people_save_it(text):
     votes = read(FRAME, groups=open_side_file(("groups.csv", text.encode())), reference="acme")
-    assert (votes.groups, votes.reference) == (GROUPS, ("s00", "s01"))
-    assert votes.kinds == {"s02": "model", "s03": "model"}
+    assert (votes.roster.groups, votes.roster.reference) == (GROUPS, ("s00", "s01"))
+    assert votes.roster.kinds == {"s02": "model", "s03": "model"}
 
 
 def test_groups_come_from_a_column_or_a_file_among_the_votes():
     long = FRAME.rename_axis("item").reset_index().melt("item", var_name="annotator", value_name="label")
-    assert read_table(long.assign(vendor=long["annotator"].map(GROUPS))).votes.groups == GROUPS
+    assert read_table(long.assign(vendor=long["annotator"].map(GROUPS))).votes.roster.groups == GROUPS
     named = long.assign(office=long["annotator"].map(GROUPS))
-    assert read_table(named, ReadOptions(group_column="office")).votes.groups == GROUPS
+    assert read_table(named, ReadOptions(group_column="office")).votes.roster.groups == GROUPS
     listed = pd.Series(GROUPS, name="group").rename_axis("source").to_csv().encode()
     for name in ("groups.csv", "who.csv"):
         assert (
-            read_files([("votes.csv", long.to_csv(index=False).encode()), (name, listed)]).votes.groups
+            read_files([("votes.csv", long.to_csv(index=False).encode()), (name, listed)]).votes.roster.groups
             == GROUPS
         )
 
@@ -45,7 +45,11 @@ def test_a_renamed_source_is_found_again_in_the_next_batch():
     votes = read(
         FRAME, groups=pd.DataFrame({"source": ["s00"], "name": ["Lead"], "kind": ["person"]}), reference="s00"
     )
-    assert (votes.sources[0], votes.reference, votes.kinds) == ("Lead", ("Lead",), {"Lead": "person"})
+    assert (votes.sources[0], votes.roster.reference, votes.roster.kinds) == (
+        "Lead",
+        ("Lead",),
+        {"Lead": "person"},
+    )
     assert add_batch(votes, read(FRAME), "more", new_items=True).sources == votes.sources
 
 
@@ -77,5 +81,5 @@ def test_a_question_that_the_reference_did_not_answer_stays(told):
     long = frame.melt("item", var_name="source", value_name="label")
     form = pd.concat([long.assign(question="tone"), long[long["source"] != "s00"].assign(question="topic")])
     found = read_questions(*as_tables(form, ReadOptions(**told)))
-    assert [len(each.votes.reference) for each in found.values()] == [1, 0]
+    assert [len(each.votes.roster.reference) for each in found.values()] == [1, 0]
     assert found["topic"].votes.sources == ("s01", "s02")

@@ -35,7 +35,7 @@ def test_convert_prints_the_expected_votes(name, samples, expected, capsys):
 @pytest.mark.parametrize("name", MAPPING)
 def test_items_gold_and_text_come_along(name, samples, read, gold_of):
     votes = read_sample(read, samples, name).votes
-    items = [MAPPING[name]["items"].get(item, item) for item in votes.items]
+    items = [MAPPING[name]["items"].get(item, item) for item in votes.items.names]
     assert len(items) == MAPPING[name]["n_items"]
     assert len(votes.sources) == 4
     assert len(votes.classes) == 3
@@ -43,7 +43,7 @@ def test_items_gold_and_text_come_along(name, samples, read, gold_of):
     assert gold == (GOLD if MAPPING[name]["has_gold"] else {})
     if name not in WITHOUT_TEXT:
         texts = pd.read_csv(samples / "items.csv", index_col="item")["text"]
-        assert votes.item_info["text"].str.replace("\r\n", "\n").tolist() == texts[items].tolist()
+        assert votes.items.columns["text"].str.replace("\r\n", "\n").tolist() == texts[items].tolist()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_times_are_in_utc(name, first, samples, read):
 
 
 def test_a_link_back_to_the_task_comes_along(samples, read):
-    info = read_sample(read, samples, "toloka_assignments.tsv").votes.item_info
+    info = read_sample(read, samples, "toloka_assignments.tsv").votes.items.columns
     assert info["link"].str.startswith("https://toloka.example/task/").all()
 
 

@@ -43,7 +43,7 @@ def test_a_saved_fit_rounds_later_gold_and_a_few_new_scores(tmp_path):
     eotdash.fit(LONG).save(tmp_path)
     result = eotdash.load(tmp_path)
     votes = result.with_known(gold=TRUTH).diagnosis.votes
-    assert np.abs(votes.grades[votes.gold] - TRUTH).max() <= 5
+    assert np.abs(votes.question.grades[votes.known.gold.labels] - TRUTH).max() <= 5
     assert result.predict(LONG[LONG["item"] < 2]).soft_labels == pytest.approx(
         result.soft_labels[:2], abs=1e-5
     )

@@ -35,7 +35,7 @@ def test_label_studio_controls(values, classes, read):
         [task(*(annotation(n + 1, q=value, why={"text": ["Hm"]}) for n, value in enumerate(values)))]
     ).votes
     assert votes.classes == classes
-    assert votes.item_info["image"].tolist() == ["/data/upload/1.png"]
+    assert votes.items.columns["image"].tolist() == ["/data/upload/1.png"]
 
 
 def test_label_studio_names_both_questions_and_refuses_boxes(read):
@@ -130,7 +130,7 @@ def test_argilla_1_keeps_its_metadata_in_a_string(read, gold_of):
     answers = [{"user_id": user, "value": pet, "status": "submitted"} for _, user, pet in TWO_VOTES]
     record = {"text": "Hi", "pet": answers, "pet-suggestion": "dog", "external_id": "7"}
     votes = read([record | {"metadata": json.dumps({"gold": "cat", "shop": "north"})}]).votes
-    assert (gold_of(votes), list(votes.item_info)) == ({"7": "cat"}, ["text", "shop"])
+    assert (gold_of(votes), list(votes.items.columns)) == ({"7": "cat"}, ["text", "shop"])
 
 
 def test_argilla_1_text_classification_has_a_dataset_for_each_source(read, triples):
@@ -147,7 +147,7 @@ def test_argilla_1_text_classification_has_a_dataset_for_each_source(read, tripl
     }
     reading = read(files=files)
     assert (triples(reading), reading.left_out) == (TWO_VOTES, {"discarded": 2, "draft": 2})
-    assert (reading.votes.items, list(reading.votes.item_info)) == (("7", "8", "9", "10"), ["text"])
+    assert (reading.votes.items.names, list(reading.votes.items.columns)) == (("7", "8", "9", "10"), ["text"])
 
 
 def test_argilla_2_by_column_and_by_id_and_what_its_nested_export_hides(read, triples, samples):
@@ -225,11 +225,11 @@ def test_toloka_with_no_id_takes_the_input_as_the_item(read, triples):
 def test_wrench_splits_keep_their_items_apart(read, samples):
     train, names = ((samples / "wrench" / name).read_bytes() for name in ("train.json", "label.json"))
     votes = read(files={"train.json": train, "test.json": train, "label.json": names}).votes
-    assert votes.items[10:14] == ("train/10", "train/11", "test/0", "test/1")
+    assert votes.items.names[10:14] == ("train/10", "train/11", "test/0", "test/1")
     assert (len(votes), votes.classes) == (68, ("billing", "bug", "shipping"))
 
 
 def test_label_studio_text_that_was_touched_up_is_not_a_question(read, samples):
     text = (samples / "label_studio.csv").read_text("utf-8").replace("charged twice", "charged\xa0twice", 1)
     votes = read(text).votes
-    assert (len(votes), list(votes.item_info)) == (34, ["text"])
+    assert (len(votes), list(votes.items.columns)) == (34, ["text"])

@@ -17,6 +17,7 @@ from eotdash.message import PROSE
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import Reports, report_name
 from eotdash.workspace.archive import export_project
+from tests.changing import changed
 from tests.coached import team_fit
 
 MARKUP = '<img src="http://example.org/x.png"><script>alert(1)</script>'
@@ -56,8 +57,8 @@ def test_names_and_texts_stay_text_and_nothing_is_fetched():
     sources = ("../../up", "A b", "a/B", "", *(MARKUP + name for name in fit.votes.sources[4:]))
     classes = tuple(MARKUP + name for name in fit.votes.classes)
     images = ["data:image/png;base64,AAAA", "http://example.org/a.png", "/home/someone/a.png"] * 400
-    info = fit.votes.item_info.assign(text=MARKUP, image=images, link="javascript:alert(1)")
-    votes = replace(fit.votes, sources=sources, classes=classes, item_info=info, batches=(MARKUP, "2"))
+    info = fit.votes.items.columns.assign(text=MARKUP, image=images, link="javascript:alert(1)")
+    votes = changed(fit.votes, sources=sources, classes=classes, item_info=info, batches=(MARKUP, "2"))
     odd = Diagnosis.of(votes, replace(fit.posterior, sources=sources, classes=classes))
     decision = Decision(sources[6], a_decision("").item, *classes[:2], "wrong", MARKUP)
 
@@ -123,7 +124,7 @@ def test_the_command_names_the_cause(
 
 def test_a_file_named_after_a_colleague_stays_out_of_a_personal_report():
     fit, batch = team_fit(), "Ana and 7 more"
-    votes = replace(fit.votes, batches=("1", batch), items=tuple(f"{batch}/{n}" for n in range(1200)))
+    votes = changed(fit.votes, batches=("1", batch), items=tuple(f"{batch}/{n}" for n in range(1200)))
     html = annotator_report(Diagnosis.of(votes, fit.posterior).review, "annotator 07", batch=batch)
     assert "batch 2/" in html
     assert "Ana" not in html

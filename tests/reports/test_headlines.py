@@ -1,7 +1,5 @@
 """The sentences that lead a page, against the tables beside them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +8,7 @@ from eotdash.examples import rules
 from eotdash.reports import headlines
 from eotdash.settings import Settings
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 from tests.simulated import read, voters
 
 
@@ -37,7 +36,7 @@ def test_the_saving_is_the_weaker_sources_share_of_the_votes(crowd):
 def test_rules_get_no_winner_until_labels_are_known():
     votes = rules.load()
     known = fit_votes(votes, Settings())
-    blind = fit_votes(replace(votes, gold=votes.anchor), Settings())
+    blind = fit_votes(changed(votes, gold=votes.known.anchors.labels), Settings())
     assert "can't rank them" in str(headlines.ranking_headline(blind, "health")[0])
     assert "can't say which rules" in str(headlines.rules(blind)[0])
     assert "without 'under 110 characters' and 'says great'" in str(headlines.rules(known)[1])

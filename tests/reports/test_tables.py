@@ -41,4 +41,4 @@ def test_no_text_breaks_out_of_its_cell(text):
 def test_our_csv_reads_back_unchanged(ids):
     frame = pd.DataFrame({"item": ids, "source": "-ann", "label": "=yes"})
     votes = read_files([("votes.csv", csv_bytes(frame))], ReadOptions(header_row=1, separator=",")).votes
-    assert (votes.items, votes.sources, votes.classes) == (tuple(ids), ("-ann",), ("=yes",))
+    assert (votes.items.names, votes.sources, votes.classes) == (tuple(ids), ("-ann",), ("=yes",))

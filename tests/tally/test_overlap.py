@@ -29,7 +29,7 @@ def design(groups, accuracy=0.9, items=100):
 )
 def test_who_can_be_assessed(groups, accuracy, items, assessable):
     votes = design(groups, accuracy, items)
-    assert "".join("01"[int(each)] for each in overlap(votes, votes.known).assessable) == assessable
+    assert "".join("01"[int(each)] for each in overlap(votes, votes.known.labels).assessable) == assessable
 
 
 @pytest.mark.parametrize(("known", "settled"), [(1, False), (10, True)])

@@ -6,7 +6,7 @@ from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
-from eotdash.tally.majority import majority_shares, vote_counts
+from eotdash.tally.majority import vote_counts
 from eotdash.tally.sources.habits import habits
 from tests.simulated import raters, read, voters
 
@@ -29,28 +29,30 @@ GRADES, _ = raters(FAIR)
 def test_words_and_numbers_are_put_in_order(words):
     named = GRADES.clip(2, 6).map(lambda grade: words[grade - 2])
     votes = read(named)
-    assert (votes.ordered, votes.classes) == (True, tuple(dict.fromkeys(words)))
+    assert (votes.question.ordered, votes.classes) == (True, tuple(dict.fromkeys(words)))
     assert votes.to_frame()["label"].tolist() == named.stack().tolist()
-    assert not read(named, ordered=False).ordered
+    assert not read(named, ordered=False).question.ordered
 
 
 @pytest.mark.parametrize("names", [range(5), ["negative", "neutral", "positive"]])
 def test_names_alone_make_no_scale(names):
     frame, _ = voters(np.random.default_rng(1), [0.6] * 5, 400, len(names))
-    assert not read(frame.map(dict(zip("xqkwz", names, strict=False)).get)).ordered
+    assert not read(frame.map(dict(zip("xqkwz", names, strict=False)).get)).question.ordered
 
 
 def test_two_kinds_that_never_mix_are_no_scale():
     rng = np.random.default_rng(0)
     truth = rng.integers(4, size=(400, 1))
-    assert not read(pd.DataFrame(truth ^ (rng.random((400, 5)) < 0.25), columns=list("abcde"))).ordered
+    assert not read(
+        pd.DataFrame(truth ^ (rng.random((400, 5)) < 0.25), columns=list("abcde"))
+    ).question.ordered
 
 
 def test_declared_classes_keep_their_order():
     named = GRADES.clip(3, 5).map({3: "low", 4: "medium", 5: "high"}.get)
     guessed, told = (read(named, classes=["high", "low", "medium"], ordered=each) for each in (None, True))
     assert guessed.classes == told.classes == ("high", "low", "medium")
-    assert (guessed.ordered, told.ordered) == (False, True)
+    assert (guessed.question.ordered, told.question.ordered) == (False, True)
 
 
 def test_a_later_batch_puts_a_new_grade_in_its_place():
@@ -69,9 +71,11 @@ def test_scores_are_rounded_to_grades_and_their_gold_too(top, digits, long):
     frame = frame.melt("item", var_name="rater", value_name="score") if long else frame
     gold = pd.DataFrame({"item": range(200), "label": (truth * top).round(digits)})
     votes = read_table(frame, gold=gold).votes
-    assert (votes.ordered, len(votes.classes), len(votes)) == (True, 11, 800)
-    assert np.abs(votes.grades[votes.label] - scores[votes.item, votes.source]).max() <= top / 20 + 1e-9
-    assert np.abs(votes.grades[votes.gold] - gold["label"]).max() <= top / 20 + 1e-9
+    assert (votes.question.ordered, len(votes.classes), len(votes)) == (True, 11, 800)
+    assert (
+        np.abs(votes.question.grades[votes.label] - scores[votes.item, votes.source]).max() <= top / 20 + 1e-9
+    )
+    assert np.abs(votes.question.grades[votes.known.gold.labels] - gold["label"]).max() <= top / 20 + 1e-9
     assert len(read_table(frame, ReadOptions(grades=5)).votes.classes) == 5
     if top == 1:
         with pytest.raises(InputError, match="measurements"):
@@ -89,7 +93,7 @@ def test_many_codes_are_not_rounded():
 @pytest.mark.parametrize("columns", [list("abc"), list("abcd")])
 def test_the_baseline_is_the_median(columns):
     votes = read(GRADES[columns])
-    assert majority_shares(vote_counts(votes), votes) @ votes.grades == pytest.approx(
+    assert votes.question.majority(vote_counts(votes)) @ votes.question.grades == pytest.approx(
         GRADES[columns].median(axis=1)
     )
 
@@ -105,4 +109,4 @@ def test_leniency_is_not_fooled_by_who_got_the_better_items():
 
 def test_a_grade_is_worth_the_number_in_its_name():
     named = GRADES.clip(3, 5).replace({3: "0 - none", 4: "1 - some", 5: "2 - much"})
-    assert read(named).grades.tolist() == [0, 1, 2]
+    assert read(named).question.grades.tolist() == [0, 1, 2]

@@ -72,7 +72,7 @@ def test_a_folder_of_format_1_opens_whole(old):
     assert result.costs["cost"].tolist() == pytest.approx(pd.read_csv(old / "costs.csv")["cost"].tolist())
     assert result.summary["gold"].items() >= json.loads((old / "fit.json").read_text())["gold"].items()
     assert result.sources.sort_values("health")["source"].iloc[0] == "source 5"
-    assert result.diagnosis.votes.item_info["text"][1] == "Simulated text nº 1"
+    assert result.diagnosis.votes.items.columns["text"][1] == "Simulated text nº 1"
     new = pd.DataFrame({"item": "new", "source": ["Source 1", "source 2 "], "label": "eggs"})
     prediction = result.predict(new)
     assert (prediction.labels["label"][0], prediction.warnings) == ("eggs", ())

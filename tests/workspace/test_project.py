@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,11 @@ from eotdash.errors import InputError
 from eotdash.readers.roster import renamed
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes.votes import PER_VOTE
 from eotdash.workspace.changes import what_changed
 from eotdash.workspace.disk import files
 from eotdash.workspace.project import Project
+from tests.changing import changed
 
 
 def decision(item, note=""):
@@ -33,11 +34,14 @@ def test_a_version_1_project_opens_whole(saved_project):
     assert saved_project.name == "Simulated team, format 1"
     assert (len(votes), len(votes.items), len(votes.sources)) == (295, 60, 5)
     assert (votes.classes, votes.batches) == (("spam", "NA", "eggs"), ("first", "second"))
-    assert (votes.items[7], votes.default_class) == ("007", "eggs")
+    assert (votes.items.names[7], votes.question.default_class) == ("007", "eggs")
     assert votes.time[-1] == np.datetime64("2024-03-03T19:00:00")
-    assert ((votes.gold != UNKNOWN).sum(), (votes.anchor != UNKNOWN).sum()) == (20, 1)
-    assert pd.isna(votes.item_info["text"][0])
-    assert votes.item_info["text"][1] == "Simulated text nº 1"
+    assert ((votes.known.gold.labels != UNKNOWN).sum(), (votes.known.anchors.labels != UNKNOWN).sum()) == (
+        20,
+        1,
+    )
+    assert pd.isna(votes.items.columns["text"][0])
+    assert votes.items.columns["text"][1] == "Simulated text nº 1"
     assert saved_project.settings() == Settings(seed=1, temperature=0.005, lam=100.0, exclude=("source 5",))
     assert [(made.item, made.verdict, made.note) for made in saved_project.decisions()] == [
         ("001", "wrong", "See the guidelines."),
@@ -54,7 +58,7 @@ def test_a_version_1_project_opens_whole(saved_project):
     assert second.answers.table()["label"][[1, 2, 59]].tolist() == ["NA", "eggs", "eggs"]
     for fit in (first, second):
         with np.load(saved_project.folder / f"fits/{1 + (fit is second)}.npz") as stored:
-            free = fit.votes.anchor == UNKNOWN
+            free = fit.votes.known.anchors.labels == UNKNOWN
             assert np.abs(fit.layer.consensus.probabilities - stored["soft_labels"])[free].mean() < 0.02
             np.testing.assert_array_equal(fit.confusions.costs, stored["cost"])
 
@@ -64,12 +68,18 @@ def test_a_version_1_project_opens_whole(saved_project):
 def test_every_field_of_any_votes_comes_back(shelf, rows, text):
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
     info = pd.DataFrame({"text": [text] * len(votes.items)}, dtype="str")
-    votes = replace(votes, item_info=info, default_class=votes.classes[0])
+    votes = changed(votes, item_info=info, default_class=votes.classes[0])
+    votes = votes.with_known(votes.known.plus([0], [0], teaches=True, origin=1, chance=2.5, via=text or ""))
     loaded = shelf.create(votes, "any").votes()
-    pd.testing.assert_frame_equal(loaded.item_info, info)
-    for field in fields(Votes):
-        if field.name != "item_info":
-            np.testing.assert_equal(getattr(loaded, field.name), getattr(votes, field.name))
+    pd.testing.assert_frame_equal(loaded.items.columns, info)
+    assert (loaded.items.ids, loaded.roster, loaded.question) == (
+        votes.items.ids,
+        votes.roster,
+        votes.question,
+    )
+    pd.testing.assert_frame_equal(loaded.known.entries, votes.known.entries)
+    for name in ("batches", *PER_VOTE):
+        np.testing.assert_equal(getattr(loaded, name), getattr(votes, name))
 
 
 def test_rename_and_delete(shelf, saved_project):
@@ -114,7 +124,7 @@ def test_tabs_that_write_at_once_lose_nothing(saved_project):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(tab, range(24)))
     assert sorted(int(made.note) for made in saved_project.decisions()[3:]) == list(range(24))
-    assert (saved_project.votes().gold[30:54] == 1).all()
+    assert (saved_project.votes().known.gold.labels[30:54] == 1).all()
     assert (saved_project.settings().seed, saved_project.settings().psi) == (7, 0.1)
 
 
@@ -163,7 +173,7 @@ def test_a_fit_that_is_cut_off_between_its_files_changes_nothing(saved_project, 
 def test_gold_added_later_scores_the_fit_without_making_it_old(saved_project):
     saved_project.change_votes(lambda votes: votes.with_gold({"050": "NA"}))
     saved = saved_project.shown_fit()
-    assert saved_project.diagnosis(saved).votes.gold[50] == 1
+    assert saved_project.diagnosis(saved).votes.known.gold.labels[50] == 1
     assert what_changed(saved.request, saved_project.request()) == []
 
 
@@ -173,7 +183,9 @@ def test_an_earlier_fit_keeps_its_votes_and_is_marked_old(saved_project):
     saved_project.record(decision("an item of no batch"))
     saved_project.change_settings(temperature=None)
     assert len(saved_project.diagnosis(saved_project.fits()[0]).votes) == 295
-    assert saved_project.diagnosis(saved_project.fits()[0]).votes.picked == ("001", "002", "010")
+    votes = saved_project.diagnosis(saved_project.fits()[0]).votes
+    picked = votes.known.anchors.has_label & ~votes.known.anchors.unpicked.has_label
+    assert np.array(votes.items.names)[picked].tolist() == ["001", "002", "010"]
     assert what_changed(saved_project.shown_fit().request, saved_project.request()) == [
         "the votes",
         "T from 0.005 to auto",

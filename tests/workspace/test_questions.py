@@ -1,6 +1,5 @@
 """A project with several questions."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +12,7 @@ from eotdash.readers.table import Table
 from eotdash.workspace.archive import export_project, import_project
 from eotdash.workspace.fitting import due_fits, fit_due
 from eotdash.workspace.reopening import reopen
+from tests.changing import changed
 from tests.forms import QUESTIONS, fitted_project, form, votes_by_question
 
 
@@ -51,7 +51,7 @@ def test_settings_are_shared_and_only_what_is_old_is_fitted_again(project):
 
 def test_a_question_that_is_refused_does_not_stop_the_others(shelf, project):
     votes = project.votes()
-    lone = replace(votes, classes=("ham",), label=0 * votes.label)
+    lone = changed(votes, classes=("ham",), label=0 * votes.label)
     new = shelf.create({"lone": lone, "fluency": votes}, "New")
     with pytest.raises(InputError, match="'lone' was not fitted"):
         fit_due(due_fits(new))
@@ -59,8 +59,8 @@ def test_a_question_that_is_refused_does_not_stop_the_others(shelf, project):
 
 
 def test_a_fact_about_sources_reaches_every_question_or_none(project):
-    project.change_all_votes(lambda votes: replace(votes, reference=("ana",)))
-    assert {votes.reference for votes in project.all_votes().values()} == {("ana",)}
+    project.change_all_votes(lambda votes: changed(votes, reference=("ana",)))
+    assert {votes.roster.reference for votes in project.all_votes().values()} == {("ana",)}
     assert not any(each.needs_a_fit() for each in project.questions().values())
     before = project.manifest()
     with pytest.raises(InputError, match="no class"):
@@ -85,8 +85,8 @@ def test_a_round_joins_each_question_once_and_can_be_removed(project):
 
 def test_gold_goes_to_the_questions_that_it_names_or_else_to_the_open_one(project):
     def known(table):
-        changed, _ = with_sides(project.all_votes(), "accuracy", None, Table.from_frame(table), None)
-        return [[v.classes[code] for code in v.gold if code >= 0] for v in changed.values()]
+        form, _ = with_sides(project.all_votes(), "accuracy", None, Table.from_frame(table), None)
+        return [[v.classes[code] for code in v.known.labels if code >= 0] for v in form.values()]
 
     gold = pd.DataFrame({"item": ["i0", "i1"], "fluency": ["ham", ""], "topics": ["view;price", "staff"]})
     assert known(gold) == [["ham"], [], ["yes", "no"], ["no", "yes"], ["yes", "no"]]

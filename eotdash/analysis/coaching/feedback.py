@@ -66,7 +66,7 @@ def mistake_list(review: Review, source: str) -> pd.DataFrame:
     table = mistakes[["item", "voted"]].assign(
         expected=mistakes["other"], by=mistakes["reason"].mask(mistakes["known"], "the known label")
     )
-    shown = votes.item_info[shown_columns(votes)].iloc[mistakes["code"]].reset_index(drop=True)
+    shown = votes.items.columns[shown_columns(votes)].iloc[mistakes["code"]].reset_index(drop=True)
     return table.join(shown.rename(columns={name: f"item's {name}" for name in table}))
 
 
@@ -81,7 +81,7 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
         said = "The answer is clear for {checked} of them, which is too few to say how you are doing."
     else:
         said, typical = "Where the answer is clear, you matched it on {part}.", "{typical:.0%}"
-        if checks.votes.ordered:
+        if checks.votes.question.ordered:
             said = "Where the answer is clear, you were {off:.2f} grades from it on average."
             typical = "{typical_off:.2f}"
         said += f" Typical for the team: {typical}." * bool(team.sum() >= ENOUGH_CHECKS)
@@ -92,8 +92,8 @@ def _summary(checks: Checks, code: int, team: Counts) -> Message:
         checked=own.sum(),
         part=Share(np.trace(own), own.sum()),
         typical=np.trace(team) / max(team.sum(), 1),
-        off=(own * checks.votes.distance).sum() / max(own.sum(), 1),
-        typical_off=(team * checks.votes.distance).sum() / max(team.sum(), 1),
+        off=(own * checks.votes.question.distance).sum() / max(own.sum(), 1),
+        typical_off=(team * checks.votes.question.distance).sum() / max(team.sum(), 1),
     )
 
 
@@ -149,10 +149,10 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
     votes, rows = checks.votes, checks.rows[code]
     rows = rows[(checks.others[rows] != UNKNOWN) & (checks.matched[rows] < 1)]
     rows = rows[checks.known[rows]] if checks.cleared[code] else rows
-    whose = "reference" if votes.in_reference.any() else "other"
+    whose = "reference" if votes.roster.in_reference.any() else "other"
     table = pd.DataFrame(
         {
-            "item": [votes.items[item] for item in votes.item[rows]],
+            "item": [votes.items.names[item] for item in votes.item[rows]],
             "code": votes.item[rows],
             "voted": [votes.classes[label] for label in votes.label[rows]],
             "other": [votes.classes[label] for label in checks.others[rows]],
@@ -161,7 +161,8 @@ def _mistakes(checks: Checks, code: int, cells: list[tuple[int, int]]) -> pd.Dat
                 f"the only {whose} vote" if voters == 1 else f"{support} of the {voters} {whose} votes"
                 for support, voters in zip(checks.support[rows], checks.voters[rows], strict=True)
             ],
-            "sureness": checks.sureness[rows] + votes.distance[checks.others[rows], votes.label[rows]],
+            "sureness": checks.sureness[rows]
+            + votes.question.distance[checks.others[rows], votes.label[rows]],
             "topic": [
                 cells.index(cell) if cell in cells else len(cells)
                 for cell in zip(checks.others[rows], votes.label[rows], strict=True)

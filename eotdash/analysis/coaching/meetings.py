@@ -34,7 +34,7 @@ def guideline_list(votes: Votes, decisions: Iterable[Decision]) -> pd.DataFrame:
         columns=["classes", "item", "decision", "note"],
         dtype="str",
     )
-    texts = votes.item_info.reindex(columns=["text"]).set_axis(votes.items)["text"]
+    texts = votes.items.columns.reindex(columns=["text"]).set_axis(votes.items.names)["text"]
     table.insert(2, "text", texts.reindex(table["item"]).astype("str").fillna("").to_numpy())
     table["times"] = table.groupby("classes")["item"].transform("size")
     ordered = table.sort_values(

@@ -60,7 +60,7 @@ def source_changes(rounds: Rounds) -> pd.DataFrame:
     """One row per source that voted in either round, the largest clear gain first."""
     tables = rounds.before.table, rounds.after.table
     table = _changes(
-        np.array([(each * rounds.before.votes.match).sum(axis=(1, 2)) for each in tables]),
+        np.array([(each * rounds.before.votes.question.match).sum(axis=(1, 2)) for each in tables]),
         np.array([each.sum(axis=(1, 2)) for each in tables]),
         _doubt(rounds),
         rise=BETTER,

@@ -51,7 +51,7 @@ class Checks:
     @cached_property
     def matched(self) -> Floats:
         """For each checked vote, 1 or 0. On a scale it may be a half."""
-        return self.votes.match[self.others, self.votes.label] * (self.others != UNKNOWN)
+        return self.votes.question.match[self.others, self.votes.label] * (self.others != UNKNOWN)
 
     @cached_property
     def table(self) -> Counts:
@@ -90,9 +90,9 @@ def check_votes(
     whoever had a meeting, and only in the round that was reviewed.
     """
     profiles, (best, sureness) = consensus.profiles, consensus.by_others
-    truth, voice = votes.scoring[votes.item], voices(votes.item, profiles.family[votes.source])
+    truth, voice = votes.known.unpicked.labels[votes.item], voices(votes.item, profiles.family[votes.source])
     known, heard = truth != UNKNOWN, votes.weight * ~profiles.blanket[votes.source]
-    nearer = votes.closeness[truth, votes.label] - votes.closeness[truth, best]
+    nearer = votes.question.closeness[truth, votes.label] - votes.question.closeness[truth, best]
     scored = np.bincount(votes.source, votes.weight * known, len(votes.sources))
     lead = np.bincount(votes.source, votes.weight * known * nearer, len(votes.sources))
     cleared = (scored >= ENOUGH_OVERLAP) & (lead >= 0)

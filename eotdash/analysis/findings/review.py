@@ -51,7 +51,7 @@ class Review:
     @cached_property
     def team_confusions(self) -> list[TeamConfusion]:
         # Every team confuses neighbouring grades, and what divides camps is said with them.
-        if self.checks.votes.ordered or self.checks.camp.any():
+        if self.checks.votes.question.ordered or self.checks.camp.any():
             return []
         faulty = pd.Index(self.checks.votes.sources).isin([each.source for each in self.faults])
         return shared_confusions(self.checks.votes, ~faulty & ~self.checks.profiles.one_sided)

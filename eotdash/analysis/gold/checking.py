@@ -1,7 +1,7 @@
 """Which items to ask the user about: random ones to measure the labels, and disputed ones to settle them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,12 @@ from eotdash.analysis.labels.exhibits import shown_columns
 from eotdash.analysis.labels.second_look import most_doubtful
 from eotdash.arrays import Rows
 from eotdash.errors import InputError
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import UNKNOWN, Known, Origin, Votes
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The user's answer for one item. Items and classes go by name, so that it outlives any one fit."""
+    """The user's answer for one item. It goes by the item's id and the class's name, to outlive any fit."""
 
     item: str
     label: str | None
@@ -26,19 +26,26 @@ class Verdict:
 
 
 def with_verdicts(votes: Votes, verdicts: Iterable[Verdict]) -> Votes:
-    """As anchors. The latest for an item holds, and one for an item or class that is not there waits."""
-    latest = {each.item: each for each in verdicts if each.label in votes.classes}
-    given = [latest[votes.items[row]] for row in np.flatnonzero(votes.among(latest))]
-    sample = {*votes.sample, *(each.item for each in given if each.random)}
-    picked = {*votes.picked, *(each.item for each in given if not each.random)}
-    anchored = votes.with_anchors({each.item: str(each.label) for each in given})
-    return replace(anchored, sample=tuple(sorted(sample)), picked=tuple(sorted(picked - sample)))
+    """As anchors. One for an item or a class that is not there waits."""
+    given = [each for each in verdicts if each.label in votes.classes]
+    if not given:
+        return votes
+    item = pd.Index(votes.items.ids, dtype="str").get_indexer(pd.Index([each.item for each in given]))
+    known = Known(len(votes.items)).plus(
+        item,
+        [votes.classes.index(str(each.label)) for each in given],
+        teaches=True,
+        origin=[Origin.DRAWN if each.random else Origin.PICKED for each in given],
+    )
+    return votes.with_known(votes.known.followed_by(known.where(known.entries["item"] != UNKNOWN)))
 
 
 def random_items(votes: Votes) -> Rows:
     """The items with a vote and no anchor. Their order follows from their ids, so it outlasts a new batch."""
-    rows = np.flatnonzero(np.bincount(votes.item, minlength=len(votes.items)) * (votes.anchor == UNKNOWN))
-    return rows[np.argsort(hash_array(np.array(votes.items, object)[rows], categorize=False))]
+    rows = np.flatnonzero(
+        np.bincount(votes.item, minlength=len(votes.items)) * (votes.known.anchors.labels == UNKNOWN)
+    )
+    return rows[np.argsort(hash_array(np.array(votes.items.names, object)[rows], categorize=False))]
 
 
 def disputed_items(answers: Answers) -> Rows:
@@ -52,9 +59,9 @@ def blind_sheet(votes: Votes, count: int) -> pd.DataFrame:
     if count < 1:
         raise InputError(f"A sheet needs at least one item, not {count}.")
     rows = random_items(votes)[:count]
-    asked = {"question": votes.question} if votes.question else {}
-    shown = votes.item_info[shown_columns(votes)].iloc[rows].reset_index(drop=True)
+    asked = {"question": votes.question.name} if votes.question.name else {}
+    shown = votes.items.columns[shown_columns(votes)].iloc[rows].reset_index(drop=True)
     shown = shown.rename(columns={name: f"item's {name}" for name in ("item", *asked, "label", "sample")})
     return pd.DataFrame(
-        {"item": [votes.items[row] for row in rows], **asked, **shown, "label": "", "sample": "random"}
+        {"item": [votes.items.names[row] for row in rows], **asked, **shown, "label": "", "sample": "random"}
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from eotdash.analysis.labels.answers import SMALLEST_LEAD, Answers
+from eotdash.analysis.labels.answers import Answers
 from eotdash.arrays import Codes, Floats
 from eotdash.posterior import INTERVAL
 from eotdash.tally.binomial import wilson
-from eotdash.tally.majority import majority_shares
 from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes.question import SMALLEST_LEAD
 
 CONTRADICTION = 0.1
 """How far the consensus must clearly fall short of the accuracy that its agreement suggests."""
@@ -64,9 +64,9 @@ class Rate:
 
 
 def gold_score(answers: Answers, truth: Codes, cross_validated: bool) -> GoldScore:
-    both = answers.shares, majority_shares(answers.counts, answers.votes)
+    both = answers.shares, answers.votes.question.majority(answers.counts)
     model, majority = (float(credit(shares, truth).mean()) for shares in both)
-    near, other = (credit(shares @ answers.votes.closeness, truth) for shares in both)
+    near, other = (credit(shares @ answers.votes.question.closeness, truth) for shares in both)
     gain = paired_comparison(near - other)
     return GoldScore(model, majority, float(near.mean()), float(other.mean()), gain, cross_validated)
 
@@ -82,13 +82,13 @@ def mean_error(distances: Floats, truth: Codes) -> Rate:
 def contradiction(votes: Votes, consensus: Floats) -> Rate | None:
     """How often the consensus is right on known labels, if that is clearly less than it gives out to be."""
     voted = np.bincount(votes.item, minlength=len(votes.items)) > 0
-    truth = np.where(voted, votes.scoring, UNKNOWN)
+    truth = np.where(voted, votes.known.unpicked.labels, UNKNOWN)
     if (truth == UNKNOWN).all():
         return None
     best = consensus.max(axis=1, keepdims=True)
     leads = best - consensus < SMALLEST_LEAD
     shares = leads / leads.sum(axis=1, keepdims=True)
-    near = shares @ votes.closeness
+    near = shares @ votes.question.closeness
     expected = (near * consensus).sum(axis=1)[truth != UNKNOWN].mean()
     falls_short = Rate.of(credit(near, truth)).high < expected - CONTRADICTION
     return Rate.of(credit(shares, truth)) if falls_short else None
@@ -120,7 +120,7 @@ def gold_columns(votes: Votes, side: Codes) -> dict[str, np.ndarray]:
     share of its class's known items that a one-sided source finds. Others have none: they may never have
     seen an item.
     """
-    known, sources = votes.scoring, len(votes.sources)
+    known, sources = votes.known.unpicked.labels, len(votes.sources)
     truth = known[votes.item]
     scored = np.rint(np.bincount(votes.source, votes.weight * (truth != UNKNOWN), sources)).astype(int)
     correct = np.bincount(votes.source, votes.weight * (truth == votes.label), sources)

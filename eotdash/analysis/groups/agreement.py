@@ -18,7 +18,7 @@ from eotdash.tally.agreement.intraclass import intraclass
 from eotdash.tally.agreement.overall import busiest
 from eotdash.tally.agreement.pairing import Pairing
 from eotdash.tally.sources.profiles import profile
-from eotdash.votes import Votes
+from eotdash.votes import Roster, Votes
 
 MOST_SOURCES, MOST_GROUPS = 20, 8
 """Pairs are formed among only so many, those with the most votes."""
@@ -58,7 +58,7 @@ class Study:
     @property
     def lead(self) -> str:
         """The measure that suits the votes."""
-        if self.votes.ordered:
+        if self.votes.question.ordered:
             return "alpha_ordinal"
         return "cohen_kappa" if self.voting == 2 else "alpha_nominal"
 
@@ -66,17 +66,17 @@ class Study:
     def figures(self) -> dict[str, Figure]:
         votes, pairing, level = self.votes, self.pairing, self.level
         found = {"raw_agreement": raw(pairing, level), "alpha_nominal": alpha(pairing, None, level)}
-        if votes.ordered:
+        if votes.question.ordered:
             found["alpha_ordinal"] = alpha(pairing, pairing.usual_scores(), level)
-            found["alpha_interval"] = alpha(pairing, votes.grades, level)
-        for scores in (None, votes.grades)[: 1 + votes.ordered]:
+            found["alpha_interval"] = alpha(pairing, votes.question.grades, level)
+        for scores in (None, votes.question.grades)[: 1 + votes.question.ordered]:
             weighted = "" if scores is None else "_weighted"
             found[f"fleiss_kappa{weighted}"] = fleiss(pairing, scores, level)
             if self.voting == 2:
                 table = self._tables.get(self.busiest, np.zeros((1, 1)))
                 found[f"cohen_kappa{weighted}"] = cohen(table, scores, level)
             found["gwet_ac2" if weighted else "gwet_ac1"] = gwet(pairing, scores, level)
-        return found | (intraclass(votes, level) if votes.ordered else {})
+        return found | (intraclass(votes, level) if votes.question.ordered else {})
 
     @property
     def measures(self) -> pd.DataFrame:
@@ -86,7 +86,7 @@ class Study:
     @cached_property
     def in_reference(self) -> "Study | None":
         """The same for the reference alone, where it has two members and there are other sources."""
-        members = self.votes.in_reference
+        members = self.votes.roster.in_reference
         if not 1 < members.sum() < len(members):
             return None
         return replace(self, votes=self.votes.select(members[self.votes.source]))
@@ -115,12 +115,12 @@ class Study:
             votes.source, paired * pairing.apart * pairing.per_other[votes.item], len(without)
         )
         # That took the grades' ranks as fixed. Only a source with a large part of the votes moves them.
-        for code in np.flatnonzero(votes.ordered * items > items.sum() / (MOST_SOURCES + 1)):
+        for code in np.flatnonzero(votes.question.ordered * items > items.sum() / (MOST_SOURCES + 1)):
             rest = Pairing(votes.select(votes.source != code))
             without[code] = alpha(rest, rest.usual_scores()).value
         table = {
             "source": votes.sources,
-            **({"group": self.group_of} if votes.groups else {}),
+            **({"group": self.group_of} if votes.roster.groups else {}),
             "items": np.rint(items).astype(int),
             "raw_agreement": 1 - opposed / np.where(items, items, np.nan),
             "alpha_without": without,
@@ -132,18 +132,18 @@ class Study:
 
     @cached_property
     def group_of(self) -> list[str]:
-        return [self.votes.groups.get(name, NO_GROUP) for name in self.votes.sources]
+        return [self.votes.roster.groups.get(name, NO_GROUP) for name in self.votes.sources]
 
     @cached_property
     def busiest(self) -> tuple[str, ...]:
         """The sources whose pairs are shown, group by group."""
         names = busiest(self.votes, min(self.voting, MOST_SOURCES))
-        return tuple(sorted(names, key=lambda name: self.votes.groups.get(name, NO_GROUP)))
+        return tuple(sorted(names, key=lambda name: self.votes.roster.groups.get(name, NO_GROUP)))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """Cohen's `kappa`, weighted on a scale, for each pair of the busiest that shares an item."""
-        scores = self.votes.grades if self.votes.ordered else None
+        scores = self.votes.question.grades if self.votes.question.ordered else None
         rows = [
             (*pair, round(table.sum()), table.trace() / table.sum(), *cohen(table, scores, self.level))
             for pair, table in self._tables.items()
@@ -156,8 +156,10 @@ class Study:
         codes, names = pd.factorize(pd.Index(self.group_of), sort=True)
         group = codes.astype(np.int32)[self.votes.source]
         # Taken as one source, a group's votes are paired only with the other group's.
-        merged = replace(self.votes, sources=tuple(names), source=group)
-        largest = names.get_indexer(pd.Index(busiest(merged, MOST_GROUPS))) if self.votes.groups else ()
+        merged = replace(self.votes, roster=Roster.named(names), source=group)
+        largest = (
+            names.get_indexer(pd.Index(busiest(merged, MOST_GROUPS))) if self.votes.roster.groups else ()
+        )
         parts = (
             (
                 names[[one, other]],

@@ -10,7 +10,7 @@ from eotdash.analysis.labels.answers import class_names
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.sides import Sides
 from eotdash.tally.counting import crosstab
-from eotdash.tally.majority import majority_shares, sole_leader, vote_counts
+from eotdash.tally.majority import sole_leader, vote_counts
 from eotdash.tally.overlap import ENOUGH_OVERLAP
 from eotdash.tally.sources.camps import Camps
 from eotdash.votes import UNKNOWN, Votes
@@ -31,7 +31,7 @@ class Divide:
     @cached_property
     def titles(self) -> list[str]:
         """A camp that is one of the user's groups goes by its name."""
-        groups = [{self.votes.groups.get(name) for name in camp} for camp in self.members]
+        groups = [{self.votes.roster.groups.get(name) for name in camp} for camp in self.members]
         named = all(len(each) == 1 and None not in each for each in groups) and groups[0] != groups[1]
         return [str(*each) if named else f"camp {number}" for number, each in enumerate(groups, 1)]
 
@@ -44,7 +44,7 @@ class Divide:
     def labels(self) -> Codes:
         """(camps, N) Each camp's own majority, or UNKNOWN."""
         found = [
-            np.where(each.any(axis=1), sole_leader(majority_shares(each, self.votes)), UNKNOWN)
+            np.where(each.any(axis=1), sole_leader(self.votes.question.majority(each)), UNKNOWN)
             for each in self.counts
         ]
         return np.array(found, np.int32)
@@ -58,13 +58,15 @@ class Divide:
         """Where their labels differ, the sharpest first."""
         rows = np.flatnonzero(self.compared & (self.labels[0] != self.labels[1]))
         one, other = (each[rows] / each[rows].sum(axis=1, keepdims=True) for each in self.counts)
-        return rows[np.argsort(-((one @ self.votes.distance) * other).sum(axis=1), kind="stable")]
+        return rows[np.argsort(-((one @ self.votes.question.distance) * other).sum(axis=1), kind="stable")]
 
     @property
     def settled(self) -> bool:
         """Whether a reference, or known labels, say who is right."""
-        known = (self.votes.known[self.items] != UNKNOWN).sum()
-        return bool(self.votes.in_reference.any() or known >= min(ENOUGH_OVERLAP, max(len(self.items), 1)))
+        known = (self.votes.known.labels[self.items] != UNKNOWN).sum()
+        return bool(
+            self.votes.roster.in_reference.any() or known >= min(ENOUGH_OVERLAP, max(len(self.items), 1))
+        )
 
     @cached_property
     def classes(self) -> list[tuple[str, str, int]]:
@@ -82,9 +84,11 @@ class Divide:
 
     def table(self, rows: Rows | slice = slice(None)) -> pd.DataFrame:
         """`item`, each camp's label, and any `text`."""
-        text = {name: each.to_numpy()[rows] for name, each in self.votes.item_info.filter(["text"]).items()}
+        text = {
+            name: each.to_numpy()[rows] for name, each in self.votes.items.columns.filter(["text"]).items()
+        }
         return pd.DataFrame(
-            {"item": pd.Index(self.votes.items, dtype="str")[rows], **self.label_columns(rows), **text}
+            {"item": pd.Index(self.votes.items.names, dtype="str")[rows], **self.label_columns(rows), **text}
         )
 
     def pairs(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from eotdash.arrays import Rows
 def members(diagnosis: Diagnosis) -> dict[str, Rows]:
     """Each group's sources, of those that can be assessed."""
     votes = diagnosis.votes
-    group = pd.Series([votes.groups.get(name) for name in votes.sources])[diagnosis.overlap.assessable]
+    group = pd.Series([votes.roster.groups.get(name) for name in votes.sources])[diagnosis.overlap.assessable]
     return {str(name): rows.to_numpy() for name, rows in group.groupby(group).groups.items()}
 
 
@@ -48,7 +48,7 @@ def group_table(diagnosis: Diagnosis) -> pd.DataFrame:
         table = table.assign(**group_figure(diagnosis, figure).columns(figure))
 
     def without(group: str) -> float:
-        names = [name for name in pruner.votes.sources if votes.groups.get(name) == group]
+        names = [name for name in pruner.votes.sources if votes.roster.groups.get(name) == group]
         after = pruner.outcome(names)
         return after.accuracy if after.votes and names else np.nan
 

@@ -17,16 +17,16 @@ _LENGTH = " length"
 
 def slice_columns(votes: Votes) -> list[str]:
     """Every item column but the addresses. The text is sliced by its length."""
-    columns = [name for name in votes.item_info if name not in ("image", "link")]
+    columns = [name for name in votes.items.columns if name not in ("image", "link")]
     return [name + _LENGTH if name == "text" and name + _LENGTH not in columns else name for name in columns]
 
 
 def item_slices(votes: Votes, column: str) -> pd.Categorical:
     """Each item's slice. Many numbers are cut into quarters, and many names keep only the commonest."""
-    if column not in (columns := slice_columns(votes)) and column not in votes.item_info:
+    if column not in (columns := slice_columns(votes)) and column not in votes.items.columns:
         known = "The items have {columns:12}." if columns else "Give the items' columns in a file{--items}."
         raise InputError(Message("There is no item column {name}. " + known, name=column, columns=columns))
-    info = votes.item_info
+    info = votes.items.columns
     values = info[column] if column in info else info[column.removesuffix(_LENGTH)].str.len()
     values = values.astype("str").str.strip().replace("", None)
     numbers = pd.to_numeric(values, errors="coerce")

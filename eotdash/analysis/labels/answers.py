@@ -9,17 +9,12 @@ import pandas as pd
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
 from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import (
-    Shares,
-    default_code,
     majority_labels,
-    majority_shares,
     sole_leader,
     vote_counts,
 )
 from eotdash.votes import UNKNOWN, Votes
-
-SMALLEST_LEAD = 0.01
-"""A class that leads by less ties, since another seed could turn it round."""
+from eotdash.votes.question import quantile
 
 DECIDED, TIE, NO_VOTES = range(3)
 STATUSES = ("decided", "tie", "no_votes")
@@ -32,7 +27,8 @@ class Answers:
     votes: Votes
     counts: Floats
     soft: Floats
-    shares: Shares
+    shares: Floats
+    """(N, d) 1 for the label, or split evenly among the classes that tie."""
     label: Codes
     majority: Codes
     status: Counts
@@ -42,18 +38,18 @@ class Answers:
     def table(self, rows: Rows | slice = slice(None)) -> pd.DataFrame:
         classes = self.votes.classes
         columns = {
-            "item": pd.Index(self.votes.items, dtype="str")[rows],
+            "item": pd.Index(self.votes.items.names, dtype="str")[rows],
             "label": class_names(self.label[rows], classes),
             "status": pd.Index(STATUSES)[self.status[rows]],
             "majority": class_names(self.majority[rows], classes),
         }
         columns |= {f"p_{name}": self.soft[rows, c] for c, name in enumerate(classes)}
-        return pd.DataFrame(columns | (self.scores(rows) if self.votes.ordered else {}))
+        return pd.DataFrame(columns | (self.scores(rows) if self.votes.question.ordered else {}))
 
     def scores(self, rows: Rows | slice) -> dict[str, Floats]:
         """On a scale, the expected grade, and the grades between which the true one lies."""
-        soft, grades = self.soft[rows], self.votes.grades
-        score, ends = soft @ grades, [grades[_quantile(soft, level)] for level in INTERVAL]
+        soft, grades = self.soft[rows], self.votes.question.grades
+        score, ends = soft @ grades, [grades[quantile(soft, level)] for level in INTERVAL]
         return {
             "score": score,
             "score_low": np.min([score, *ends], 0),
@@ -71,7 +67,7 @@ def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask)
 
     Where the reference voted, its votes are the soft label, and its consensus the hard one.
     """
-    counts, default, told = vote_counts(votes), default_code(votes), known != UNKNOWN
+    counts, default, told = vote_counts(votes), votes.question.default_code, known != UNKNOWN
     unvoted = ~counts.any(axis=1) & ~told
     given = np.where(unvoted, default, known)
     soft = np.array(probabilities, order="F")  # Laid out like the counts.
@@ -79,28 +75,22 @@ def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask)
     # One vote against one is a tie, where nothing says whose is better.
     even = counts.sum(axis=1) > 0
     even[votes.item[assessable[votes.source]]] = False
-    top = majority_shares(counts[even], votes)
+    top = votes.question.majority(counts[even])
     soft[even] = np.where(top > 0, (soft[even] * top).sum(axis=1, keepdims=True), soft[even])
-    members = vote_counts(votes.select(votes.in_reference[votes.source]))
+    members = vote_counts(votes.select(votes.roster.in_reference[votes.source]))
     ruled = members.any(axis=1) & ~told
     soft[ruled] = members[ruled] / members[ruled].sum(axis=1, keepdims=True)
     soft[given != UNKNOWN] = np.eye(len(votes.classes))[given[given != UNKNOWN]]
 
-    if votes.ordered:
-        leads = np.arange(len(votes.classes)) == _quantile(soft, 0.5)[:, None]
+    leads = votes.question.picks(soft)
+    if votes.question.ordered:
         leads[even & ~told] = top[~told[even]] > 0
-    else:
-        leads = soft.max(axis=1, keepdims=True) - soft < SMALLEST_LEAD
-    leads[ruled] = majority_shares(members[ruled], votes) > 0
+    leads[ruled] = votes.question.majority(members[ruled]) > 0
     leads[unvoted & (given == UNKNOWN)] = True
     shares = leads / leads.sum(axis=1, keepdims=True)
     label = sole_leader(shares)
     status = np.select([unvoted, label == UNKNOWN], [NO_VOTES, TIE], DECIDED)
-    return Answers(votes, counts, soft, shares, label, majority_labels(counts, votes), status, told)
-
-
-def _quantile(soft: Floats, level: float) -> Counts:
-    return (soft.cumsum(axis=1)[:, :-1] < level).sum(axis=1)
+    return Answers(votes, counts, soft, shares, label, majority_labels(counts, votes.question), status, told)
 
 
 def class_names(codes: Codes, classes: tuple[str, ...]) -> pd.Index:

@@ -31,13 +31,13 @@ class Exhibit:
 
 
 def exhibit(votes: Votes, item: int) -> Exhibit:
-    row = votes.item_info.iloc[item]
+    row = votes.items.columns.iloc[item]
     return _exhibit(*(_cell(row, name) for name in ("text", "image", "link")))
 
 
 def exhibits(votes: Votes, item: int) -> list[Exhibit]:
     """Each text field and image of the item. Its link is left out, since a task's page shows the votes."""
-    cells = {name: _cell(votes.item_info.iloc[item], name) for name in shown_columns(votes)}
+    cells = {name: _cell(votes.items.columns.iloc[item], name) for name in shown_columns(votes)}
     found = []
     for name, cell in cells.items():
         is_image = name == "image" or _EMBEDDED.match(cell) or _IMAGE_FILE.fullmatch(cell)
@@ -49,7 +49,7 @@ def exhibits(votes: Votes, item: int) -> list[Exhibit]:
 def shown_columns(votes: Votes) -> list[str]:
     """The columns that are the item itself. Classes, scores and remarks would give the votes away."""
     classes, shown = {name.casefold() for name in votes.classes}, []
-    for name, column in votes.item_info.head(500).items():
+    for name, column in votes.items.columns.head(500).items():
         values = column[column.fillna("") != ""]
         telling = values.str.casefold().isin(classes) | pd.to_numeric(values, errors="coerce").notna()
         gives_away = name == "link" or _ABOUT_THE_VOTES.search(name) or telling.mean() > 0.9

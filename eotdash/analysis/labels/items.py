@@ -35,7 +35,7 @@ class LabelOverview:
 
 
 def label_overview(answers: Answers) -> LabelOverview:
-    label, gold, probability = answers.label, answers.votes.gold, answers.chance
+    label, gold, probability = answers.label, answers.votes.known.gold.labels, answers.chance
     unvoted, voted = answers.status == NO_VOTES, answers.counts.any(axis=1)
     by_model = (label != UNKNOWN) & ~unvoted & ~answers.told
     members = {
@@ -44,7 +44,7 @@ def label_overview(answers: Answers) -> LabelOverview:
         TIES: answers.status == TIE,
         UNVOTED: unvoted,
         UNSUPPORTED: by_model
-        & (not answers.votes.ordered)
+        & (not answers.votes.question.ordered)
         & (answers.counts[np.arange(len(label)), label] == 0),
         TOLD: answers.told,
         WRONG: by_model & (gold != UNKNOWN) & (gold != label),
@@ -66,29 +66,29 @@ def matching(answers: Answers, rows: Rows, query: str) -> Rows:
     if not query:
         return rows
     votes = answers.votes
-    found = np.asarray(pd.Index(votes.items, dtype="str").str.contains(query, case=False, regex=False))
-    if "text" in votes.item_info:
-        found = found | votes.item_info["text"].str.contains(query, case=False, regex=False, na=False)
+    found = np.asarray(pd.Index(votes.items.names, dtype="str").str.contains(query, case=False, regex=False))
+    if "text" in votes.items.columns:
+        found = found | votes.items.columns["text"].str.contains(query, case=False, regex=False, na=False)
     return rows[np.asarray(found)[rows]]
 
 
 def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
     """A page of items to read. `text`, `gold` and `link` are there where the votes have them."""
-    votes, info, status = answers.votes, answers.votes.item_info.iloc[rows], answers.status[rows]
+    votes, info, status = answers.votes, answers.votes.items.columns.iloc[rows], answers.status[rows]
     voted = answers.counts[rows].any(axis=1)
-    table = pd.DataFrame({"item": [votes.items[row] for row in rows]})
+    table = pd.DataFrame({"item": [votes.items.names[row] for row in rows]})
     if "text" in info:
         table["text"] = info["text"].to_numpy()
     table["label"] = class_names(answers.label[rows], votes.classes).to_series(index=table.index)
     table["label"] = table["label"].fillna(pd.Series(np.where(status == TIE, "(tie)", "(no votes)")))
     table["probability"] = np.where(status == NO_VOTES, np.nan, answers.chance[rows])
-    if votes.ordered:
+    if votes.question.ordered:
         table["score"] = answers.scores(rows)["score"]
     table["majority"] = class_names(answers.majority[rows], votes.classes).to_series(index=table.index)
     table["majority"] = table["majority"].fillna(pd.Series(np.where(voted, "(tie)", "(no votes)")))
     table["votes"] = [votes_in_words(counts, votes.classes) for counts in answers.counts[rows]]
-    if (votes.gold != UNKNOWN).any():
-        table["gold"] = class_names(votes.gold[rows], votes.classes)
+    if (votes.known.gold.labels != UNKNOWN).any():
+        table["gold"] = class_names(votes.known.gold.labels[rows], votes.classes)
     if "link" in info:
         table["link"] = info["link"].where(info["link"].str.match("https?://", na=False)).to_numpy()
     return table

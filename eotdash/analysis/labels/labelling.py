@@ -41,7 +41,9 @@ class Labelling:
 
     @cached_property
     def reference(self) -> Jury | None:
-        return jury(self.votes, self.votes.in_reference) if self.votes.in_reference.any() else None
+        return (
+            jury(self.votes, self.votes.roster.in_reference) if self.votes.roster.in_reference.any() else None
+        )
 
     @cached_property
     def divide(self) -> Divide | None:
@@ -50,7 +52,7 @@ class Labelling:
 
     @cached_property
     def taught(self) -> Calibrated:
-        return self._calibrated(self.votes.anchor)
+        return self._calibrated(self.votes.known.anchors.labels)
 
     @cached_property
     def overlap_by_anchors(self) -> Overlap:
@@ -64,28 +66,31 @@ class Labelling:
     @cached_property
     def answers(self) -> Answers:
         return answers(
-            self.votes, self.taught.probabilities, self.votes.anchor, self.overlap_by_anchors.assessable
+            self.votes,
+            self.taught.probabilities,
+            self.votes.known.anchors.labels,
+            self.overlap_by_anchors.assessable,
         )
 
     @cached_property
     def held_out(self) -> Answers:
         """Each anchored item labelled as if it were not, by cross-validation."""
-        none = np.full_like(self.votes.anchor, UNKNOWN)
+        none = np.full_like(self.votes.known.anchors.labels, UNKNOWN)
         return answers(self.votes, self._cross_validated, none, self.overlap_by_anchors.assessable)
 
     @cached_property
     def untaught_gold(self) -> int:
-        return int((self.votes.known != self.votes.anchor).sum())
+        return int((self.votes.known.labels != self.votes.known.anchors.labels).sum())
 
     @cached_property
     def gold_score(self) -> scoring.GoldScore | None:
         """On the gold that is no anchor. With none, on the anchors, cross-validated."""
         if self.untaught_gold:
-            gold = np.where(self.answers.told, UNKNOWN, self.votes.gold)
+            gold = np.where(self.answers.told, UNKNOWN, self.votes.known.gold.labels)
             return scoring.gold_score(self.answers, gold, cross_validated=False)
-        if (self.votes.scoring == UNKNOWN).all():
+        if (self.votes.known.unpicked.labels == UNKNOWN).all():
             return None
-        return scoring.gold_score(self.held_out, self.votes.scoring, cross_validated=True)
+        return scoring.gold_score(self.held_out, self.votes.known.unpicked.labels, cross_validated=True)
 
     @cached_property
     def label_accuracy(self) -> scoring.Rate | None:
@@ -95,9 +100,9 @@ class Labelling:
     @cached_property
     def label_error(self) -> scoring.Rate | None:
         """The same in grades, on a scale."""
-        if not (self._measured and self.votes.ordered):
+        if not (self._measured and self.votes.question.ordered):
             return None
-        return scoring.mean_error(self.held_out.shares @ self.votes.distance, self._sample)
+        return scoring.mean_error(self.held_out.shares @ self.votes.question.distance, self._sample)
 
     @cached_property
     def _cross_validated(self) -> Floats:
@@ -105,14 +110,14 @@ class Labelling:
 
     @cached_property
     def _sample(self) -> Codes:
-        return np.where(self.votes.among(self.votes.sample), self.votes.anchor, UNKNOWN)
+        return np.where(self.votes.known.anchors.drawn, self.votes.known.anchors.labels, UNKNOWN)
 
     @property
     def _measured(self) -> bool:
         return bool((self._sample != UNKNOWN).any())
 
     def _calibrated(self, known: Codes) -> Calibrated:
-        return Calibrated(self.layer.without(self.votes.in_reference), known, self.reference)
+        return Calibrated(self.layer.without(self.votes.roster.in_reference), known, self.reference)
 
     def _overlap(self, calibrated: Calibrated) -> Overlap:
         if not calibrated.told.any():

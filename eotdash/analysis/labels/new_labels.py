@@ -46,7 +46,7 @@ class Prediction:
 def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
     """Sources and classes are matched by name."""
     fitted, excluded = diagnosis.votes, diagnosis.settings.exclude
-    votes = named_like(votes, (*fitted.sources, *excluded), fitted.former)
+    votes = named_like(votes, (*fitted.sources, *excluded), fitted.roster.former)
     unknown = sorted(set(votes.sources) - set(fitted.sources))
     kept = votes.without_sources(unknown)
     if len(votes) and not len(kept):
@@ -56,17 +56,16 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
     if (unseen := kept.label[position[kept.label] == UNKNOWN]).size:
         advice = "The fit has never seen the class {name}. Fit again with these votes included."
         raise InputError(Message(advice, name=votes.classes[unseen[0]]))
+    question = fitted.question
+    if votes.question.default_class in fitted.classes:
+        question = replace(question, default_class=votes.question.default_class)
     aligned = replace(
         kept,
-        sources=fitted.sources,
-        classes=fitted.classes,
-        ordered=fitted.ordered,
-        reference=fitted.reference,
+        roster=fitted.roster,
+        question=question,
+        known=votes.known.on_classes(position),
         source=encode(kept.sources, fitted.sources, "source")[kept.source],
         label=position[kept.label],
-        gold=position[votes.gold],
-        anchor=position[votes.anchor],
-        default_class=votes.default_class if votes.default_class in fitted.classes else fitted.default_class,
     )
     return _predicted(diagnosis, aligned, tuple(name for name in unknown if name not in excluded))
 
@@ -74,9 +73,9 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
 def _predicted(diagnosis: Diagnosis, votes: Votes, strangers: tuple[str, ...]) -> Prediction:
     """The votes have the fit's sources and classes."""
     profiles = diagnosis.taught.layer.consensus.profiles
-    others = votes.select(~votes.in_reference[votes.source])
+    others = votes.select(~votes.roster.in_reference[votes.source])
     patterns = merge_patterns(others, shared_weights(others, profiles.family), profiles.patterns.order)
     probabilities = diagnosis.taught.predict(patterns)
-    found = answers(votes, probabilities, votes.anchor, diagnosis.overlap_by_anchors.assessable)
+    found = answers(votes, probabilities, votes.known.anchors.labels, diagnosis.overlap_by_anchors.assessable)
     by_camp = Divide(votes, diagnosis.divide.camps).label_columns() if diagnosis.divide else {}
     return Prediction(found.table().assign(**by_camp), found.soft, strangers)

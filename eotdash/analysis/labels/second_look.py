@@ -12,7 +12,7 @@ FEW_VOTES = 3
 def most_doubtful(answers: Answers) -> Rows:
     """The items whose label is likeliest to be wrong first, without those that the user has labelled."""
     rows = np.flatnonzero(~answers.told)
-    names = pd.Index(answers.votes.items, dtype="str")[rows]
+    names = pd.Index(answers.votes.items.names, dtype="str")[rows]
     by_name = rows[names.argsort()]
     return by_name[np.argsort(answers.chance[by_name].round(5), kind="stable")]
 
@@ -25,6 +25,6 @@ def second_look(answers: Answers) -> pd.DataFrame:
         votes=total,
         next_step=np.where(total <= FEW_VOTES, "another vote", "an expert's look"),
     )
-    if "text" in answers.votes.item_info:
-        table["text"] = answers.votes.item_info["text"].to_numpy()[rows]
+    if "text" in answers.votes.items.columns:
+        table["text"] = answers.votes.items.columns["text"].to_numpy()[rows]
     return table

@@ -22,6 +22,7 @@ _DRAWS, _CELL_DRAWS = 40, 30_000_000
 class Confusions:
     """Each array is (3, L, d, K): the estimate, then the ends of its interval."""
 
+    sources: tuple[str, ...]
     truth: Calibrated
     assessable: Mask
     recounted: Mask
@@ -80,7 +81,7 @@ class Confusions:
     def table(self, sources: Rows | slice = slice(None)) -> pd.DataFrame:
         """`source`, `true`, `voted`, and `cost` and `share` with their intervals."""
         posterior, known = self.truth.layer.consensus.posterior, self.assessable[sources, None, None]
-        names = [pd.Index(posterior.sources)[sources], posterior.classes, self.columns]
+        names = [pd.Index(self.sources)[sources], posterior.classes, self.columns]
         table = pd.MultiIndex.from_product(names, names=["source", "true", "voted"]).to_frame(index=False)
         for name, estimate in (("cost", self.costs), ("share", self.shares)):
             for end, cells in zip(("", "_low", "_high"), estimate, strict=True):

@@ -35,8 +35,8 @@ class Estimate:
 def quality(truth: Calibrated) -> dict[str, Estimate]:
     """`accuracy` and `health`, and on a scale the mean `error` in grades."""
     votes = truth.layer.consensus.profiles.votes
-    closeness, health = _credit_and_health(truth, votes.closeness)
-    if not votes.ordered:
+    closeness, health = _credit_and_health(truth, votes.question.closeness)
+    if not votes.question.ordered:
         return {"health": health, "accuracy": closeness}
     length = len(votes.classes) - 1
     error = Estimate(length * (1 - closeness.value), length * (1 - closeness.draws))

@@ -27,7 +27,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
         side=["" if side == UNKNOWN else votes.classes[side] for side in diagnosis.profiles.side],
         conflict=coverage_table(votes)["conflict"],
     )
-    table = table[(table["votes"] > 0) & ~votes.in_reference].nlargest(MOST_RULES, "votes")
+    table = table[(table["votes"] > 0) & ~votes.roster.in_reference].nlargest(MOST_RULES, "votes")
     without = [pruner.outcome([source]) for source in table["source"]]
     helps = [bool(a.gain and a.gain.low > 0 and a.gain.difference >= WORTH_SUGGESTING) for a in without]
     scored = table["gold_votes"].to_numpy()

@@ -37,12 +37,12 @@ def source_table(
     }
     if divide:
         columns["camp"] = pd.Series(divide.camps.member + 1, dtype="Int64").replace(0, pd.NA)
-    for name, by_source in (("group", votes.groups), ("kind", votes.kinds)):
+    for name, by_source in (("group", votes.roster.groups), ("kind", votes.roster.kinds)):
         if by_source:
             columns[name] = pd.array([by_source.get(source) for source in votes.sources], "str")
-    if votes.in_reference.any():
-        columns["reference"] = votes.in_reference
-    if votes.ordered:
+    if votes.roster.in_reference.any():
+        columns["reference"] = votes.roster.in_reference
+    if votes.question.ordered:
         columns |= assessed(figures["error"].columns("error")) | review.habits.columns()
     if (votes.weight < 1).any():
         columns["consistency"] = consistency(votes)

@@ -11,7 +11,6 @@ from eotdash.analysis.labels.answers import Answers
 from eotdash.arrays import Floats, Rows
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.tally.counting import rows_by_code, tally
-from eotdash.tally.majority import majority_shares
 from eotdash.votes import UNKNOWN
 
 
@@ -38,14 +37,15 @@ class Pruner:
         self.votes = votes = answers.votes
         self.order, self.answers, self._calibrated = worst_first, answers, truth
         self._voted = answers.counts.sum(axis=1) > 0
-        self._shares = majority_shares(answers.counts, self.votes)
+        self._shares = self.votes.question.majority(answers.counts)
         self._rows = dict(zip(votes.sources, rows_by_code(votes.source, len(votes.sources)), strict=True))
 
         # An answer's accuracy is the sum of its shares, weighted by `_truth`.
-        self._gold = np.where(self._voted, votes.scoring, UNKNOWN)
+        self._gold = np.where(self._voted, votes.known.unpicked.labels, UNKNOWN)
         self.gold_items = int((self._gold != UNKNOWN).sum())
         self._truth = np.asfortranarray(
-            truth.probabilities @ votes.closeness * self._voted[:, None] / max(self._voted.sum(), 1), float
+            truth.probabilities @ votes.question.closeness * self._voted[:, None] / max(self._voted.sum(), 1),
+            float,
         )
         unaided = ~answers.told
         self.model_accuracy = float(
@@ -77,8 +77,8 @@ class Pruner:
         gain = None
         if self.gold_items:
             scored = np.flatnonzero(self._gold[items] != UNKNOWN)
-            moved = majority_shares(_of(after, scored), self.votes) - _of(self._shares, items[scored])
-            gains = credit(moved @ self.votes.closeness, self._gold[items[scored]])
+            moved = self.votes.question.majority(_of(after, scored)) - _of(self._shares, items[scored])
+            gains = credit(moved @ self.votes.question.closeness, self._gold[items[scored]])
             gain = paired_comparison(np.pad(gains, (0, self.gold_items - len(gains))))
         votes, changed, ties, no_votes, accuracy = totals
         return Outcome(round(votes), int(changed), int(ties), int(no_votes), float(accuracy), gain)
@@ -92,11 +92,13 @@ class Pruner:
         for step, (items, before, after) in enumerate(self._one_by_one(self.order[:most])):
             # An item that loses its last vote counts as wrong.
             new, old = (
-                majority_shares(counts, self.votes) * counts.any(axis=1, keepdims=True)
+                self.votes.question.majority(counts) * counts.any(axis=1, keepdims=True)
                 for counts in (after, before)
             )
             moved = (new != old).any(axis=1)
-            gains = np.take_along_axis((new - old)[moved] @ self.votes.closeness, drawn[items[moved]], axis=1)
+            gains = np.take_along_axis(
+                (new - old)[moved] @ self.votes.question.closeness, drawn[items[moved]], axis=1
+            )
             steps[step] = (gains * weights[items[moved]]).sum(axis=0)
         return steps.cumsum(axis=0) / self._voted.sum()
 
@@ -122,7 +124,7 @@ class Pruner:
 
     def _scores(self, items: Rows, counts: Floats) -> Floats:
         """(5, items) What these items add to each of the curve's columns when they have these counts."""
-        shares, cast = majority_shares(counts, self.votes), counts.sum(axis=1)
+        shares, cast = self.votes.question.majority(counts), counts.sum(axis=1)
         changed = (shares != _of(self._shares, items)).any(axis=1) | ((cast == 0) & self._voted[items])
         tied = (cast > 0) & (shares.max(axis=1) < 1)
         return np.array([cast, changed, tied, cast == 0, (shares * _of(self._truth, items)).sum(axis=1)])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,8 @@ from eotdash.readers.build.revisions import settled, times_of
 from eotdash.readers.column import Column, determines
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.part import SEVERAL_CHOICES, Part
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import UNKNOWN, Items, Question, Roster, Votes
+from eotdash.votes.codes import renumbered
 
 Arrays = dict[str, np.ndarray]
 """An entry for each vote, under the names that `repeats` gives."""
@@ -68,19 +69,19 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
     kept[[source_code[name] for name in columns]] = True
     used = _earliest_first([batches.texts[code] for code in np.flatnonzero(np.bincount(found["batch"]))])
     place = _numbered(used)
-    votes = Votes(
-        items=items,
-        sources=tuple(name for name, code in sources.items() if kept[code]),
-        classes=vocabulary.classes,
-        batches=tuple(used),
-        item=found["item"].astype(np.int32),
-        source=(np.cumsum(kept, dtype=np.int32) - 1)[found["source"]],
+    votes = Votes.of(
+        Items.named(items),
+        Roster.named(name for name, code in sources.items() if kept[code]),
+        Question(vocabulary.classes),
+        item=found["item"],
+        source=renumbered(kept)[found["source"]],
         label=found["label"],
+    )
+    votes = replace(
+        votes,
+        batches=tuple(used),
         batch=np.array([place.get(name, UNKNOWN) for name in batches.texts], np.int32)[found["batch"]],
         time=found["time"].astype("datetime64[s]"),
-        gold=np.full(len(items), UNKNOWN, np.int32),
-        anchor=np.full(len(items), UNKNOWN, np.int32),
-        item_info=pd.DataFrame(index=range(len(items))),
     )
     if extra:
         kind = "{n:repeat vote}, by a source on an item it had voted on. They count as one."

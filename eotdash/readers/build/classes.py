@@ -201,6 +201,5 @@ def with_default_class(votes: Votes, name: str) -> Votes:
     if match is None and (not name or len(votes.classes) > 1):
         kind = "The default class {name} is not one of the classes {classes:12}."
         raise InputError(Message(kind, name=name, classes=votes.classes))
-    return replace(
-        votes, classes=votes.classes if match else (*votes.classes, name), default_class=match or name
-    )
+    classes = votes.classes if match else (*votes.classes, name)
+    return votes.with_question(replace(votes.question, classes=classes, default_class=match or name))

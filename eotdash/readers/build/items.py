@@ -1,7 +1,6 @@
 """What is known about the items beside the votes: their order, text and other columns."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from eotdash.readers.cells import NOTHING_TICKED
 from eotdash.readers.column import Column, first_rows, height, joint
 from eotdash.readers.layouts.plain import find_id
 from eotdash.readers.table import Table
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import Votes
 
 
 def describe_items(ids: Column, columns: Mapping[str, Column], text: Column | None = None) -> pd.DataFrame:
@@ -51,24 +50,12 @@ def _per_item(ids: Column, column: Column, *, strict: bool) -> pd.Series | None:
     return pd.Series(column.at(first), ids.at(first), dtype="str")
 
 
-def with_items(votes: Votes, items: Sequence[str]) -> Votes:
-    """The same votes on these items, which include all that it has, in this order."""
-    index = pd.Index(items, dtype="str")
-    moved = index.get_indexer(pd.Index(votes.items, dtype="str")).astype(np.int32)
-    gold, anchor = np.full((2, len(items)), UNKNOWN, np.int32)
-    gold[moved], anchor[moved] = votes.gold, votes.anchor
-    info = votes.item_info.set_axis(moved).reindex(range(len(items)), fill_value="")
-    return replace(
-        votes, items=tuple(items), item=moved[votes.item], gold=gold, anchor=anchor, item_info=info
-    )
-
-
 def with_info(votes: Votes, info: pd.DataFrame) -> Votes:
     """`info` is indexed by item. Where it is empty, what the votes know already stays."""
-    columns = dict(votes.item_info.items())
-    for name, values in info.reindex(pd.Index(votes.items, dtype="str")).reset_index(drop=True).items():
+    columns = dict(votes.items.columns.items())
+    for name, values in info.reindex(pd.Index(votes.items.names, dtype="str")).reset_index(drop=True).items():
         columns[name] = values.mask(values == "").fillna(columns.get(name, "")).astype("str")
-    return replace(votes, item_info=pd.DataFrame(columns, index=range(len(votes.items))))
+    return votes.with_columns(pd.DataFrame(columns, index=range(len(votes.items))))
 
 
 def item_ids(votes: Votes, table: Table) -> tuple[str | None, Column]:
@@ -76,14 +63,16 @@ def item_ids(votes: Votes, table: Table) -> tuple[str | None, Column]:
     cells = table.cells
     if not height(cells):
         raise InputError("There are no rows in it.")
-    items, columns = set(votes.items), list(cells)
+    items, columns = set(votes.items.names), list(cells)
     named = names.find_all(columns, (*names.ITEM, names.KEY))
     likely = [c for c in named if not items.isdisjoint(cells[c].as_ids.texts)]
     likely += [
         c for c in columns[:1] if len(columns) > 1 and cells[c].some and items.issuperset(cells[c].some)
     ]
-    if not likely and (text := names.find(columns, names.TEXT)) and "text" in votes.item_info:
-        item_of = dict(zip(map(plain_content, votes.item_info["text"].fillna("")), votes.items, strict=True))
+    if not likely and (text := names.find(columns, names.TEXT)) and "text" in votes.items.columns:
+        item_of = dict(
+            zip(map(plain_content, votes.items.columns["text"].fillna("")), votes.items.names, strict=True)
+        )
         by_text = cells[text].recode(lambda cell: cell and item_of.get(plain_content(cell), cell))
         if len(items.intersection(by_text.some)) > len(by_text.some) / 2:
             return text, by_text
@@ -95,16 +84,16 @@ def item_ids(votes: Votes, table: Table) -> tuple[str | None, Column]:
             "It has {rows:row} and no item column, and the votes have {items:item}. Add a column called item."
         )
         raise InputError(Message(kind, rows=height(cells), items=len(votes.items)))
-    return None, Column(np.arange(len(votes.items)), list(votes.items))
+    return None, Column(np.arange(len(votes.items)), list(votes.items.names))
 
 
 def new_among(votes: Votes, given: list[str]) -> list[str]:
-    items = set(votes.items)
+    items = set(votes.items.names)
     new = [name for name in given if name not in items]
     if new and len(new) == len(given):
         kind = (
             "None of its items ({given:3}) is among the votes' items ({items:3}). "
             "Use the same ids in both, or choose another item column for the votes{--item}."
         )
-        raise InputError(Message(kind, given=given, items=votes.items))
+        raise InputError(Message(kind, given=given, items=votes.items.names))
     return new

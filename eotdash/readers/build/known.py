@@ -1,33 +1,34 @@
 """Classes that are known to be true: gold, and anchors, which also teach the labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names, scores
 from eotdash.readers.build.classes import in_natural_order
-from eotdash.readers.build.items import item_ids, new_among, with_items
+from eotdash.readers.build.items import item_ids, new_among
 from eotdash.readers.cells import fold, without_point
 from eotdash.readers.column import Column, first_rows, joint
 from eotdash.readers.part import SEVERAL_CHOICES
 from eotdash.readers.table import Table
-from eotdash.votes import Votes
+from eotdash.votes import Origin, Votes, encode
 
-Known = Literal["gold", "anchor"]
+KnownKind = Literal["gold", "anchor"]
 
 
 def with_known(
     votes: Votes,
     pairs: pd.DataFrame,
-    kind: Known,
+    kind: KnownKind,
     number_names: Mapping[str, str],
     abstain: Sequence[str] = (),
+    via: str = "",
 ) -> tuple[Votes, list[Message]]:
-    """Gold or anchors from the text columns `item` and `label`."""
+    """Gold or anchors from the text columns `item` and `label`, and any `origin`."""
     if grade_of := scores.rounding_like(votes, pairs["label"].unique().tolist()):
         pairs = pairs.assign(label=pairs["label"].map(grade_of).fillna(pairs["label"]))
     spelled = {fold(name): name for name in votes.classes} | dict(number_names)
@@ -53,12 +54,18 @@ def with_known(
         notes.append(Message(said, kind=kind, items=list(torn)))
         pairs = pairs.drop_duplicates("item", keep=False)
     votes, more = _making_room(votes, pairs, kind)
-    pairs = pairs[pairs["item"].isin(votes.items) & pairs["label"].isin(votes.classes)]
-    known = dict(zip(pairs["item"].tolist(), pairs["label"].tolist(), strict=True))
-    return votes.with_gold(known) if kind == "gold" else votes.with_anchors(known), notes + more
+    pairs = pairs[pairs["item"].isin(votes.items.names) & pairs["label"].isin(votes.classes)]
+    known = votes.known.plus(
+        encode(pairs["item"], votes.items.names, "item"),
+        encode(pairs["label"], votes.classes, "class"),
+        teaches=kind == "anchor",
+        origin=np.asarray(pairs.get("origin", Origin.FILE)),
+        via=via,
+    )
+    return votes.with_known(known), notes + more
 
 
-def _making_room(votes: Votes, pairs: pd.DataFrame, kind: Known) -> tuple[Votes, list[Message]]:
+def _making_room(votes: Votes, pairs: pd.DataFrame, kind: KnownKind) -> tuple[Votes, list[Message]]:
     """Anchors bring their items and classes along. Gold doesn't: either would change the fit."""
     notes = []
     if new_classes := in_natural_order(set(pairs["label"]) - set(votes.classes)):
@@ -77,7 +84,7 @@ def _making_room(votes: Votes, pairs: pd.DataFrame, kind: Known) -> tuple[Votes,
             )
         else:
             limits.check_classes(len(votes.classes) + len(new_classes))
-            votes, fate = replace(votes, classes=(*votes.classes, *new_classes)), "Added to the classes."
+            votes, fate = votes.with_classes((*votes.classes, *new_classes)), "Added to the classes."
         said = "No source voted for {new}, which the {kind:s} has. " + fate
         notes.append(Message(said, new=new_classes, kind=kind, n=int(unseen.sum())))
     if new_items := new_among(votes, pairs["item"].tolist()):
@@ -89,26 +96,25 @@ def _making_room(votes: Votes, pairs: pd.DataFrame, kind: Known) -> tuple[Votes,
             notes.append(Message(said, n=len(new_items)))
         else:
             notes.append(Message("Added {n:item} with an anchor and no vote.", n=len(new_items)))
-            votes = with_items(votes, [*votes.items, *new_items])
+            votes = votes.with_items([*votes.items.names, *new_items])
     return votes, notes
 
 
 def with_known_table(
-    votes: Votes, table: Table, kind: Known, number_names: Mapping[str, str], abstain: Sequence[str] = ()
+    votes: Votes, table: Table, kind: KnownKind, number_names: Mapping[str, str], abstain: Sequence[str] = ()
 ) -> tuple[Votes, list[Message]]:
     """The one place where a file of gold or anchors is applied. Rows with no label are skipped."""
     item, ids = item_ids(votes, table)
     label = label_column(table, item, kind)
     pairs = known_pairs(ids, table.cells[label])
     # In a short file with no header, the first row looks like one.
-    if item and not item.isdecimal() and item in votes.items and label in votes.classes:
+    if item and not item.isdecimal() and item in votes.items.names and label in votes.classes:
         pairs = pd.concat([pd.DataFrame({"item": [item], "label": [label]}), pairs], ignore_index=True)
-    votes, notes = with_known(votes, pairs, kind, number_names, abstain)
-    if kind == "anchor" and (sample := names.find(table.cells, ("sample",))):
+    if sample := names.find(table.cells, ("sample",)):
         how = known_pairs(ids, table.cells[sample])
-        drawn = set(how["item"][how["label"].map(fold) == "random"]).intersection(pairs["item"])
-        votes = replace(votes, sample=tuple(sorted({*votes.sample, *drawn})))
-    return votes, notes
+        drawn = pairs["item"].isin(how["item"][how["label"].map(fold) == "random"])
+        pairs["origin"] = np.where(drawn, Origin.DRAWN, Origin.FILE)
+    return with_known(votes, pairs, kind, number_names, abstain, table.title)
 
 
 def label_column(table: Table, item: str | None, kind: str) -> str:

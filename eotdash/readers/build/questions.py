@@ -19,7 +19,7 @@ from eotdash.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class Asked:
     name: str
     parts: Sequence[Part]
     field: str | None = None
@@ -32,7 +32,7 @@ class Question:
     def named(self, votes: Votes) -> Votes:
         """For votes that are kept beside those of other questions."""
         option = (self.field, self.option) if self.field and self.option else ()
-        return replace(votes, question=self.name, option=option)
+        return votes.with_question(replace(votes.question, name=self.name, option=option))
 
     def narrowed(self) -> list[Part]:
         """With "yes" and "no" for an option. Made on demand, since there may be many."""
@@ -59,7 +59,7 @@ def _ticks(values: set[str], option: str) -> Callable[[str], str]:
     return ticked
 
 
-def find_questions(parts: Sequence[Part], options: ReadOptions) -> dict[str, Question]:
+def find_questions(parts: Sequence[Part], options: ReadOptions) -> dict[str, Asked]:
     # Files that ask one thing each ask the same thing, whatever their tools call it.
     is_one = not any(len(part.layout.questions) > 1 or part.layout.question for part in parts)
     is_one = is_one and any(part.layout.shape is None or not part.layout.questions for part in parts)
@@ -70,7 +70,7 @@ def find_questions(parts: Sequence[Part], options: ReadOptions) -> dict[str, Que
     return {question.name: question for question in found}
 
 
-def pick(questions: dict[str, Question], parts: Sequence[Part], options: ReadOptions) -> Question:
+def pick(questions: dict[str, Asked], parts: Sequence[Part], options: ReadOptions) -> Asked:
     """The one that was asked for, or else the first that has gold, or else the first that many answered."""
     every = list(questions.values())
     if wanted := options.question:
@@ -90,9 +90,7 @@ def pick(questions: dict[str, Question], parts: Sequence[Part], options: ReadOpt
     return next(question for question, n in zip(every, answered, strict=True) if 2 * n >= max(answered))
 
 
-def known_about(
-    question: Question, table: Table, every: Sequence[Question], default: Question
-) -> Table | None:
+def known_about(question: Asked, table: Table, every: Sequence[Asked], default: Asked) -> Table | None:
     """The rows or the column of a table of known labels that are about this question, if any are."""
     cells, own = table.cells, {fold(name) for name in (question.name, question.field) if name}
     known = {fold(name) for each in every for name in (each.name, each.field) if name}
@@ -157,7 +155,7 @@ def _speller(counts: Counter[str]) -> Callable[[str], str]:
     return lambda value: name_of.get(value, value)
 
 
-def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others: bool) -> list[Question]:
+def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others: bool) -> list[Asked]:
     """A list is never a class, and neither is a verdict with its reason."""
     values = sum((part.values for part in parts), Counter[str]())
     own = {fold(value) for value in options.classes or ()}
@@ -168,12 +166,12 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
         may_cut = options.merge_spellings and not any(part.layout.from_menu for part in parts)
         cut = {v: picked for v, picked in verdicts_among(values).items() if may_cut and fold(v) not in own}
         if not cut:
-            return [Question(name, parts)]
+            return [Asked(name, parts)]
         kind = "Took the first words of answers such as {value} as the class{--keep-spellings}."
-        return [Question(name, _recoded(parts, _single(cut)), doubts=(Message(kind, value=next(iter(cut))),))]
+        return [Asked(name, _recoded(parts, _single(cut)), doubts=(Message(kind, value=next(iter(cut))),))]
     several = sum(values[value] for value, picked in lists.items() if len(set(picked)) > 1)
     if several < max(2, 0.05 * values.total()) and not menu:
-        return [Question(name, _recoded(parts, _single(lists), with_gold=True))]
+        return [Asked(name, _recoded(parts, _single(lists), with_gold=True))]
     ticked = Counter(menu)
     for value, times in values.items():
         ticked.update(dict.fromkeys(lists.get(value, (value,)), times))
@@ -182,7 +180,7 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
     )
     limits.check_questions(len(offered))
     return [
-        Question(f"{field}: {each}" if among_others else each, parts, field, each, menu=offered)
+        Asked(f"{field}: {each}" if among_others else each, parts, field, each, menu=offered)
         for each in offered
     ]
 

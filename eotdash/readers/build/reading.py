@@ -10,7 +10,7 @@ from eotdash.message import Message
 from eotdash.readers import names, roster, scores, side_tables
 from eotdash.readers.build.assemble import Assembled, assemble, describe_left_out
 from eotdash.readers.build.classes import Vocabulary, find_vocabulary, in_natural_order
-from eotdash.readers.build.questions import Question, known_about
+from eotdash.readers.build.questions import Asked, known_about
 from eotdash.readers.build.scale import with_scale
 from eotdash.readers.judge.sorting import Sorted
 from eotdash.readers.layout import Layout
@@ -63,20 +63,21 @@ class Survey:
     """What the files hold."""
 
     found: Sorted
-    questions: dict[str, Question]
-    default: Question
+    questions: dict[str, Asked]
+    default: Asked
     """The one to read, unless all are."""
     rounded: bool = False
     """Whether the tables' scores have been rounded to grades."""
 
-    def read(self, question: Question, options: ReadOptions) -> Reading:
+    def read(self, question: Asked, options: ReadOptions) -> Reading:
         parts, values, found = question.narrowed(), Counter[str](), self.found
         for part in parts:
             values.update(part.values)
         del values[SEVERAL_CHOICES]
         with about(parts[0].title if len(parts) == 1 else ""):
             vocabulary, joined, on_scores = _assembled(parts, values, options)
-        votes = replace(joined.votes, rounded=self.rounded or bool(on_scores))
+        rounded = self.rounded or bool(on_scores)
+        votes = joined.votes.with_question(replace(joined.votes.question, rounded=rounded))
         votes, gold_doubts = side_tables.with_columns_about_items(votes, parts, vocabulary)
         doubts = [
             *found.doubts,
@@ -93,6 +94,8 @@ class Survey:
             votes, note = side_tables.with_table_about_items(votes, table)
             (notes if table.sheet else doubts).append(note)
         votes, more = self._with_sides(votes, question, vocabulary)
+        if options.random_sample:
+            votes = votes.with_known(votes.known.as_random_sample())
         declared = bool(options.classes or vocabulary.number_names)
         listed = votes.classes
         votes, on_scale = with_scale(votes, options.ordered, declared)
@@ -135,9 +138,13 @@ class Survey:
             notes += more
         if options.reference:
             votes = roster.with_reference(votes, options.reference)
-        return replace(roster.first_sources(votes, own), margin=float(options.margin)), notes
+        votes = roster.first_sources(votes, own)
+        if options.kind:
+            kinds = dict.fromkeys(votes.sources, options.kind) | votes.roster.kinds
+            votes = votes.with_roster(votes.roster.with_kinds(kinds))
+        return votes.with_roster(replace(votes.roster, margin=float(options.margin))), notes
 
-    def _with_sides(self, votes: Votes, question: Question, words: Vocabulary) -> tuple[Votes, list[Message]]:
+    def _with_sides(self, votes: Votes, question: Asked, words: Vocabulary) -> tuple[Votes, list[Message]]:
         notes = []
         for role in ("items", "gold", "anchor"):
             for table in self.found.sides[role]:
@@ -195,5 +202,5 @@ def _too_few_classes(votes: Votes) -> list[Message]:
     if (votes.label != votes.label[0]).any():
         return []
     advice = " Declare all the classes{--classes}, and the class of items with no vote{--default-class}."
-    kind = "Only one class has votes: {name}." + ("" if votes.default_class else advice)
+    kind = "Only one class has votes: {name}." + ("" if votes.question.default_class else advice)
     return [Message(kind, name=votes.classes[votes.label[0]])]

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from eotdash.message import Message
 from eotdash.tally.scales import find_scale, natural_order
-from eotdash.votes import UNKNOWN, Votes, encode
+from eotdash.votes import Votes
 
 
 def with_scale(votes: Votes, ordered: bool | None, declared: bool) -> tuple[Votes, list[Message]]:
@@ -21,7 +19,7 @@ def with_scale(votes: Votes, ordered: bool | None, declared: bool) -> tuple[Vote
         )
         return in_order(votes, grades), [Message(said, low=grades[0], high=grades[-1])]
     if not ordered or len(votes.classes) < 3:
-        return replace(votes, ordered=False), []
+        return unordered(votes), []
     votes = in_order(votes, votes.classes if declared else natural_order(votes.classes))
     return votes, [
         Message(
@@ -32,6 +30,9 @@ def with_scale(votes: Votes, ordered: bool | None, declared: bool) -> tuple[Vote
 
 def in_order(votes: Votes, grades: Sequence[str]) -> Votes:
     """The same classes as a scale, lowest first."""
-    place = np.append(encode(votes.classes, grades, "class"), UNKNOWN).astype(np.int32)
-    moved = replace(votes, label=place[votes.label], gold=place[votes.gold], anchor=place[votes.anchor])
-    return replace(moved, classes=tuple(grades), ordered=True)
+    votes = votes.with_classes(grades)
+    return votes.with_question(replace(votes.question, ordered=True))
+
+
+def unordered(votes: Votes) -> Votes:
+    return votes.with_question(replace(votes.question, ordered=False))

@@ -73,7 +73,7 @@ def account(study: Study) -> list[Message]:
         )
     if study.items:
         kind = "On {items:shared item}, two sources give the same {noun:s} {raw:.0%} of the time."
-        noun = "grade" if study.votes.ordered else "class"
+        noun = "grade" if study.votes.question.ordered else "class"
         said.append(Message(kind, items=study.items, noun=noun, raw=study.figures["raw_agreement"].value))
     said += differences(study)
     if (inner := study.in_reference) and not np.isnan(own := inner.figures[inner.lead].value):
@@ -85,7 +85,7 @@ def is_dominated(study: Study) -> bool:
     """Whether one class is so common that raw agreement says little."""
     given, figures = study.pairing.shared @ study.pairing.counts, study.figures
     gap = figures["gwet_ac1"].value - figures[study.lead].value
-    return bool(not study.votes.ordered and given.max() > given.sum() / 2 and gap >= _WORTH_A_WORD)
+    return bool(not study.votes.question.ordered and given.max() > given.sum() / 2 and gap >= _WORTH_A_WORD)
 
 
 def differences(study: Study) -> list[Message]:

@@ -26,7 +26,9 @@ def paragraph(studies: Mapping[str, Study]) -> str:
         return "No item had votes from two annotators, so agreement could not be measured."
     level = f"{100 * measured[0].level:g}%"
     found = _one(measured[0]) if len(studies) == 1 else _several(measured)
-    icc = ", and from the F distribution for intraclass correlations" * any(s.votes.ordered for s in measured)
+    icc = ", and from the F distribution for intraclass correlations" * any(
+        s.votes.question.ordered for s in measured
+    )
     return (
         f"{found} Intervals are {level} confidence intervals over items, from Gwet's linearised variance "
         f"with the rule of three as a floor on their width{icc}."
@@ -69,10 +71,10 @@ def _one(study: Study) -> str:
     each = f"{voters.min():,.0f} to {voters.max():,.0f}" if np.ptp(voters) else f"{voters[0]:,.0f}"
     scale = (
         f"on a scale of {count(classes, 'grade')}"
-        if study.votes.ordered
+        if study.votes.question.ordered
         else f"with {count(classes, 'class')}"
     )
-    models = sum(study.votes.kinds.get(name) == "model" for name in study.votes.sources)
+    models = sum(study.votes.roster.kinds.get(name) == "model" for name in study.votes.sources)
     who = f"{study.voting:,} annotators" + f" (including {count(models, 'model')})" * bool(models)
     said = (
         f"We measured agreement among {who} on {count(study.items, 'item')}, each "

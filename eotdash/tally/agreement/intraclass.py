@@ -18,7 +18,7 @@ _TINY = 1e-12
 
 def intraclass(votes: Votes, level: float) -> dict[str, Figure]:
     """ICC(1,1) and ICC(1,k). Where every source graded every shared item, ICC(2,1) and ICC(3,1) too."""
-    grades = (votes.grades - votes.grades.min()) / (np.ptp(votes.grades) or 1)
+    grades = (votes.question.grades - votes.question.grades.min()) / (np.ptp(votes.question.grades) or 1)
     shape = len(votes.items), len(votes.sources)
     graded = sparse.csr_array((votes.weight * grades[votes.label], (votes.item, votes.source)), shape)
     graded = graded[np.diff(graded.indptr) > 1]

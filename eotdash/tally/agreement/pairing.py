@@ -86,7 +86,7 @@ class Pairing:
     def usual_scores(self) -> Scores:
         """On a scale, those of ordinal alpha: each class's mean rank among the paired votes, from 0 to 1."""
         given = self.shared @ self.counts
-        return (given.cumsum() - given / 2) / max(given.sum(), 1) if self.votes.ordered else None
+        return (given.cumsum() - given / 2) / max(given.sum(), 1) if self.votes.question.ordered else None
 
     @cached_property
     def _own(self) -> tuple[sparse.csr_array, Rows]:
@@ -100,7 +100,7 @@ class Pairing:
 
 def unit_scores(votes: Votes) -> Scores:
     """On a scale, its grades over its length."""
-    return votes.grades / (np.ptp(votes.grades) or 1) if votes.ordered else None
+    return votes.question.grades / (np.ptp(votes.question.grades) or 1) if votes.question.ordered else None
 
 
 def distances(scores: Scores, classes: int) -> Floats:

@@ -17,7 +17,7 @@ class Sides:
     def __init__(self, votes: Votes) -> None:
         self.votes = votes
         self.shape = len(votes.items), len(votes.classes)
-        self.apart = votes.distance**2
+        self.apart = votes.question.distance**2
         place = votes.source, votes.item * np.int64(self.shape[1]) + votes.label
         self.cast = sparse.csr_array((votes.weight, place), (len(votes.sources), np.prod(self.shape)))
 
@@ -45,7 +45,7 @@ class Sides:
         given = (by_class @ by_source(cast.data).T).toarray()
         given = given.reshape(len(sources), classes, -1).swapaxes(1, 2)
         shared = given.sum(axis=2)
-        if self.votes.ordered:
+        if self.votes.question.ordered:
             squares, grades = given @ np.arange(classes) ** 2, by_source(cast.data * label)
             apart = squares + squares.T - 2 * (grades @ grades.T).toarray()
         else:
@@ -55,7 +55,7 @@ class Sides:
 
     def kappa(self, one: Floats, other: Floats) -> Floats:
         """Over the pairs of votes that two sets cast on an item, and then without each block of items."""
-        block = hash_array(np.array(self.votes.items, object), categorize=False) % np.uint64(BLOCKS)
+        block = hash_array(np.array(self.votes.items.names, object), categorize=False) % np.uint64(BLOCKS)
         kept = np.vstack([np.ones(BLOCKS), 1 - np.eye(BLOCKS)])
         blocks = sparse.csr_array((np.ones(len(one)), (block, np.arange(len(one)))), (BLOCKS, len(one)))
 

@@ -4,7 +4,7 @@ Where sources differ only in skill, the weaker set agrees with the stronger at l
 So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -130,13 +130,13 @@ def _exchanges_classes(votes: Votes, sides: list[Rows], met: Floats, between: fl
     matched = linear_sum_assignment(met, maximize=True)
     if met[matched].sum() - met.trace() < 0.1 * met.sum():
         return False
-    if votes.ordered:
+    if votes.question.ordered:
         return between <= 0 or not _grade_apart(votes, sides)
     return bool((met[matched] >= met.diagonal()[np.array(matched)]).all())
 
 
 def _grade_apart(votes: Votes, sides: list[Rows]) -> bool:
     """Any team runs from harsh to lenient. Between camps the gap is wider than both of them together."""
-    leniency = habits(replace(votes, reference=())).leniency
+    leniency = habits(votes.with_roster(votes.roster.with_reference(()))).leniency
     harsh, lenient = sorted((leniency[side] for side in sides), key=np.mean)
     return bool(lenient.min() - harsh.max() > np.ptp(harsh) + np.ptp(lenient))

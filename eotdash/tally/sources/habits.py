@@ -37,7 +37,7 @@ def habits(votes: Votes) -> Habits:
     """With a reference, the others are its members. A lone member has none, and so no figures."""
     votes = votes.select(np.bincount(votes.item, votes.weight)[votes.item] > 1.5)
     leniency = _leniency(votes)
-    standard = votes.in_reference | (not votes.in_reference.any())
+    standard = votes.roster.in_reference | (not votes.roster.in_reference.any())
     fair, heard = votes.label - leniency[votes.source], votes.weight * standard[votes.source]
     company = _item_sum(votes, heard) - heard
     others, squares = (

@@ -35,7 +35,7 @@ def show_pairs(study: Study) -> None:
         st.markdown(f"No two of the {MOST_SOURCES} sources with the most votes share an item.")
         return
     value, what = "raw_agreement", "How often two sources give the same class"
-    if study.votes.ordered:
+    if study.votes.question.ordered:
         value, what = "kappa", "Cohen's weighted kappa, which forgives near misses,"
     elif figures.is_dominated(study):
         value, what = "kappa", "Cohen's kappa, which allows for chance,"
@@ -54,7 +54,7 @@ def show_classes(study: Study) -> None:
     if len(hardest := shown[shown["high"] < study.figures["alpha_nominal"].low].sort_values("alpha")):
         st.markdown(f"They agree least on what is {code_list(list(hardest['class']), 3)}.")
     if len(shown):
-        shown = shown if study.votes.ordered else shown.nsmallest(MOST_ROWS, "alpha")
+        shown = shown if study.votes.question.ordered else shown.nsmallest(MOST_ROWS, "alpha")
         st.altair_chart(
             interval_chart(shown, "class", "Alpha of the class against the rest"), alt="Alpha by class"
         )
@@ -132,7 +132,7 @@ def show_table(table: pd.DataFrame, name: str) -> None:
 
 
 def _groups(study: Study) -> dict[str, str]:
-    return dict(zip(study.votes.sources, study.group_of, strict=True)) if study.votes.groups else {}
+    return dict(zip(study.votes.sources, study.group_of, strict=True)) if study.votes.roster.groups else {}
 
 
 def _alpha(study: Study) -> float:

@@ -30,7 +30,11 @@ class Opened:
 
     @cached_property
     def stand_ins(self) -> StandIns | None:
-        return StandIns(self.questions, self.votes.margin) if self.votes.in_reference.any() else None
+        return (
+            StandIns(self.questions, self.votes.roster.margin)
+            if self.votes.roster.in_reference.any()
+            else None
+        )
 
 
 def opened(project: Project, level: float = LEVEL) -> Opened:

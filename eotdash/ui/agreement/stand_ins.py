@@ -61,7 +61,7 @@ def _choose_margin(project: Project, margin: float) -> None:
 
     def save() -> None:
         chosen = round(st.session_state[key], 6)
-        project.change_all_votes(lambda votes: replace(votes, margin=chosen))
+        project.change_all_votes(lambda votes: votes.with_roster(replace(votes.roster, margin=chosen)))
 
     # Another tab may have changed it.
     st.session_state[key] = float(margin)

@@ -1,16 +1,15 @@
 """What the user says of the classes and the sources: a scale, groups, kinds, names and a reference."""
 
-from dataclasses import replace
 from typing import get_args
 
 import pandas as pd
 import streamlit as st
 
-from eotdash.readers.build.scale import in_order, with_scale
+from eotdash.readers.build.scale import in_order, unordered, with_scale
 from eotdash.readers.roster import renamed, with_groups, with_reference
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.text import code, code_list
-from eotdash.votes import Kind, Votes
+from eotdash.votes import SourceKind, Votes
 from eotdash.workspace.project import Project
 
 _NO_SCALE, _SCALE = "No order", "A scale"
@@ -21,12 +20,12 @@ def show_scale(project: Project) -> None:
     if len(votes.classes) < 3:
         return
     label = "The classes have no order"
-    if votes.ordered:
+    if votes.question.ordered:
         label = f"The classes are a scale, from {code(votes.classes[0])} to {code(votes.classes[-1])}"
-    key = f"scale {project.id} {hash((votes.classes, votes.ordered))}"
+    key = f"scale {project.id} {hash((votes.classes, votes.question.ordered))}"
     with st.popover(label, icon=":material/linear_scale:"), st.form(key, border=False):
-        kind = st.radio("The classes are", [_NO_SCALE, _SCALE], int(votes.ordered), horizontal=True)
-        start = with_scale(votes, True, votes.ordered)[0].classes
+        kind = st.radio("The classes are", [_NO_SCALE, _SCALE], int(votes.question.ordered), horizontal=True)
+        start = with_scale(votes, True, votes.question.ordered)[0].classes
         grades = st.multiselect(
             "Grades, lowest first",
             votes.classes,
@@ -40,9 +39,7 @@ def show_scale(project: Project) -> None:
                     f"The scale lacks {code_list([name for name in votes.classes if name not in grades])}."
                 )
                 return
-            project.change_votes(
-                lambda old: in_order(old, grades) if kind == _SCALE else replace(old, ordered=False)
-            )
+            project.change_votes(lambda old: in_order(old, grades) if kind == _SCALE else unordered(old))
             st.rerun()
 
 
@@ -53,8 +50,8 @@ def show_sources(project: Project) -> None:
         table = pd.DataFrame(
             {
                 "source": votes.sources,
-                "group": [votes.groups.get(name, "") for name in votes.sources],
-                "kind": [votes.kinds.get(name) for name in votes.sources],
+                "group": [votes.roster.groups.get(name, "") for name in votes.sources],
+                "kind": [votes.roster.kinds.get(name) for name in votes.sources],
             }
         )
         config = {
@@ -63,7 +60,7 @@ def show_sources(project: Project) -> None:
                 "Group", help="Such as a vendor, a cohort or a prompt family."
             ),
             "kind": st.column_config.SelectboxColumn(
-                "Kind", options=get_args(Kind), help="Only a person is offered a meeting."
+                "Kind", options=get_args(SourceKind), help="Only a person is offered a meeting."
             ),
         }
         with st.form(f"sources {project.id} {hash(tuple(table.itertuples()))}", border=False):
@@ -79,11 +76,13 @@ def show_sources(project: Project) -> None:
 def _as_edited(votes: Votes, edited: pd.DataFrame) -> Votes:
     """The table has the open question's sources. Another question may have fewer, and others."""
     edited = edited[edited.index.isin(votes.sources)]
+    nothing = dict.fromkeys(votes.sources)
     groups, kinds = (
         {name: value for name, value in {**old, **edited[column].to_dict()}.items() if value}
-        for column, old in (("group", votes.groups), ("kind", votes.kinds))
+        for column, old in (("group", votes.roster.groups), ("kind", votes.roster.kinds))
     )
-    votes = with_groups(replace(votes, groups={}, kinds=kinds), groups)
+    votes = votes.with_roster(votes.roster.with_groups(nothing).with_kinds(nothing | kinds))
+    votes = with_groups(votes, groups)
     return renamed(votes, edited["source"].to_dict())
 
 
@@ -91,7 +90,7 @@ def _set_reference(project: Project, wanted: list[str]) -> None:
     def change(form: dict[str, Votes]) -> dict[str, Votes]:
         everyone = {name for votes in form.values() for name in votes.sources}
         return {
-            question: with_reference(votes, {*wanted} & {*everyone, *votes.groups.values()}, everyone)
+            question: with_reference(votes, {*wanted} & {*everyone, *votes.roster.groups.values()}, everyone)
             for question, votes in form.items()
         }
 
@@ -100,10 +99,10 @@ def _set_reference(project: Project, wanted: list[str]) -> None:
 
 def choose_reference(project: Project) -> None:
     votes = project.votes()
-    groups = sorted({*votes.groups.values()} - {*votes.sources})
-    chosen, left = list[str](), [name for name in votes.reference if name in votes.sources]
+    groups = sorted({*votes.roster.groups.values()} - {*votes.sources})
+    chosen, left = list[str](), [name for name in votes.roster.reference if name in votes.sources]
     for group in groups:
-        if (members := {name for name, own in votes.groups.items() if own == group}) <= {*left}:
+        if (members := {name for name, own in votes.roster.groups.items() if own == group}) <= {*left}:
             chosen, left = [*chosen, group], [name for name in left if name not in members]
     key = f"reference {project.id} {hash((*chosen, *left))}"
     st.multiselect(

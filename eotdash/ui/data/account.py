@@ -65,8 +65,8 @@ def show_values(reading: Reading) -> None:
 
 def show_first_items(votes: Votes) -> None:
     corner = first_items(votes)
-    about = votes.item_info.head(len(corner)).map(lambda text: text[:200]).set_axis(corner.index)
-    for name, known in (("gold", votes.gold), ("anchor", votes.anchor)):
+    about = votes.items.columns.head(len(corner)).map(lambda text: text[:200]).set_axis(corner.index)
+    for name, known in (("gold", votes.known.gold.labels), ("anchor", votes.known.anchors.labels)):
         if (known != UNKNOWN).any():
             about[name] = ["" if c == UNKNOWN else votes.classes[c] for c in known[: len(corner)]]
     text = [column for column in about if column == "text"]

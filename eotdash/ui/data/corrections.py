@@ -175,7 +175,7 @@ def _classes(upload: Upload, reading: Reading | None) -> None:
             "The classes are",
             "ordered",
             {True: "A scale", False: "In no order"},
-            reading.votes.ordered,
+            reading.votes.question.ordered,
         )
         if options.grades or len(reading.votes.classes) > 7:
             st.number_input(

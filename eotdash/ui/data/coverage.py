@@ -45,17 +45,17 @@ def overview(votes: Votes) -> Overview:
     return Overview(
         table=coverage_table(votes),
         without_vote=int((~voted).sum()),
-        ties=int((voted & (majority_labels(counts, votes) == UNKNOWN)).sum()),
-        gold=int((votes.known != UNKNOWN).sum()),
+        ties=int((voted & (majority_labels(counts, votes.question) == UNKNOWN)).sum()),
+        gold=int((votes.known.labels != UNKNOWN).sum()),
         agreement=agreement(votes).raw,
-        can_rank=bool(overlap(votes, votes.known).assessable.any()),
+        can_rank=bool(overlap(votes, votes.known.labels).assessable.any()),
         voted_classes=tuple(votes.classes[code] for code in np.flatnonzero(counts.any(axis=0))),
     )
 
 
 def in_words(votes: Votes) -> str:
     batches = f", from {len(votes.batches):,} batches" if len(votes.batches) > 1 else ""
-    classes = count(len(votes.classes), "grade" if votes.ordered else "class")
+    classes = count(len(votes.classes), "grade" if votes.question.ordered else "class")
     return (
         f"**{count(len(votes), 'vote')}** by **{count(len(votes.sources), 'source')}** on "
         f"**{count(len(votes.items), 'item')}**, in **{classes}**{batches}"
@@ -92,19 +92,23 @@ def show_project(project: Project) -> None:
 
 
 def _default_class(project: Project, votes: Votes) -> None:
-    key = f"default class {project.id} {votes.default_class}"
+    key = f"default class {project.id} {votes.question.default_class}"
     choices = ["", *votes.classes]
 
     def save() -> None:
         name = st.session_state[key]
         project.change_votes(
-            lambda old: with_default_class(old, name) if name else replace(old, default_class=None)
+            lambda old: (
+                with_default_class(old, name)
+                if name
+                else old.with_question(replace(old.question, default_class=None))
+            )
         )
 
     st.selectbox(
         "Class of items with no vote",
         choices,
-        choices.index(votes.default_class or "") if len(votes.classes) > 1 else None,
+        choices.index(votes.question.default_class or "") if len(votes.classes) > 1 else None,
         lambda name: name or "(none)",
         key=key,
         on_change=save,

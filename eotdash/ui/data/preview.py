@@ -126,7 +126,7 @@ def _add_batch(
         st.info(
             f"The project has {len(restarted):,} of these ids for other content. Both are kept, as two items."
         )
-    known = len(set(votes.items).intersection(held.items) - restarted - same.keys())
+    known = len(set(votes.items.names).intersection(held.items.names) - restarted - same.keys())
     new_items = bool(known) and st.checkbox(
         f"These are other items, though the project has {known:,} of their ids",
         not restarted and all(layout.numbered for _, layout in reading.layouts),

@@ -27,7 +27,7 @@ def choose_questions(upload: Upload, reading: Reading) -> list[str]:
             "Classes": ", ".join(each.votes.classes),
             "Votes": len(each.votes),
             "Sources": len(each.votes.sources),
-            "Known labels": int((each.votes.known != UNKNOWN).sum()),
+            "Known labels": int((each.votes.known.labels != UNKNOWN).sum()),
         }
         for name, each in readings.items()
     )
@@ -59,4 +59,7 @@ def joining(upload: Upload, reading: Reading, kept: list[str], project: Project)
         st.info(f"New to the project, and added to its questions: {code_list(new)}.")
     if missing := [name for name in form if name not in found]:
         st.info(f"They have no votes on {code_list(missing)}.")
-    return {name: replace(each.votes, question=name) for name, each in found.items()}
+    return {
+        name: each.votes.with_question(replace(each.votes.question, name=name))
+        for name, each in found.items()
+    }

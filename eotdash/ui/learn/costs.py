@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
+from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.learn.charts.density import VOTES
 from eotdash.learn.pictures import FIGURE_2_COST, Slice, rows_summing_to_one
-from eotdash.posterior import Posterior
 from eotdash.transport.density import Knobs
 from eotdash.ui.learn.density_text import COSTS
 from eotdash.ui.learn.lesson import Lesson, table_row
@@ -34,14 +34,14 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
     linked = shelf().find(st.query_params.get("project", "")) if asked else None
     project = linked or session.current_project()
     saved = project.shown_fit() if project else None
-    posterior = project.diagnosis(saved).posterior if project and saved else None
-    source = asked if linked and posterior and asked in posterior.sources else None
+    fit = project.diagnosis(saved) if project and saved else None
+    source = asked if linked and fit and asked in fit.votes.sources else None
     if asked and source is None:
         st.warning(f"This link's source, {code(asked)}, is not in a fit here. These costs are not its own.")
-    if editing and project and posterior:
+    if editing and project and fit:
         # A key for each source, so that the box follows the address.
         key, label = f"source {project.id} {source}", f"Costs of a source fitted in {code(project.name)}"
-        options = [None, *posterior.sources]
+        options = [None, *fit.votes.sources]
         st.selectbox(
             label,
             options,
@@ -51,8 +51,8 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
             on_change=_link,
             args=[project, key],
         )
-    if posterior and source is not None:
-        return _fitted_costs(lesson, posterior, source, editing)
+    if fit and source is not None:
+        return _fitted_costs(lesson, fit, source, editing)
     if editing:
         _edit_own_costs(lesson)
     cost = np.array(
@@ -78,9 +78,9 @@ def _edit_own_costs(lesson: Lesson) -> None:
                 lesson.share(f"{truth} to {VOTES[at]}", f"C{row}{at}", float(FIGURE_2_COST[row, at]))
 
 
-def _fitted_costs(lesson: Lesson, posterior: Posterior, source: str, editing: bool) -> Costs:
-    cost = posterior.cost[0, posterior.sources.index(source)]
-    classes = posterior.classes
+def _fitted_costs(lesson: Lesson, fit: Diagnosis, source: str, editing: bool) -> Costs:
+    cost = fit.posterior.cost[0, fit.votes.sources.index(source)]
+    classes = fit.votes.classes
     names = classes if cost.shape[1] == len(classes) else (*classes, "(abstain)")
     picked: list[int] = []
     with st.container(horizontal=True):
@@ -93,5 +93,5 @@ def _fitted_costs(lesson: Lesson, posterior: Posterior, source: str, editing: bo
             picked.append(names.index(lesson.read(corner, left, left[0])))
     if editing and len(names) > 3:
         st.markdown("The triangle holds the ν that use only these three votes. The bars count every ν.")
-    knobs = Knobs(posterior.temperature, posterior.settings.psi, posterior.settings.lam_for(cost.shape[1]))
+    knobs = Knobs(fit.posterior.temperature, fit.settings.psi, fit.settings.lam_for(cost.shape[1]))
     return Costs(Slice(cost, 1.0, knobs, tuple(picked[:2]), tuple(picked)), names, code(source))

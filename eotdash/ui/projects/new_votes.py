@@ -68,7 +68,7 @@ def _show_answers(shown: ShownFit, upload: Upload) -> None:
     predictions, cautions = label_new_answers(fits, readings)
     labels = {name: each.labels for name, each in predictions.items()}
     _show_labels(all_labels(labels), cautions, list(readings.values()), "answer")
-    if any(form[name].option for name in labels):
+    if any(form[name].question.option for name in labels):
         csv_button(
             "Download the labels as sets", lambda: sets_as_text(label_sets(labels, form)), "new_sets.csv"
         )

@@ -1,7 +1,5 @@
 """Camps, as a section of Health and of Agreement."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -33,7 +31,7 @@ def show_ways_on(project: Project, divide: Divide) -> None:
 
 
 def set_reference(project: Project, members: tuple[str, ...]) -> None:
-    project.change_all_votes(lambda votes: replace(votes, reference=members))
+    project.change_all_votes(lambda votes: votes.with_roster(votes.roster.with_reference(members)))
 
 
 def show_camps(divide: Divide) -> None:

@@ -16,7 +16,6 @@ from eotdash.ui.shell.session import ShownFit, leave_notice
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.exhibit import show_exhibit, slow_to_wake
 from eotdash.ui.widgets.text import code, literal, markdown
-from eotdash.votes import UNKNOWN
 from eotdash.wording import count, shortened
 from eotdash.workspace.project import Project
 
@@ -50,26 +49,26 @@ def show_item(shown: ShownFit, random: bool) -> None:
     project, diagnosis, votes = shown.project, shown.diagnosis, shown.diagnosis.votes
     given = project.verdicts()
     rows = random_items(votes) if random else disputed_items(diagnosis.answers)
-    waiting = rows[~votes.among([each.item for each in given if each.random == random])[rows]]
+    waiting = rows[~votes.items.with_ids_among([each.item for each in given if each.random == random])[rows]]
     # An item that Undo brings back comes first, though the doubt may have moved on.
-    again = waiting[votes.among([st.session_state.get("check undone", "")])[waiting]]
+    again = waiting[votes.items.with_ids_among([st.session_state.get("check undone", "")])[waiting]]
     row = next(iter(np.r_[again, waiting].tolist()), None)
-    st.session_state[_ASKED] = None if row is None else votes.items[row]
+    st.session_state[_ASKED] = None if row is None else votes.items.ids[row]
     st.caption(_ABOUT[random])
     if row is None:
         st.success("No item is left." if random else "No disputed item is left.", icon=":material/done_all:")
     else:
         with st.container(border=True, key="item"):
-            st.markdown(f"**{code(votes.items[row])}**")
+            st.markdown(f"**{code(votes.items.names[row])}**")
             show_exhibit(exhibits(votes, row), f"check {project.id}")
             if not random:
                 st.markdown(
                     f"Votes: {literal(votes_in_words(diagnosis.answers.counts[row], votes.classes))}."
                 )
-        _show_classes(project, votes.classes, votes.items[row], random)
+        _show_classes(project, votes.classes, votes.items.ids[row], random)
     with st.container(horizontal=True):
         if row is not None:
-            skip = Verdict(votes.items[row], None, random)
+            skip = Verdict(votes.items.ids[row], None, random)
             st.button(
                 "Skip", f"skip {skip}", on_click=_save, args=(project, skip), shortcut="S", type="tertiary"
             )
@@ -126,8 +125,9 @@ def show_effect(shown: ShownFit) -> None:
                 )
         else:
             st.metric("Labels that are right", "not measured")
-        if diagnosis.votes.picked:
-            st.caption(f"{count(len(diagnosis.votes.picked), 'settled item')}, which that figure leaves out.")
+        known = diagnosis.votes.known
+        if picked := len(known) - len(known.unpicked):
+            st.caption(f"{count(picked, 'settled item')}, which that figure leaves out.")
         if diagnosis.known_items and len(diagnosis.ranking.order):
             st.markdown(_ranking_change(diagnosis, _by_votes_alone(shown)))
     for alert in diagnosis.once(judge).alerts:
@@ -137,8 +137,7 @@ def show_effect(shown: ShownFit) -> None:
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={ShownFit: repr})
 def _by_votes_alone(shown: ShownFit) -> tuple[str, ...]:
     votes = shown.diagnosis.votes
-    none = np.full_like(votes.gold, UNKNOWN)
-    unaided = replace(shown.diagnosis, votes=replace(votes, gold=none, anchor=none))
+    unaided = replace(shown.diagnosis, votes=votes.without_known())
     return () if unaided.divided else unaided.ranking.worst_first[::-1]
 
 

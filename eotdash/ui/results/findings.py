@@ -30,7 +30,7 @@ def show_review(review: Review, key: str) -> None:
     if faulty:
         judges = (
             "the reference"
-            if review.checks.votes.in_reference.any()
+            if review.checks.votes.roster.in_reference.any()
             else "their own camps"
             if review.checks.camp.any()
             else "the others"
@@ -73,7 +73,7 @@ def offer_feedback(review: Review, source: str, label: str, key: str, primary: b
     """A person gets a meeting. For a model or a rule, its author gets the list of mistakes."""
     profiles, votes = review.checks.profiles, review.checks.votes
     is_rule = profiles.mostly_rules and profiles.one_sided[votes.sources.index(source)]
-    if votes.kinds.get(source, "rule" if is_rule else "person") == "person":
+    if votes.roster.kinds.get(source, "rule" if is_rule else "person") == "person":
         kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
         st.button(
             label, f"meet {key}", on_click=meeting.start, args=(source,), type=kind, icon=":material/forum:"

@@ -1,8 +1,5 @@
 """The parts of the Labels page."""
 
-from dataclasses import replace
-
-import numpy as np
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
@@ -44,7 +41,7 @@ def overview_of(diagnosis: Diagnosis) -> LabelOverview:
 def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     size, answers = {name: len(rows) for name, rows in overview.lists.items()}, overview.answers
     by_model, stick = answers.counts.any(axis=1) & ~diagnosis.taught.told, Yardstick(answers.votes)
-    own = (answers.shares * (answers.soft @ answers.votes.closeness)).sum(axis=1)[by_model]
+    own = (answers.shares * (answers.soft @ answers.votes.question.closeness)).sum(axis=1)[by_model]
     ruled = int((diagnosis.taught.told & ~answers.told).sum())
     if measured := headlines.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
@@ -59,7 +56,7 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
             else ""
         )
         st.markdown(f"#### The reference decides {count(ruled, 'item')}.{rest}")
-    elif len(own) and answers.votes.ordered:
+    elif len(own) and answers.votes.question.ordered:
         st.markdown(
             f"#### The model expects its {count(len(own), 'label')} to be {stick.level(own.mean())} "
             "grades off on average."
@@ -76,7 +73,7 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
             "The download has each camp's labels."
         )
     if size[items.UNVOTED]:
-        default = overview.answers.votes.default_class
+        default = overview.answers.votes.question.default_class
         fate = "no label" if default is None else f"your default class, {code(default)}"
         said += f" No source voted on {count(size[items.UNVOTED], 'item')}, left with {fate}."
     st.markdown(said)
@@ -107,19 +104,18 @@ def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
                 st.button(
                     "Let the gold teach the labels", on_click=change, args=[_taught], icon=":material/school:"
                 )
-            elif (votes.gold != UNKNOWN).any():
+            elif (votes.known.gold.labels != UNKNOWN).any():
                 st.button(
                     "Keep the gold for scoring only", on_click=change, args=[_untaught], type="tertiary"
                 )
 
 
 def _taught(votes: Votes) -> Votes:
-    return replace(votes, anchor=votes.known)
+    return votes.with_known(votes.known.with_gold_teaching())
 
 
 def _untaught(votes: Votes) -> Votes:
-    from_gold = (votes.anchor == votes.gold) & ~votes.among(votes.sample)
-    return replace(votes, anchor=np.where(from_gold, UNKNOWN, votes.anchor).astype(np.int32))
+    return votes.with_known(votes.known.without_gold_teaching())
 
 
 def show_lists(shown: ShownFit, overview: LabelOverview) -> None:

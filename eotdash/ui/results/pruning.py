@@ -57,7 +57,11 @@ def choose_dropped(diagnosis: Diagnosis) -> list[str]:
     row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     most = len(pruner.curve) - 1
     groups = sorted(
-        {pruner.votes.groups[name] for name in pruner.votes.sources if name in pruner.votes.groups}
+        {
+            pruner.votes.roster.groups[name]
+            for name in pruner.votes.sources
+            if name in pruner.votes.roster.groups
+        }
     )
     # In a small team the clearly weaker are simply the worst, which the slider drops.
     scattered = by_rank and set(weaker) != set(pruner.order[: len(weaker)])
@@ -82,7 +86,7 @@ def choose_dropped(diagnosis: Diagnosis) -> list[str]:
         chosen = row.multiselect(
             "Groups to drop", groups, key=f"{key} groups", placeholder="None", select_all=False
         )
-        return [name for name in pruner.votes.sources if pruner.votes.groups.get(name) in chosen]
+        return [name for name in pruner.votes.sources if pruner.votes.roster.groups.get(name) in chosen]
     with row:
         start = st.session_state.get(f"{key} number", 0)
         return choose_by_hand(pruner, "Sources to drop" + ", worst first" * by_rank, pruner.order, start)

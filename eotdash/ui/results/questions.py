@@ -100,7 +100,7 @@ def offer_all_labels(project: Project) -> None:
     _name_the_unfitted(project)
     with st.container(horizontal=True):
         csv_button("Download every question's labels", lambda: all_labels(labels()), "all_labels.csv")
-        if any(votes.option for votes in project.all_votes().values()):
+        if any(votes.question.option for votes in project.all_votes().values()):
             csv_button(
                 "Download the labels as sets",
                 lambda: sets_as_text(label_sets(labels(), project.all_votes())),

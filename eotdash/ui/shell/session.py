@@ -95,7 +95,7 @@ def require_fit(alerts: bool = True) -> ShownFit:
             st.button(fit_label(project, "Fit now"), type="primary", on_click=start_fit)
         st.stop()
     mark_older_results(project)
-    name_the_left_out(project, shown.saved.request.settings.exclude)
+    name_the_left_out(project, project.left_out_of(shown.saved))
     if not shown.diagnosis.posterior.diagnostics.converged:
         st.warning("This fit did not settle, so treat it as rough. Fit says more.", icon=":material/warning:")
     for alert in shown.diagnosis.once(judge).alerts if alerts else ():

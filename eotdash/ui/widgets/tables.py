@@ -45,7 +45,7 @@ def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) ->
         "label": "Label",
         "probability": column.ProgressColumn("Probability", format="%.0f%%", max_value=100, width=120),
         "score": column.NumberColumn("Score", format="%.2f", help="The expected grade."),
-        "majority": "Median vote" if answers.votes.ordered else "Majority vote",
+        "majority": "Median vote" if answers.votes.question.ordered else "Majority vote",
         "votes": "Votes",
         "gold": "Gold",
         "link": column.LinkColumn("Task", display_text="Open"),

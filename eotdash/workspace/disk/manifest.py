@@ -48,7 +48,7 @@ class SavedFit:
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionEntry:
     """One question's votes, settings and fits."""
 
     votes: str
@@ -86,7 +86,7 @@ def keyed(name: object, key: str) -> str:
 class Manifest:
     name: str
     opened: str
-    questions: Mapping[str, Question]
+    questions: Mapping[str, QuestionEntry]
     """By key, in the form's order."""
     unfinished: bool = False
     """A fit was started and has not been saved."""
@@ -97,7 +97,7 @@ class Manifest:
     @classmethod
     def from_json(cls, record: Record) -> Self:
         # Format 1 has the fields of its only question at the top.
-        questions = [Question.from_json(each) for each in record.get("questions", [record])]
+        questions = [QuestionEntry.from_json(each) for each in record.get("questions", [record])]
         if questions[0].key:
             raise ValueError("The first question is missing.")
         by_key = {each.key: each for each in questions}

@@ -13,7 +13,7 @@ from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.gold.checking import Verdict
 from eotdash.errors import InputError
 from eotdash.workspace.disk.files import Record, parse_json, patiently, read_json, reading, write_json
-from eotdash.workspace.disk.manifest import DECISIONS, MANIFEST, Manifest, Question, keyed, now
+from eotdash.workspace.disk.manifest import DECISIONS, MANIFEST, Manifest, QuestionEntry, keyed, now
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class ProjectFolder:
         with reading("The project"):
             return _parsed(patiently(Path.read_bytes)(self.folder / MANIFEST))
 
-    def entry(self) -> Question:
+    def entry(self) -> QuestionEntry:
         """What the manifest has about the open question."""
         if (found := self.manifest().questions.get(self.key)) is None:
             raise InputError("This question has been removed from the project.")
@@ -111,7 +111,7 @@ class ProjectFolder:
         with self.locked() as manifest:
             self._write(replace(manifest, **changes))
 
-    def _write(self, manifest: Manifest, *changed: Question) -> None:
+    def _write(self, manifest: Manifest, *changed: QuestionEntry) -> None:
         questions = {**manifest.questions, **{each.key: each for each in changed}}
         write_json(self.folder / MANIFEST, replace(manifest, questions=questions).to_json())
 

@@ -11,6 +11,7 @@ from eotdash.analysis.findings.review import Review
 from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.errors import InputError
 from eotdash.examples.habits import leaning, mixing, sound
+from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
 
@@ -80,7 +81,7 @@ def test_a_damaged_decision_is_refused(damage):
 
 
 def test_unclear_items_and_notes_collect_by_pair():
-    votes = replace(matrix_votes(np.zeros((3, 2), int)), item_info=pd.DataFrame({"text": ["p", None, "r"]}))
+    votes = changed(matrix_votes(np.zeros((3, 2), int)), item_info=pd.DataFrame({"text": ["p", None, "r"]}))
     log = [
         Decision("0", "0", "a", "b", "right", "a note"),
         Decision("0", "1", "c", "d", "unclear"),
@@ -112,4 +113,4 @@ def test_unclear_items_and_notes_collect_by_pair():
     ],
 )
 def test_what_is_shown_of_an_item(column, value, shown):
-    assert exhibit(replace(matrix_votes([[0]]), item_info=pd.DataFrame({column: [value]})), 0) == shown
+    assert exhibit(changed(matrix_votes([[0]]), item_info=pd.DataFrame({column: [value]})), 0) == shown

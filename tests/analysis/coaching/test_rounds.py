@@ -15,6 +15,7 @@ from eotdash.examples import team
 from eotdash.examples.habits import sound
 from eotdash.tally.agreement.overall import agreement
 from eotdash.votes import UNKNOWN, encode
+from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
 
@@ -80,7 +81,7 @@ def test_an_empty_round_compares_nothing():
 def test_wrong_labels_gather_at_the_top_of_the_second_look():
     fit = team_fit()
     table = second_look(fit.answers)
-    gold = team.load().gold[encode(table["item"], fit.votes.items, "item")]
+    gold = team.load().known.gold.labels[encode(table["item"], fit.votes.items.names, "item")]
     wrong = (table["label"] != np.array(fit.votes.classes)[gold])[gold != UNKNOWN]
     assert wrong.head(len(wrong) // 10).mean() > 3 * wrong.mean()
     told = replace(fit, votes=fit.votes.with_anchors({table["item"][0]: "bug"}))
@@ -112,7 +113,7 @@ def test_slices_show_the_channel_that_is_hard():
 )
 def test_any_column_slices(values, names):
     votes = matrix_votes(np.zeros((len(values), 1), int))
-    found = slices.item_slices(replace(votes, item_info=pd.DataFrame({"c": values}, dtype="str")), "c")
+    found = slices.item_slices(changed(votes, item_info=pd.DataFrame({"c": values}, dtype="str")), "c")
     assert found.categories.tolist() == names
     assert not found.isna().any()
 

@@ -12,7 +12,9 @@ from eotdash.examples import rules, team
 from eotdash.examples.habits import sound
 from eotdash.settings import Settings
 from eotdash.tally.sources.profiles import profile
+from eotdash.votes import Origin
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
 
@@ -49,7 +51,7 @@ def test_a_rule_that_votes_one_class_on_nearly_everything_is_flagged():
 
 def test_the_rules_example_has_a_blind_rule_a_broad_one_and_a_double():
     votes = rules.load()
-    found = Review(replace(checked_by_truth(votes, votes.gold), profiles=profile(votes)))
+    found = Review(replace(checked_by_truth(votes, votes.known.gold.labels), profiles=profile(votes)))
     assert {(each.source, each.kind.flag) for each in found.faults} >= {
         ("says great", "conflicts"),
         ("under 110 characters", "near-constant"),
@@ -71,7 +73,7 @@ def test_copies_are_flagged_and_neither_outvote_nor_outrank():
 
 
 def rediagnosed(**changes):
-    return Diagnosis.of(replace(team_fit().votes, **changes), team_fit().posterior).review
+    return Diagnosis.of(changed(team_fit().votes, **changes), team_fit().posterior).review
 
 
 def test_without_times_both_copies_are_flagged():
@@ -94,7 +96,7 @@ def test_nobody_is_checked_against_their_own_vote_or_their_copys():
 
 def test_items_from_meetings_change_no_count():
     votes = team_fit().votes
-    reviewed = rediagnosed(anchor=np.zeros_like(votes.anchor), picked=votes.items)
+    reviewed = rediagnosed(anchor=np.zeros_like(votes.known.anchors.labels), origin=Origin.PICKED)
     assert (reviewed.checks.table == team_fit().review.checks.table).all()
 
 

@@ -1,13 +1,12 @@
 """Each breakdown is what the whole measure gives on that part of the votes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.tally.agreement.overall import agreement
 from eotdash.tally.agreement.pairing import Pairing
+from tests.changing import changed
 from tests.coached import matrix_votes
 from tests.panels import MODELS, PEOPLE, noisy_table, panel, with_repeats
 
@@ -21,7 +20,7 @@ def sparse_votes(sources=6, items=60, missing=0.55):
     [(False, sparse_votes(), 1e-9), (True, sparse_votes(), 1e-9), (True, sparse_votes(30, 300, 0.9), 1e-3)],
 )
 def test_alpha_without_each_source(ordered, votes, error):
-    votes = replace(votes, ordered=ordered)
+    votes = changed(votes, ordered=ordered)
     found = Study(votes).sources.set_index("source")["alpha_without"]
     expected = {name: agreement(votes.without_sources([name])).alpha for name in votes.sources}
     assert found.to_dict() == pytest.approx(expected, abs=error)
@@ -40,12 +39,12 @@ def test_repeat_votes_are_paired_only_with_other_sources():
 def test_a_class_is_measured_against_the_rest():
     votes = sparse_votes()
     for code, row in enumerate(Study(votes).classes.itertuples()):
-        two = replace(votes, classes=("rest", "it"), label=(votes.label == code).astype(np.int32))
+        two = changed(votes, classes=("rest", "it"), label=(votes.label == code).astype(np.int32))
         assert (row.alpha, row.low, row.high) == pytest.approx(Study(two).figures["alpha_nominal"])
 
 
 def test_a_pair_is_measured_as_if_it_were_alone():
-    votes = replace(sparse_votes(4), ordered=True)
+    votes = changed(sparse_votes(4), ordered=True)
     pairs = Study(votes).pairs
     assert len(pairs) == 6
     for row in pairs.itertuples():

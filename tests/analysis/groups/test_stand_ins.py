@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy import stats
 from eotdash.analysis.groups.stand_ins.joint_vote import ALL, BEST, JointVote
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.votes import Votes
+from tests.changing import changed
 from tests.coached import matrix_votes
 from tests.panels import noisy_table, panel
 
@@ -29,7 +29,7 @@ def test_the_published_results():
         frame = pd.read_csv(SHARED / name / "labels.csv", dtype=str, keep_default_na=False)
         people = tuple(frame["source"][frame["source"].str.startswith("person")].unique())
         questions = {
-            question: replace(Votes.from_frame(part), ordered=ordered == "yes", reference=people)
+            question: changed(Votes.from_frame(part), ordered=ordered == "yes", reference=people)
             for question, part in (frame.groupby("question") if "question" in frame else [("", frame)])
         }
         found = StandIns(questions, margin).table.set_index("source").loc[expected["source"]]
@@ -62,7 +62,7 @@ def item_by_item(table, members, candidate, ordered, margin):
 )
 def test_against_the_steps_taken_one_item_at_a_time(seed, ordered, margin):
     table = noisy_table([0.5, 0.6, 0.7, 0.8, 0.9, 0.85, 0.7, 0.5], 150, 4, [0.8, *[0.3] * 7], seed)
-    found = verdicts(replace(matrix_votes(table, 4), ordered=ordered, reference=tuple("01234")), margin)
+    found = verdicts(changed(matrix_votes(table, 4), ordered=ordered, reference=tuple("01234")), margin)
     for candidate in (5, 6, 7):
         row = found.loc[str(candidate)]
         assert (row["winning_rate"], row["advantage"]) == pytest.approx(
@@ -104,7 +104,7 @@ def test_where_it_fails():
 
 
 def test_a_vote_of_middling_models_beats_each():
-    votes = replace(matrix_votes(noisy_table([0.85] * 3 + [0.55] * 7, 400), 3), reference=tuple("012"))
+    votes = changed(matrix_votes(noisy_table([0.85] * 3 + [0.55] * 7, 400), 3), reference=tuple("012"))
     found = verdicts(votes, 0.1)
     assert set(found.index[found["passes"]]) == {ALL, BEST}
 
@@ -112,7 +112,7 @@ def test_a_vote_of_middling_models_beats_each():
 @pytest.mark.parametrize(("ordered", "expected"), [(False, 0), (True, 1)])
 def test_the_joint_vote_is_the_marked_models_commonest_class_or_median(ordered, expected):
     votes = matrix_votes([[0, 0, 0, 1, 2, 3, 3, 3]], 4)
-    marked = replace(votes, ordered=ordered, reference=("0",), kinds=dict.fromkeys("12345", "model"))
+    marked = changed(votes, ordered=ordered, reference=("0",), kinds=dict.fromkeys("12345", "model"))
     assert JointVote(marked).choices[-1].of_all.tolist() == [expected]
 
 
@@ -154,4 +154,6 @@ def test_saying_the_same_again_changes_nothing():
 def test_the_order_of_the_rows_changes_nothing():
     votes = panel()
     shuffled = Votes.from_frame(votes.to_frame().sample(frac=1, random_state=0))
-    pd.testing.assert_frame_equal(verdicts(votes), verdicts(replace(shuffled, reference=votes.reference)))
+    pd.testing.assert_frame_equal(
+        verdicts(votes), verdicts(changed(shuffled, reference=votes.roster.reference))
+    )

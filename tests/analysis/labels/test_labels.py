@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +6,7 @@ from eotdash.analysis.gold.scoring import paired_comparison
 from eotdash.analysis.labels import items
 from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.items import item_rows, label_overview, matching
+from tests.changing import changed
 
 
 @pytest.mark.parametrize("classes", ["ab", "ba"])
@@ -20,7 +19,7 @@ def test_tie_no_votes_and_decided_are_three_states(votes_of, fit_of, classes):
 
 
 def test_the_default_class_labels_only_items_with_no_vote(votes_of, fit_of):
-    table = fit_of(replace(votes_of(["ab.", "...", "a.."]), default_class="b")).answers.table()
+    table = fit_of(changed(votes_of(["ab.", "...", "a.."]), default_class="b")).answers.table()
     assert list(table["label"].fillna("")) == list(table["majority"].fillna("")) == ["", "b", "a"]
     assert list(table["status"]) == ["tie", "no_votes", "decided"]
     assert table["p_b"][1] == 1
@@ -43,13 +42,13 @@ def test_the_lists_worth_a_look(votes_of, fit_of):
 @pytest.mark.parametrize(("lead", "status"), [(0.006, "decided"), (0.004, "tie")])
 def test_a_lead_of_under_a_point_is_a_tie(votes_of, lead, status):
     votes = votes_of(["ab"])
-    found = answers(votes, np.array([[0.5 + lead, 0.5 - lead]]), votes.anchor, np.ones(2, bool))
+    found = answers(votes, np.array([[0.5 + lead, 0.5 - lead]]), votes.known.anchors.labels, np.ones(2, bool))
     assert found.table()["status"][0] == status
 
 
 def test_a_tie_scores_its_even_share_and_gold_that_is_no_anchor_scores_alone(votes_of, fit_of):
     votes = votes_of(["ab.", "abc", "...", "ccc", "aaa"], "abc")
-    votes = votes.with_gold(dict.fromkeys(votes.items, "a"))
+    votes = votes.with_gold(dict.fromkeys(votes.items.names, "a"))
     assert fit_of(votes).gold_score.model == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0 + 1) / 5)
     score = fit_of(votes.with_anchors({"i4": "a"})).gold_score
     assert (score.gain.items, score.cross_validated) == (4, False)
@@ -58,7 +57,7 @@ def test_a_tie_scores_its_even_share_and_gold_that_is_no_anchor_scores_alone(vot
 
 def test_rows_to_read_and_search(votes_of, fit_of):
     info = pd.DataFrame({"text": ["One (1)", "two", None], "link": ["https://x.test/1", "javascript:1", ""]})
-    found = label_overview(fit_of(replace(votes_of(["bab", "ab.", "..."]), item_info=info)).answers).answers
+    found = label_overview(fit_of(changed(votes_of(["bab", "ab.", "..."]), item_info=info)).answers).answers
     rows = item_rows(found, np.array([2, 1, 0]))
     assert list(rows["label"]) == list(rows["majority"]) == ["(no votes)", "(tie)", "b"]
     assert list(rows["votes"]) == ["", "1 for “a”, 1 for “b”", "2 for “b”, 1 for “a”"]

@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eotdash.votes import Votes
+from tests.changing import changed
 
 
 def winners(row, kept):
@@ -22,8 +22,8 @@ def winners(row, kept):
 )
 def test_an_outcome_is_what_counting_by_hand_gives(votes_of, fit_of, cases, chosen, default):
     rows, gold = zip(("abcab", "a"), *cases, strict=True)
-    votes = replace(votes_of(rows, "abc"), default_class=default)
-    votes = votes.with_gold(dict(zip(votes.items, gold, strict=True)))
+    votes = changed(votes_of(rows, "abc"), default_class=default)
+    votes = votes.with_gold(dict(zip(votes.items.names, gold, strict=True)))
     pruner = fit_of(votes, [0.4, 0.5, 0.6, 0.7, 0.8]).pruner
     before = [winners(row, range(5)) for row in rows]
     for dropped in (chosen, *(set(range(k)) for k in range(6))):
@@ -47,7 +47,7 @@ def team(votes_of):
         label = np.where(rng.random((items, len(accuracy))) < accuracy, truth, 1 - truth)
         letters = np.where(rng.random(label.shape) < speaks, np.array(["a", "b"])[label], ".")
         votes = votes_of(["".join(row) for row in letters])
-        return replace(votes, gold=truth[:, 0].astype(np.int32)) if gold else votes
+        return changed(votes, gold=truth[:, 0].astype(np.int32)) if gold else votes
 
     return make
 
@@ -78,7 +78,7 @@ def test_order_changes_no_conclusion(team, fit_of):
     one = fit_of(votes, MIXED)
     other = fit_of(shuffled, [MIXED[votes.sources.index(name)] for name in shuffled.sources])
     assert one.suggestion.sources == other.suggestion.sources != ()
-    tables = [fit.answers.table().set_index("item").loc[list(shuffled.items)] for fit in (one, other)]
+    tables = [fit.answers.table().set_index("item").loc[list(shuffled.items.names)] for fit in (one, other)]
     assert tables[0][["label", "status", "majority"]].equals(tables[1][["label", "status", "majority"]])
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,13 +7,14 @@ from eotdash.analysis.sources.costs import cell_items
 from eotdash.analysis.sources.quality import PRIOR_VOTES, Estimate
 from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, UNASSESSED, WEAKER, Contrast, Ranking
 from eotdash.examples.habits import leaning, mixing, sound
-from eotdash.votes import Votes
+from eotdash.votes import Origin, Votes
+from tests.changing import changed
 from tests.coached import matrix_votes, voting
 
 
 def with_full_gold(fit_of, habits, items=2000, **options):
     truth, table = voting(habits, items, **options)
-    votes = replace(matrix_votes(table, len(habits[0])), gold=truth.astype(np.int32))
+    votes = changed(matrix_votes(table, len(habits[0])), gold=truth.astype(np.int32))
     return fit_of(votes, preset="default"), truth, table
 
 
@@ -51,7 +50,7 @@ def test_with_gold_on_every_item_the_figures_are_the_golds(fit_of):
 def test_one_lucky_vote_is_not_taken_for_skill(fit_of):
     truth, table = voting([sound(2, 0.97), sound(2, 0.6), sound(2, 0.6), sound(2, 1)])
     table[1:, 3] = -1
-    sources = fit_of(replace(matrix_votes(table), gold=truth.astype(np.int32)), preset="default").sources
+    sources = fit_of(changed(matrix_votes(table), gold=truth.astype(np.int32)), preset="default").sources
     assert sources["rank"][0] == 1
     assert sources["accuracy_low"][3] < 0.6
 
@@ -90,7 +89,7 @@ def test_two_sources_are_ranked_only_by_known_labels(fit_of):
     votes = matrix_votes(table)
     assert list(fit_of(votes, [0.95, 0.57]).sources["standing"]) == [UNASSESSED] * 2
     gold = np.where(np.arange(400) < 60, truth, -1).astype(np.int32)
-    fit = fit_of(replace(votes, gold=gold), [0.95, 0.57], "default")
+    fit = fit_of(changed(votes, gold=gold), [0.95, 0.57], "default")
     assert fit.sources["accuracy"].tolist() == pytest.approx([0.57, 0.95], abs=0.1)
     assert fit.ranking.contrast("1").worse == ("0",)
     assert fit.sources["health_paper"].idxmax() == 1
@@ -99,7 +98,7 @@ def test_two_sources_are_ranked_only_by_known_labels(fit_of):
 
 def test_a_narrow_rule_has_its_precision_and_recall(votes_of, fit_of):
     votes = votes_of(["ba"] * 5 + [".a"] * 95)
-    votes = votes.with_gold({item: "ba"[i >= 50] for i, item in enumerate(votes.items)})
+    votes = votes.with_gold({item: "ba"[i >= 50] for i, item in enumerate(votes.items.names)})
     rule = fit_of(votes).sources.loc[0]
     assert (rule["gold_votes"], rule["gold_accuracy"], rule["gold_recall"]) == (5, 1, 0.1)
 
@@ -107,9 +106,7 @@ def test_a_narrow_rule_has_its_precision_and_recall(votes_of, fit_of):
 def test_repeats_count_once_on_gold_and_picked_items_not_at_all(fit_of):
     rows = [(item, "rater", label) for item, labels in (("1", "aab"), ("2", "bbb")) for label in labels]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
-    scores = fit_of(replace(votes.with_gold({"1": "a"}).with_anchors({"2": "b"}), picked=("2",))).sources.loc[
-        0
-    ]
+    scores = fit_of(votes.with_gold({"1": "a"}).with_anchors({"2": "b"}, Origin.PICKED)).sources.loc[0]
     assert (scores["gold_accuracy"], scores["gold_votes"]) == (2 / 3, 1)
     assert np.isnan(scores["gold_recall"])  # It may never have seen the other gold items.
 

@@ -66,7 +66,7 @@ def test_a_few_inputs_that_come_again_in_a_tools_next_batch(t):
         batch(t.rows[:60], "A"),
         batch(t.rows[51:], "B").replace({"mira": "x", "otto": "y", "pia": "z"}),
     )
-    assert len(read({"1.csv": first, "2.csv": second}).votes.items) == 32
+    assert len(read({"1.csv": first, "2.csv": second}).votes.items.names) == 32
     assert len(add_batch(read(first).votes, read(second).votes, "2", minted=True).items) == 32
 
 
@@ -173,7 +173,7 @@ def test_an_item_that_takes_two_columns(seed, names, is_wide):
 def test_every_text_of_an_item_is_kept(t):
     rows = t.rows.rename(columns={"text": "prompt"})
     rows = rows.assign(response_a="Sorry! " + rows["prompt"], response_b="Oh dear. " + rows["prompt"])
-    assert list(check(rows, t).votes.item_info) == ["text", "response_a", "response_b"]
+    assert list(check(rows, t).votes.items.columns) == ["text", "response_a", "response_b"]
 
 
 def test_votes_that_make_no_sense_are_asked_about_once(t):

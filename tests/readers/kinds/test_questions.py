@@ -224,21 +224,27 @@ def test_gold_goes_to_its_question(t, ticks):
     by_row = by_column.melt("item", var_name="question", value_name="label")
     for gold in (by_column, by_row):
         for name, reading in read_all(stacked(asked, "question"), gold=gold, anchor=gold[:4]).items():
-            assert [reading.votes.classes[code] for code in reading.votes.gold] == asked[name].truth.tolist()
+            assert [reading.votes.classes[code] for code in reading.votes.known.gold.labels] == asked[
+                name
+            ].truth.tolist()
     plain = read_all(
         stacked(asked, "question"),
         ReadOptions(question="pace"),
         gold=by_column[["item", "pace"]].set_axis(["item", "label"], axis=1),
     )
-    assert [(reading.votes.gold >= 0).sum() for reading in plain.values()] == [0, 32]
+    assert [(reading.votes.known.gold.labels >= 0).sum() for reading in plain.values()] == [0, 32]
     sheet = pd.DataFrame({"item": ["r700", "r701"], "label": ["yes", "no"], "sample": "random"})
     one = read_all(ticks[1], ReadOptions(question="staff"), anchor=sheet)
-    assert [reading.votes.anchor[:2].tolist() for reading in one.values()] == [[-1, -1], [1, 0], [-1, -1]]
+    assert [reading.votes.known.anchors.labels[:2].tolist() for reading in one.values()] == [
+        [-1, -1],
+        [1, 0],
+        [-1, -1],
+    ]
     lists = read_all(
         ticks[1],
         gold=pd.DataFrame({"item": ["r700", "r701"], "label": [json.dumps(["view", "price"]), "staff"]}),
     )
-    assert [reading.votes.gold[:3].tolist() for reading in lists.values()] == [
+    assert [reading.votes.known.gold.labels[:3].tolist() for reading in lists.values()] == [
         [1, 0, -1],
         [0, 1, -1],
         [1, 0, -1],

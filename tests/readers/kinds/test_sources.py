@@ -152,11 +152,11 @@ def test_a_majority_under_any_name(seed, name):
 
 @each("name", "gold_kind", "Truth", "expert_label", "correct", "reference", "kind_gt", "Expert decision")
 def test_the_true_answer_is_gold(t, name):
-    assert (check(t.table(**{name: t.truth}), t).votes.gold >= 0).all()
+    assert (check(t.table(**{name: t.truth}), t).votes.known.gold.labels >= 0).all()
 
 
 def test_a_lone_expert_is_asked_about(t):
-    assert (check(t.table(expert=t.truth), t, may_ask=True).votes.gold >= 0).all()
+    assert (check(t.table(expert=t.truth), t, may_ask=True).votes.known.gold.labels >= 0).all()
 
 
 @each(
@@ -248,9 +248,9 @@ def test_an_answers_file_among_the_votes(t, name, header, is_one_file):
         else {f"{who}.csv": r for who, r in own(t, "item", "label").items()}
     )
     votes = check(files | {name: t.truth[:12].rename(header).rename_axis("item").reset_index()}, t).votes
-    assert ((votes.anchor if name == "anchors.csv" else votes.gold) >= 0).sum() == (
-        0 if name == "final.csv" else 12
-    )
+    assert (
+        (votes.known.anchors.labels if name == "anchors.csv" else votes.known.gold.labels) >= 0
+    ).sum() == (0 if name == "final.csv" else 12)
 
 
 @each(

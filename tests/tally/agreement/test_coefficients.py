@@ -9,6 +9,7 @@ import pytest
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.tally.agreement.coefficients import cohen
+from tests.changing import changed
 from tests.coached import matrix_votes
 from tests.panels import noisy_table
 
@@ -41,7 +42,7 @@ RECORDED = {
 
 
 def figures(table, level=0.95, classes=None):
-    return Study(replace(matrix_votes(table, classes or np.max(table) + 1), ordered=True), level).figures
+    return Study(changed(matrix_votes(table, classes or np.max(table) + 1), ordered=True), level).figures
 
 
 def tables_for(measure):
@@ -73,7 +74,7 @@ def test_the_recorded_values_are_what_irrcac_gives():
 @pytest.mark.parametrize("kind", ["nominal", "ordinal", "interval"])
 def test_alpha_is_the_krippendorff_packages_on_uneven_grades(kind, seed):
     table, grades = noisy_table([0.7] * 4, 30, 4, missing=0.4, seed=seed), np.array([-3, 0, 1, 10])
-    votes = replace(matrix_votes(table, 4), ordered=True, classes=tuple(map(str, grades)))
+    votes = changed(matrix_votes(table, 4), ordered=True, classes=tuple(map(str, grades)))
     expected = krippendorff.alpha(np.where(table < 0, np.nan, grades[table]).T, level_of_measurement=kind)
     assert Study(votes).figures[f"alpha_{kind}"].value == pytest.approx(expected)
 
@@ -114,7 +115,7 @@ def test_cohens_kappa_by_hand():
 
 def test_intervals_are_as_wide_as_the_bootstraps_though_most_items_have_one_vote():
     table, rng = noisy_table([0.75] * 5, 1500, 4, missing=0.8), np.random.default_rng(0)
-    votes = replace(matrix_votes(table, 4), ordered=True)
+    votes = changed(matrix_votes(table, 4), ordered=True)
     drawn = []
     for _ in range(200):
         resampled = table[rng.integers(len(table), size=len(table))]

@@ -1,9 +1,9 @@
 import re
-from dataclasses import replace
 
 import pytest
 
 from eotdash.tally.agreement.overall import agreement
+from tests.changing import changed
 from tests.coached import matrix_votes, team_fit
 from tests.driving import named, said
 from tests.panels import MODELS, PEOPLE, panel
@@ -43,14 +43,14 @@ def test_the_margin_is_saved_and_the_target_moves_the_handover(save_project, ope
     app = open_page("agreement")
     assert "Yes: `good` can stand in" in said(app)
     assert "`fair` can stand in" in said(named(app.slider, "Margin").set_value(0.3).run())
-    assert project.votes().margin == 0.3
+    assert project.votes().roster.margin == 0.3
     assert "could be left" in said(app)
     assert "At 99% agreement with the reference, no items" in said(app.slider[1].set_value(99).run())
     assert re.search(r"Within a group, alpha is 0\.\d\d to 0\.\d\d\. Between", said(on(app, "Groups")))
 
 
 def test_several_questions(shelf, open_page):
-    questions = {"tone": panel(), "facts": replace(panel(), sources=(*PEOPLE, *MODELS[::-1]))}
+    questions = {"tone": panel(), "facts": changed(panel(), sources=(*PEOPLE, *MODELS[::-1]))}
     questions["facts"] = questions["facts"].without_sources(["fair"])
     questions["style"], questions["length"], questions["form"] = (panel(600, seed) for seed in (1, 2, 3))
     shelf.create(questions, "Form")

@@ -7,6 +7,7 @@ import pytest
 from eotdash.analysis.coaching.decisions import Decision, corrected_labels
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.shell.page_files import page_files
+from tests.changing import changed
 from tests.coached import team_fit
 from tests.driving import press, said
 
@@ -42,8 +43,8 @@ def test_undo_leaves_another_meetings_decisions_alone(save_project, open_page):
 
 def test_an_image_at_an_address_waits_to_be_asked_for(save_project, open_page):
     fit = team_fit()
-    info = fit.votes.item_info.assign(image="https://example.org/a.png")
-    save_project(Diagnosis.of(replace(fit.votes, item_info=info), fit.posterior))
+    info = fit.votes.items.columns.assign(image="https://example.org/a.png")
+    save_project(Diagnosis.of(changed(fit.votes, item_info=info), fit.posterior))
     app = open_page("feedback", source="annotator 07")
     assert not app.get("image")
     assert app.toggle[0].set_value(True).run().get("image")

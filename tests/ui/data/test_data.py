@@ -118,7 +118,10 @@ def test_a_round_and_gold_are_added_to_the_open_project(open_page, project, star
     assert says(app, "**6 votes** by **3 sources** on **3 items**, in **2 classes**, from 2 batches")
     upload(app, b"item,label\nz,b\n", label="Gold")
     named(app.button, "Add to the open project").click().run()
-    assert (project.votes().batches, project.votes().gold.tolist()) == (("1", "may"), [-1, -1, 1])
+    assert (project.votes().batches, project.votes().known.gold.labels.tolist()) == (
+        ("1", "may"),
+        [-1, -1, 1],
+    )
 
 
 def test_numbered_sources_keep_their_names_in_the_next_round(open_page, shelf, started):
@@ -160,9 +163,9 @@ def test_one_class_is_said_and_the_other_declared(open_page, shelf):
     named(app.button, "Load without fitting").click().run()
     named(app.selectbox, "Class of items with no vote").set_value("ham").run()
     votes = shelf.projects()[0].votes()
-    assert (votes.classes, votes.default_class, set(votes.label)) == (("ham", "spam"), "ham", {1})
+    assert (votes.classes, votes.question.default_class, set(votes.label)) == (("ham", "spam"), "ham", {1})
     named(app.selectbox, "Class of items with no vote").set_value("").run()
-    assert shelf.projects()[0].votes().default_class is None
+    assert shelf.projects()[0].votes().question.default_class is None
 
 
 def test_one_click_loads_an_example_and_starts_its_fit(open_page, shelf, started):
@@ -181,7 +184,7 @@ def test_a_next_round_with_its_own_batches_is_one_round_and_can_be_removed(open_
     project.change_votes(lambda votes: without_round(votes, "may"))
     votes = project.votes()
     assert votes.to_frame().equals(before)
-    assert (votes.items, votes.sources, votes.batches) == (("x", "y"), ("ann", "bob", "cy"), ("1",))
+    assert (votes.items.names, votes.sources, votes.batches) == (("x", "y"), ("ann", "bob", "cy"), ("1",))
 
 
 def test_ids_that_start_again_over_other_texts_keep_both_items(open_page, save_project, started):
@@ -194,7 +197,7 @@ def test_ids_that_start_again_over_other_texts_keep_both_items(open_page, save_p
     assert "1 of these ids" in app.info[0].value
     press(app, "Add and fit")
     votes = project.votes()
-    assert dict(zip(votes.items, votes.item_info["text"].str.lower(), strict=True)) == {
+    assert dict(zip(votes.items.names, votes.items.columns["text"].str.lower(), strict=True)) == {
         "1": "cats",
         "2": "dogs",
         "round 2/1": "owls",

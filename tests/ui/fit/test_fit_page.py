@@ -12,6 +12,7 @@ from eotdash.settings import Settings
 from eotdash.transport import ranges
 from eotdash.transport.density import Knobs
 from eotdash.ui.fit.knobs import STOPS
+from tests.changing import changed
 
 
 def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, saved_project):
@@ -68,8 +69,11 @@ def test_the_verdict_follows_the_diagnostics(saved_project):
 
 def test_comparing_fits_finds_exactly_what_was_moved(saved_project):
     fit = saved_project.diagnosis(saved_project.fits()[0])
-    item, gold = fit.votes.items[fit.answers.soft.max(axis=1).argmax()], fit.votes.gold.copy()
-    other = fit.votes.classes[fit.answers.soft[fit.votes.items.index(item)].argmin()]
+    item, gold = (
+        fit.votes.items.names[fit.answers.soft.max(axis=1).argmax()],
+        fit.votes.known.gold.labels.copy(),
+    )
+    other = fit.votes.classes[fit.answers.soft[fit.votes.items.names.index(item)].argmin()]
     gold[fit.votes.item[fit.votes.source == 2]] = fit.votes.label[fit.votes.source == 2]
     assert (
         item
@@ -78,7 +82,7 @@ def test_comparing_fits_finds_exactly_what_was_moved(saved_project):
         .tolist()
     )
 
-    moved = compare_fits(fit, replace(fit, votes=replace(fit.votes, gold=gold)))
+    moved = compare_fits(fit, replace(fit, votes=changed(fit.votes, gold=gold)))
     third = moved.sources.set_index("source").loc["source 3"]
     assert moved.labels.empty
     assert third["change"] == pytest.approx(1 - fit.sources["accuracy"][2], abs=0.06)  # Anchors outrank gold.

@@ -1,7 +1,6 @@
 """Label sets that break other tools, fitted for real and read off the pages."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from eotdash.analysis.labels.items import label_overview
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.fitting import fit_project, fit_votes
+from tests.changing import changed
 from tests.driving import said
 from tests.reading import read_files
 
@@ -116,7 +116,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     """snorkel#1073"""
     truth = (rng.random(2000) < 0.15).astype(int)
     matrix = noisy(truth, [0.85, 0.92, 0.86], rng)
-    votes = replace(as_votes(matrix), gold=truth.astype(np.int32))
+    votes = changed(as_votes(matrix), gold=truth.astype(np.int32))
     (labels,) = show(votes, "labels")
     (project,) = shelf.projects()
     majority = (matrix.sum(axis=1) >= 2).astype(int)
@@ -130,7 +130,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     )
 
     gold = np.where(model == majority, truth, -1).astype(np.int32)
-    project.change_votes(lambda _: replace(votes, gold=gold))
+    project.change_votes(lambda _: changed(votes, gold=gold))
     assert "no clear difference" in said(open_page("labels"))
 
 
@@ -138,7 +138,7 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
 def test_gold_used_to_fit_never_scores():
     """rater#184"""
     votes = read_files([("labels.csv", ANESTHESIA.read_bytes())]).votes
-    gold = dict.fromkeys(votes.items[:5], votes.classes[0])
+    gold = dict.fromkeys(votes.items.names[:5], votes.classes[0])
     fit = fit_votes(votes.with_gold(gold).with_anchors(dict(list(gold.items())[:3])), Settings())
     assert fit.gold_score.gain.items == 2
     assert sorted(fit.sources.sort_values("rank")["gold_votes"]) == [5] * 5

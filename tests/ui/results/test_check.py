@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from eotdash.examples import judges
 from eotdash.settings import Settings
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 from tests.driving import press, said
 
 VOTES = judges.simulate()
@@ -26,7 +26,7 @@ def on_show(app):
 
 
 def answer(app):
-    return press(app, f"`{VOTES.classes[VOTES.gold[VOTES.items.index(on_show(app))]]}`")
+    return press(app, f"`{VOTES.classes[VOTES.known.gold.labels[VOTES.items.names.index(on_show(app))]]}`")
 
 
 def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page):
@@ -35,7 +35,7 @@ def test_measuring_is_blind_saved_at_once_and_needs_no_refit(project, open_page)
     app = open_page("check") if app.title[0].value == "Check" else None
     first = on_show(app)
     assert "judge" not in said(app)
-    fields = VOTES.item_info.iloc[VOTES.items.index(first)]
+    fields = VOTES.items.columns.iloc[VOTES.items.names.index(first)]
     assert [text.value for text in app.text] == [*fields, "Test project"]
     assert on_show(press(press(app, "Skip"), "Undo")) == first
     for _ in range(30):
@@ -53,12 +53,12 @@ def test_settled_items_teach_but_are_not_counted(project, open_page):
     assert "Votes:" in said(app)
     answer(app)
     diagnosis = project.diagnosis(project.shown_fit())
-    assert (diagnosis.votes.picked, diagnosis.label_accuracy) == ((item,), None)
+    assert (len(diagnosis.votes.known), diagnosis.label_accuracy) == (1, None)
     assert on_show(press(app, "Undo")) == item
 
 
 def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page):
-    project.change_votes(lambda votes: replace(votes, gold=VOTES.gold))
+    project.change_votes(lambda votes: changed(votes, gold=VOTES.known.gold.labels))
     app = open_page("labels")
     assert app.warning[0].value.startswith("The sources share mistakes")
     before = app.metric[0].value

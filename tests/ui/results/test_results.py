@@ -9,6 +9,7 @@ import pytest
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.widgets.tables import PAGE
+from tests.changing import changed
 from tests.driving import named, press, said
 
 PAGES = ("health", "costs", "pruning", "labels")
@@ -128,7 +129,7 @@ def test_names_reach_markdown_only_inside_code_spans(fit, save_project, open_pag
         kind: tuple(f"![x](picture.png){each}" for each in getattr(fit.votes, kind))
         for kind in ("sources", "classes")
     }
-    votes = replace(fit.votes, **names, default_class=names["classes"][0])
+    votes = changed(fit.votes, **names, default_class=names["classes"][0])
     save_project(Diagnosis.of(votes, replace(fit.posterior, **names)))
     app = open_page(name)
     text = said(app.slider[0].set_value(2).run() if name == "pruning" else app)

@@ -1,7 +1,6 @@
 """What the pages tell an engineer whose sources are rules."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ from eotdash.settings import Settings
 from eotdash.ui.results.labels import TRAINING
 from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes
+from tests.changing import changed
 from tests.coached import matrix_votes
 from tests.driving import said
 
@@ -33,14 +33,14 @@ def fit():
     table = np.full((len(TRUTH), len(RULES)), UNKNOWN)
     for column, (side, items) in enumerate(RULES.values()):
         table[items, column] = side
-    votes = replace(
+    votes = changed(
         matrix_votes(table, 2), classes=("ham", "spam"), sources=tuple(RULES), gold=TRUTH.astype(np.int32)
     )
     return fit_votes(votes, Settings())
 
 
 def without_gold(fit):
-    return Diagnosis.of(replace(fit.votes, gold=np.full(len(TRUTH), UNKNOWN, np.int32)), fit.posterior)
+    return Diagnosis.of(changed(fit.votes, gold=np.full(len(TRUTH), UNKNOWN, np.int32)), fit.posterior)
 
 
 def test_each_rule_is_judged_by_gold(fit):

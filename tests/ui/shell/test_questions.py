@@ -86,4 +86,4 @@ def test_new_votes_are_labelled_on_every_question(open_page, project):
 
 def test_a_reference_holds_for_every_question(open_page, project):
     named(open_page("data").multiselect, "Reference").set_value(["ana", "ben"]).run()
-    assert {votes.reference for votes in project.all_votes().values()} == {("ana", "ben")}
+    assert {votes.roster.reference for votes in project.all_votes().values()} == {("ana", "ben")}

@@ -129,7 +129,7 @@ def _guesses(checks: Checks, source: int) -> Finding | None:
     if settled.max() == 1:
         return None
     # Cohen's kappa would be low for anyone where one class dominates. With this divisor it is Youden's J.
-    match = checks.votes.match
+    match = checks.votes.question.match
     chance, room, hits = settled @ match @ voted, 1 - settled @ match @ settled, (table * match).sum()
     skill = (hits / total - chance) / room
     # Its standard error, if the votes ignore the items.

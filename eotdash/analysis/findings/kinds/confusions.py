@@ -43,7 +43,7 @@ MOST_CONFUSIONS = 3
 
 def find(review: "Review") -> Iterator[Finding]:
     votes, table = review.checks.votes, review.checks.table
-    if votes.ordered:
+    if votes.question.ordered:
         return
     for source in np.flatnonzero(review.judged & ~review.checks.profiles.one_sided).tolist():
         yield from _findings(votes.sources[source], votes.classes, table[source], review.team_beside(source))

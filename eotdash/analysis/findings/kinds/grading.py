@@ -54,14 +54,14 @@ TIMES_THE_TEAM = 1.35
 
 def find(review: "Review") -> Iterator[Finding]:
     votes = review.checks.votes
-    if not votes.ordered:
+    if not votes.question.ordered:
         return
     habits = review.habits
     judged = (habits.items >= ENOUGH_CHECKS) & review.checks.overlap.assessable
     judged[list(review.blind)] = False
     camp, smallest = review.checks.camp, SMALLEST_SHIFT * (len(votes.classes) - 1)
-    team = "the reference" if votes.in_reference.any() else "its camp" if camp.any() else "the team"
-    usual_in = _usual(habits, judged, votes.in_reference, camp)
+    team = "the reference" if votes.roster.in_reference.any() else "its camp" if camp.any() else "the team"
+    usual_in = _usual(habits, judged, votes.roster.in_reference, camp)
     for source in np.flatnonzero(judged).tolist():
         usual, size = usual_in[camp[source]], in_grades(abs(habits.leniency[source]))
         values = {name: each[source] for name, each in vars(habits).items()}

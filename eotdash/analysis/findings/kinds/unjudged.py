@@ -31,7 +31,7 @@ def find(review: "Review") -> Iterator[Finding]:
     for source, name in enumerate(checks.votes.sources):
         if not parts.assessable[source]:
             why = "Too few of its items have another source's vote." if cast[source] else "It has no votes."
-            if checks.votes.in_reference[source]:
+            if checks.votes.roster.in_reference[source]:
                 why = "It is the only member of the reference on its items."
             elif partnered[source]:
                 why = "Its items have one other vote at most, and when two disagree, either may be wrong."

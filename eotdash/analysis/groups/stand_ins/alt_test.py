@@ -23,7 +23,7 @@ COUNTS = ["items", "won", "lost"]
 
 def duels(votes: Votes) -> pd.DataFrame:
     """Each `source` and `member` that meet, their `items`, and those the source `won` or `lost` outright."""
-    inside = votes.in_reference[votes.source]
+    inside = votes.roster.in_reference[votes.source]
     members, candidates = votes.select(inside), votes.select(~inside)
     pairing, scores = Pairing(members), unit_scores(votes)
 

@@ -64,8 +64,8 @@ class Handover:
         """Those that no member has seen come first. The models' labels would sway a person, and stay out."""
         tables = {}
         for name, vote in self.questions.items():
-            table = vote.votes.item_info.filter(["text", "image", "link"]).reset_index(drop=True)
-            table.insert(0, "item", vote.votes.items)
+            table = vote.votes.items.columns.filter(["text", "image", "link"]).reset_index(drop=True)
+            table.insert(0, "item", vote.votes.items.names)
             table = table.assign(reference_votes=vote.members.voters.astype(int), label="")
             tables[name] = table[~self._is_left(name)].sort_values("reference_votes", kind="stable")
         return by_question(tables)
@@ -75,7 +75,7 @@ class Handover:
         for name, vote in self.questions.items():
             choice, votes = vote.choices[-1], vote.votes
             table = {
-                "item": votes.items,
+                "item": votes.items.names,
                 "label": pd.Index(votes.classes)[choice.label],
                 "backing": choice.backing,
             }

@@ -4,7 +4,7 @@ Which models vote, who breaks a tie and how many must agree are all chosen on th
 items are dealt into folds, and each fold is scored by what the other folds chose.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.pairing import Pairing, Scores, unit_scores
 from eotdash.tally.binomial import wilson
 from eotdash.tally.counting import tally
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import UNKNOWN, Roster, Votes
 
 ALL, BEST = "(vote of all)", "(vote of the best)"
 FOLDS = 5
@@ -53,24 +53,26 @@ class JointVote:
         """The models outside the reference."""
         votes = self.votes
         return [
-            name for name in votes.sources if votes.kinds.get(name) == "model" and name not in votes.reference
+            name
+            for name in votes.sources
+            if votes.roster.kinds.get(name) == "model" and name not in votes.roster.reference
         ]
 
     @cached_property
     def models(self) -> Votes:
         """Where no source is marked as a model, every one outside the reference is taken for one."""
         votes = self.votes
-        voting = pd.Index(votes.sources).isin(self.marked) if self.marked else ~votes.in_reference
+        voting = pd.Index(votes.sources).isin(self.marked) if self.marked else ~votes.roster.in_reference
         return votes.select(voting[votes.source])
 
     @cached_property
     def members(self) -> Pairing:
-        return Pairing(self.votes.select(self.votes.in_reference[self.votes.source]))
+        return Pairing(self.votes.select(self.votes.roster.in_reference[self.votes.source]))
 
     @cached_property
     def fold(self) -> Rows:
         """(N,) By the item's name, so that neither the rows' order nor the question changes it."""
-        return (pd.util.hash_array(np.array(self.votes.items, object)) % FOLDS).astype(int)
+        return (pd.util.hash_array(np.array(self.votes.items.names, object)) % FOLDS).astype(int)
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -92,17 +94,13 @@ class JointVote:
             [self.held_out([getattr(c, name) for c in self.choices]) for name in ("of_all", "label")]
         )
         source, item = np.nonzero(labels != UNKNOWN)
-        added = {
-            "item": item,
-            "source": source + len(votes.sources),
-            "label": labels[source, item],
-            "batch": 0 * item,
-        }
-        return replace(
-            votes,
-            sources=(*votes.sources, ALL, BEST),
-            time=np.r_[votes.time, np.full(len(item), "NaT", votes.time.dtype)],
-            **{name: np.r_[getattr(votes, name), codes].astype(np.int32) for name, codes in added.items()},
+        return Votes.of(
+            votes.items,
+            votes.roster.with_new(Roster.named([ALL, BEST]).members),
+            votes.question,
+            item=np.r_[votes.item, item],
+            source=np.r_[votes.source, source + len(votes.sources)],
+            label=np.r_[votes.label, labels[source, item]],
         )
 
     def _choose(self, made_on: Mask) -> Choice:
@@ -140,7 +138,7 @@ class JointVote:
         models = self.models
         counts = tally(weight, (len(models.classes), len(models.items)), models.label, models.item)
         total = counts.sum(axis=0)
-        label = (counts.cumsum(axis=0) >= total / 2 if models.ordered else counts).argmax(axis=0)
+        label = (counts.cumsum(axis=0) >= total / 2 if models.question.ordered else counts).argmax(axis=0)
         return np.where(total > 0, label, UNKNOWN).astype(np.int32)
 
     @cached_property

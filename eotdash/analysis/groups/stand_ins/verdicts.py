@@ -37,7 +37,12 @@ class StandIns:
     def of_form(cls, questions: Mapping[str, Votes]) -> "StandIns | None":
         """None without a reference."""
         return next(
-            (cls(questions, each.margin) for each in questions.values() if each.in_reference.any()), None
+            (
+                cls(questions, each.roster.margin)
+                for each in questions.values()
+                if each.roster.in_reference.any()
+            ),
+            None,
         )
 
     @cached_property
@@ -45,7 +50,7 @@ class StandIns:
         return {
             votes.sources[code]
             for votes in self.questions.values()
-            for code in np.flatnonzero(votes.in_reference)
+            for code in np.flatnonzero(votes.roster.in_reference)
         }
 
     @cached_property
@@ -131,7 +136,7 @@ class _Part:
 
     @classmethod
     def of(cls, votes: Votes) -> "_Part":
-        shared = Pairing(votes.select(votes.in_reference[votes.source])).shared
+        shared = Pairing(votes.select(votes.roster.in_reference[votes.source])).shared
         items = np.bincount(votes.source, votes.weight * shared[votes.item], len(votes.sources))
         return cls(duels(votes), pd.Series(np.rint(items).astype(int), votes.sources))
 
