@@ -4,7 +4,7 @@ instead.
 python -m benchmarks.calibration DATASETS [SET ...] [--samples N]
 
 Figures about labels are on the items with gold and a vote that were not given as known. Those about sources
-are against their accuracy on all the gold.
+are against their accuracy on all the gold. Each set is scored with a prior that was learned without its family.
 """
 
 import argparse
@@ -17,14 +17,13 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from benchmarks.sets import by_kind, catalog, on_gold, read_set, scored_items
+from benchmarks.unseen import fit_unseen, with_known
 from eotdash.analysis.sources.ranking import CLEARLY
-from eotdash.settings import Settings
 from eotdash.tally.binomial import Z, wilson
 from eotdash.tally.majority import vote_counts
-from eotdash.votes import UNKNOWN
-from eotdash.workspace.fitting import fit_votes
+from eotdash.votes import UNKNOWN, Origin
 
-KNOWN = (0, 50, 100, 200, 400)
+KNOWN = (0, 20, 100, 400)
 
 
 def about_labels(votes, soft, shares, items):
@@ -62,8 +61,8 @@ def about_pairs(diagnosis, truth):
 
 
 def eotdash(fit, votes, known, rest, truth):
-    diagnosis = replace(fit, votes=replace(fit.votes, anchor=known))
-    row = about_labels(votes, diagnosis.answers.soft, diagnosis.answers.shares, rest)
+    diagnosis = with_known(fit, votes, np.flatnonzero(known != UNKNOWN), Origin.DRAWN)
+    row = about_labels(votes, diagnosis.labelling.answers.soft, diagnosis.labelling.answers.shares, rest)
     row |= about_sources(truth, *diagnosis.figures["accuracy"].columns("accuracy").values())
     pruned = replace(fit, votes=votes).pruner.outcome(diagnosis.suggestion.sources).gain.difference
     return row | about_pairs(diagnosis, truth) | {"pruning": pruned}
@@ -131,9 +130,9 @@ def crowdlab(fit, votes, known, rest, truth):
 METHODS = {"eotdash": eotdash, "counting": counting, "PPI": prediction_powered, "CROWDLAB": crowdlab}
 
 
-def rows_of(folder, samples, methods):
+def rows_of(folder, samples, methods, seen):
     votes = read_set(folder)
-    fit = fit_votes(replace(votes, gold=votes.known.anchors.labels), Settings())
+    fit = fit_unseen(votes, folder, seen)
     scored, truth = scored_items(votes), on_gold(votes)
     for size in KNOWN:
         for sample in range(samples if size else 1):
@@ -144,8 +143,8 @@ def rows_of(folder, samples, methods):
                 np.isin(np.arange(len(votes.items)), given), votes.known.gold.labels, UNKNOWN
             ).astype(np.int32)
             for name in methods:
-                # CROWDLAB is slow, and eotdash is only asked to do with fewer labels.
-                if {"eotdash": size <= 100, "CROWDLAB": size == 100 and sample < 2}.get(name, size > 0):
+                # CROWDLAB is slow.
+                if {"eotdash": True, "CROWDLAB": size == 100 and sample < 2}.get(name, size > 0):
                     row = METHODS[name](fit, votes, known, rest, truth)
                     yield {"set": folder.name, "method": name, "known": size} | row
 
@@ -156,14 +155,22 @@ def main():
     parser.add_argument("sets", nargs="*", help="default: those with full gold")
     parser.add_argument("--samples", type=int, default=10, help="random choices of the known labels")
     parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=list(METHODS))
+    parser.add_argument("--seen", action="store_true", help="use the shipped prior, which is quicker")
+    parser.add_argument("--each", action="store_true", help="print every set too")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     sets = catalog(args.datasets)
     names = args.sets or sets.index[sets["full_gold"]]
     results = pd.DataFrame(
-        [row for name in names for row in rows_of(args.datasets / name, args.samples, args.methods)]
+        [
+            row
+            for name in names
+            for row in rows_of(args.datasets / name, args.samples, args.methods, args.seen)
+        ]
     )
     per_set = results.groupby(["set", "method", "known"], sort=False).mean().reset_index()
+    if args.each:
+        print(per_set.round(3).to_string(na_rep="", index=False))
     table = by_kind(per_set, sets, "method", "known").sort_index()
     table["in order"] /= table["told apart"]
     print(table.round(3).to_string(na_rep=""))

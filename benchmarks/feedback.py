@@ -45,9 +45,9 @@ def judged_teams(teams: Iterable[tuple[int, int, int]], seeds: Iterable[int]) ->
 
 def lift(fit) -> dict[str, float]:
     """Among the items with gold: the wrong labels in the list's first 5%, against those in any 5%."""
-    order = encode(second_look(fit.answers)["item"], fit.votes.items.names, "item")
+    order = encode(second_look(fit.labelling.answers)["item"], fit.votes.items.names, "item")
     order = order[fit.votes.known.gold.labels[order] != UNKNOWN]
-    wrong = 1 - fit.answers.shares[order, fit.votes.known.gold.labels[order]]
+    wrong = 1 - fit.labelling.answers.shares[order, fit.votes.known.gold.labels[order]]
     top = wrong[: int(np.ceil(TOP_SHARE * len(order)))].mean()
     return {"wrong overall": wrong.mean(), "wrong in the first 5%": top, "lift": top / wrong.mean()}
 

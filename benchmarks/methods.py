@@ -25,7 +25,7 @@ class Output:
 def eotdash_with(settings):
     def method(votes):
         fit = fit_votes(votes.without_known(), settings)
-        return Output(fit.answers.soft, fit.figures["health"].value, fit.answers.shares)
+        return Output(fit.labelling.answers.soft, fit.figures["health"].value, fit.labelling.answers.shares)
 
     return method
 

@@ -19,8 +19,8 @@ def measure(votes):
     mean = pd.Series(votes.label).groupby(votes.item).mean()[items]
     return {
         "found a scale": votes.question.ordered,
-        "error": (1 - diagnosis.gold_score.model_closeness) * stick,
-        "median vote's": (1 - diagnosis.gold_score.majority_closeness) * stick,
+        "error": (1 - diagnosis.measures.against_majority.model_closeness) * stick,
+        "median vote's": (1 - diagnosis.measures.against_majority.majority_closeness) * stick,
         "rank correlation": spearmanr(
             diagnosis.labels["score"][items], votes.known.gold.labels[items]
         ).statistic,

@@ -4,16 +4,17 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS, check_votes
 from eotdash.analysis.findings.review import Review
-from eotdash.analysis.gold import scoring
+from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
-from eotdash.analysis.labels.answers import Answers, answers
+from eotdash.analysis.known.measures import Measures
+from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.labelling import Labelling
 from eotdash.analysis.sources.costs import Confusions
 from eotdash.analysis.sources.pruning import Suggestion, suggest
@@ -24,12 +25,13 @@ from eotdash.analysis.sources.what_if import Pruner
 from eotdash.arrays import Codes, Mask
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.calibration.consensus import Consensus
-from eotdash.calibration.layer import Layer
+from eotdash.calibration.fitted import Fitted
 from eotdash.costs import health_score
 from eotdash.posterior import Posterior
-from eotdash.tally.overlap import Overlap
+from eotdash.settings import Settings
+from eotdash.tally.jury import Jury, jury
 from eotdash.tally.sources.profiles import Profiles, profile
-from eotdash.votes import UNKNOWN, Votes
+from eotdash.votes import UNKNOWN, Known, SourceKind, Votes
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -37,83 +39,125 @@ _ANSWERS_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Diagnosis(Labelling):
-    """Adds the figures about sources, which go by every known label.
+class Diagnosis:
+    """Don't change its arrays or tables in place: they are shared."""
 
-    Don't change its arrays or tables in place: they are shared.
-    """
-
+    votes: Votes
+    """Without the excluded sources, and with the labels that are known now."""
+    fitted: Fitted
+    """Owes nothing to known labels, so `replace(diagnosis, votes=…)` takes it over."""
     _answers: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, votes: Votes, posterior: Posterior, profiles: Profiles | None = None) -> Self:
-        return cls(votes, Layer(Consensus(posterior, profiles or profile(votes, posterior.family))))
+        return cls(votes, Fitted(Consensus(posterior, profiles or profile(votes, posterior.family))))
 
     def once(
         self,
         question: Callable[Concatenate[Self, Arguments], Answer],
         *args: Arguments.args,
-        **_: Arguments.kwargs,
+        **keywords: Arguments.kwargs,
     ) -> Answer:
-        """`question(self, *args)`, for what only some ask. The latest answers are kept."""
-        key = question, args
+        """`question(self, …)`, for what only some ask. The latest answers are kept."""
+        key = question, args, frozenset(keywords.items())
         answer = self._answers.get(key, self)
         if answer is self:
-            answer = self._answers[key] = question(self, *args, **_)
+            answer = self._answers[key] = question(self, *args, **keywords)
             for old in list(self._answers)[:-_ANSWERS_KEPT]:
                 self._answers.pop(old, None)
-        return answer  # type: ignore[return-value]
+        return cast(Answer, answer)
+
+    # The fit.
+
+    @property
+    def consensus(self) -> Consensus:
+        return self.fitted.consensus
+
+    @property
+    def posterior(self) -> Posterior:
+        return self.consensus.posterior
+
+    @property
+    def settings(self) -> Settings:
+        return self.posterior.settings
+
+    @property
+    def profiles(self) -> Profiles:
+        return self.consensus.profiles
+
+    @property
+    def kinds(self) -> tuple[SourceKind, ...]:
+        """Each source's, as given or guessed."""
+        return self.fitted.layer(self.votes.roster).kinds
+
+    # The labels.
+
+    @cached_property
+    def labelling(self) -> Labelling:
+        """The labels that the user gets. Anchors teach them, and gold does not."""
+        return self._taught_by(self.votes.known.anchors)
+
+    @cached_property
+    def truth(self) -> Labelling:
+        """The labels that sources are judged by, which gold teaches too."""
+        return self._taught_by(self.votes.known) if self.votes.known.untaught else self.labelling
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures(self.labelling, self.consensus.probabilities)
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        """labels.csv"""
+        return self.labelling.answers.table().assign(**(self.divide.label_columns() if self.divide else {}))
+
+    @cached_property
+    def reference(self) -> Jury | None:
+        members = self.votes.roster.in_reference
+        return jury(self.votes, members) if members.any() else None
+
+    def _taught_by(self, known: Known) -> Labelling:
+        calibrated = Calibrated(self.fitted.layer(self.votes.roster), known, self.reference)
+        return Labelling(self.votes, calibrated, self.consensus.overlap)
+
+    # The sources.
+
+    @cached_property
+    def divide(self) -> Divide | None:
+        """What divides the camps, if there are any."""
+        camps = self.consensus.camps
+        return Divide(self.votes, camps) if camps else None
 
     @property
     def divided(self) -> bool:
-        """There are camps, and nothing yet says which is right."""
+        """Whether there are camps, and nothing yet says which is right."""
         return self.divide is not None and not self.divide.settled
 
     @cached_property
     def camp(self) -> Codes:
         """(L,) Sources are compared only with those that have the same number."""
-        return self.layer.consensus.camps.nearest * np.int32(self.divided)
+        return self.consensus.camps.nearest if self.divided else np.zeros(len(self.votes.sources), np.int32)
 
-    @cached_property
-    def known_items(self) -> int:
-        return int((self.votes.known.labels != UNKNOWN).sum())
-
-    @cached_property
-    def truth(self) -> Calibrated:
-        return self._calibrated(self.votes.known.labels) if self.untaught_gold else self.taught
-
-    @cached_property
-    def overlap(self) -> Overlap:
-        return self._overlap(self.truth) if self.untaught_gold else self.overlap_by_anchors
-
-    @cached_property
-    def true_answers(self) -> Answers:
-        """What sources are judged against: the known label, and else the best estimate."""
-        if not self.untaught_gold:
-            return self.answers
-        return answers(self.votes, self.truth.probabilities, self.votes.known.labels, self.overlap.assessable)
-
-    @cached_property
-    def contradiction(self) -> scoring.Rate | None:
-        return (
-            None if self.reference else scoring.contradiction(self.votes, self.layer.consensus.probabilities)
-        )
+    @property
+    def assessable(self) -> Mask:
+        """(L,) The sources whose quality the votes and the known labels can show."""
+        return self.truth.overlap.assessable
 
     @cached_property
     def confusions(self) -> Confusions:
         # The fit reads a one-sided source only by when it votes, and leaves its other costs at the prior.
         misread = self.profiles.one_sided & self.settings.assumes.profiles
-        unfounded = self.overlap.assessable & ~self.layer.consensus.overlap.assessable
-        outranked = bool(self.contradiction or self.reference or self.divide)
-        return Confusions(
-            self.votes.sources, self.truth, self.overlap.assessable, misread | unfounded | outranked
-        )
+        unfounded = self.assessable & ~self.consensus.overlap.assessable
+        outranked = bool(self.measures.contradiction or self.reference or self.divide)
+        recounted = misread | unfounded | outranked
+        return Confusions(self.votes.sources, self.truth.calibrated, self.assessable, recounted)
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
+        """`health`, `accuracy`, `health_paper`, and on a scale `error`."""
         draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.best_costs)
         moved = draws + (value - np.median(draws, axis=1))[:, None]
-        return quality(self.truth) | {"health_paper": Estimate(value, moved)}
+        return quality(self.truth.calibrated) | {"health_paper": Estimate(value, moved)}
 
     @property
     def well_seen(self) -> Mask:
@@ -130,7 +174,7 @@ class Diagnosis(Labelling):
         return self.once(Diagnosis._ranking_by, figure)
 
     def _ranking_by(self, figure: str) -> Ranking:
-        return Ranking(self.votes.sources, self.figures[figure], self.overlap.assessable, self.camp)
+        return Ranking(self.votes.sources, self.figures[figure], self.assessable, self.camp)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -138,10 +182,14 @@ class Diagnosis(Labelling):
 
     @cached_property
     def review(self) -> Review:
-        consensus, overturned = self.layer.consensus, np.zeros(len(self.votes.items), bool)
-        if self.contradiction or self.divide:
-            overturned = self.truth.probabilities.argmax(axis=1) != consensus.probabilities.argmax(axis=1)
-        return Review(check_votes(self.votes, consensus, self.overlap, overturned, self.camp, self.reference))
+        consensus, overturned = self.consensus, np.zeros(len(self.votes.items), bool)
+        if self.measures.contradiction or self.divide:
+            overturned = self.truth.calibrated.probabilities.argmax(axis=1) != consensus.probabilities.argmax(
+                axis=1
+            )
+        return Review(
+            check_votes(self.votes, consensus, self.truth.overlap, overturned, self.camp, self.reference)
+        )
 
     @cached_property
     def sources(self) -> pd.DataFrame:
@@ -154,14 +202,14 @@ class Diagnosis(Labelling):
     @cached_property
     def pruner(self) -> Pruner:
         if not self.reference:
-            return Pruner(self.answers, self.truth, self.ranking.worst_first)
+            return Pruner(self.labelling.answers, self.truth.calibrated, self.ranking.worst_first)
         members, none = self.votes.roster.in_reference, np.full_like(self.votes.known.gold.labels, UNKNOWN)
         others = self.votes.without_sources(list(compress(self.votes.sources, members)))
-        found = answers(others, self._cross_validated, none, self.overlap.assessable[~members])
+        found = answers(others, self.labelling.cross_validated, none, self.assessable[~members])
         worst_first = tuple(
             name for name in self.ranking.worst_first if name not in self.votes.roster.reference
         )
-        return Pruner(found, self.truth, worst_first)
+        return Pruner(found, self.truth.calibrated, worst_first)
 
     @cached_property
     def suggestion(self) -> Suggestion:

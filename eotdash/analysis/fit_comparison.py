@@ -31,5 +31,5 @@ def compare_fits(before: Diagnosis, after: Diagnosis) -> FitComparison:
 
 
 def _labels(diagnosis: Diagnosis) -> pd.Series:
-    table = diagnosis.answers.table().set_index("item")
+    table = diagnosis.labelling.answers.table().set_index("item")
     return table["label"].fillna("(" + table["status"].str.replace("_", " ") + ")")

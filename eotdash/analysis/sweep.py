@@ -86,10 +86,10 @@ class Trial(NamedTuple):
         return cls(
             posterior.settings,
             value_of(posterior.settings, knob, posterior.cost.shape[-1]),
-            _log_chances(trained.layer.consensus, votes.select(hidden)),
-            whole.answers.label,
-            np.where(whole.overlap.assessable, whole.ranking.figure.value, np.nan),
-            whole.gold_score.model_closeness if whole.gold_score else np.nan,
+            _log_chances(trained.consensus, votes.select(hidden)),
+            whole.labelling.answers.label,
+            np.where(whole.assessable, whole.ranking.figure.value, np.nan),
+            whole.measures.against_majority.model_closeness if whole.measures.against_majority else np.nan,
         )
 
 

@@ -28,11 +28,11 @@ class FitVerdict:
 
 def judge(diagnosis: Diagnosis) -> FitVerdict:
     alerts, cautions = _alerts(diagnosis), _cautions(diagnosis)
-    if diagnosis.contradiction:
+    if diagnosis.measures.contradiction:
         headline = "The known labels contradict the sources' consensus."
     elif not diagnosis.posterior.diagnostics.converged:
         headline = "The fit did not settle, so treat its results as rough."
-    elif not diagnosis.overlap.assessable.any():
+    elif not diagnosis.assessable.any():
         headline = "The fit settled, but these votes can't tell the sources' quality apart."
     elif alerts or cautions:
         headline = "The fit settled. Read its results with this in mind:"
@@ -42,13 +42,13 @@ def judge(diagnosis: Diagnosis) -> FitVerdict:
 
 
 def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
-    if (right := diagnosis.contradiction) is None:
+    if (right := diagnosis.measures.contradiction) is None:
         return ()
     said = (
         "The sources share mistakes: their consensus is wrong on {wrong:.0%} of {items:known label}. "
         "The figures about sources go by those."
     )
-    if diagnosis.untaught_gold:
+    if diagnosis.votes.known.untaught:
         said += " The labels still follow the consensus, until the gold teaches them{--anchor}."
     return (Message(said, wrong=1 - right.value, items=right.items),)
 
@@ -57,12 +57,10 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     posterior, settings, profiles = diagnosis.posterior, diagnosis.settings, diagnosis.profiles
     columns, unsettled = posterior.cost.shape[-1], not posterior.diagnostics.converged
     nuts = settings.method == "nuts"
-    best = np.einsum("lcc->l", diagnosis.layer.consensus.response).max() / len(posterior.classes)
+    best = np.einsum("lcc->l", diagnosis.consensus.response).max() / len(posterior.classes)
     copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
     unknown = list(
-        compress(
-            diagnosis.votes.sources, ~diagnosis.overlap.assessable & ~diagnosis.votes.roster.in_reference
-        )
+        compress(diagnosis.votes.sources, ~diagnosis.assessable & ~diagnosis.votes.roster.in_reference)
     )
     found = {
         "The chains disagree, or explored too little. Try another seed, or the quick method.": (
@@ -81,7 +79,7 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
         "Have one vote on 30 or more of the same items, or give known labels for as many.": bool(unknown),
         "Most votes come from rules, whose overlaps say little about which is right. "
         "The labels stay near majority vote until known labels teach them.": (
-            profiles.mostly_rules and not diagnosis.taught.told.any()
+            profiles.mostly_rules and not diagnosis.labelling.told.any()
         ),
     }
     values = {"ceiling": posterior.ceiling, "copies": copies, "unknown": unknown}

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.gold.checking import blind_sheet
 from eotdash.analysis.groups.comparison import group_table
+from eotdash.analysis.known.checking import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
@@ -61,7 +61,7 @@ class Result:
     @property
     def soft_labels(self) -> Floats:
         """(items, classes) Calibrated probabilities, in the order of the input."""
-        return np.array(self.diagnosis.answers.soft, order="C")
+        return np.array(self.diagnosis.labelling.answers.soft, order="C")
 
     @cached_property
     def labels(self) -> pd.DataFrame:

@@ -6,15 +6,18 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from eotdash.arrays import Codes, Floats, Rows
+from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.posterior import Posterior
-from eotdash.tally.counting import expected_counts, voices
+from eotdash.tally.counting import voices
 from eotdash.tally.overlap import Overlap, overlap
 from eotdash.tally.patterns import Patterns
 from eotdash.tally.sources.camps import Camps, no_camps
 from eotdash.tally.sources.profiles import Profiles
+from eotdash.tally.sources.slips import Slips, find_slips, misfit
 from eotdash.votes import UNKNOWN
 
+NEXT_TO_USELESS = 0.2
+"""A `worth` below this is little more than a guesser gets by luck."""
 _VOTES_AT_ONCE = 50_000
 
 
@@ -71,19 +74,48 @@ class Consensus:
         return _normalised(said + self.posterior.log_weights + self.posterior.silence.sum(axis=0))
 
     @cached_property
-    def bias(self) -> float:
-        """How far the sources' mistakes are from random slips, or may be where the votes are few.
+    def worth(self) -> Floats:
+        """(L,) What a source's vote counts for: its health by the fit, over that of the usual useful vote.
 
-        It is Pearson's χ² of their confusions against one accuracy each, past its degrees of freedom and
-        for each vote.
+        A one-sided source counts for 1 among rules, where the fit can say little of it. In a team it is stuck.
         """
-        counts, classes = expected_counts(self.profiles.votes, self.probabilities), len(self.balance)
-        met = counts.sum(axis=2, keepdims=True)
-        right = (np.einsum("lcc->l", counts) / met.sum(axis=(1, 2)).clip(1e-9))[:, None, None]
-        expected = met * np.where(np.eye(classes), right, (1 - right) / (classes - 1))
-        freedom = (met.clip(max=1).sum(axis=(1, 2)) * (classes - 1) - 1).clip(0).sum()
-        excess = ((counts - expected) ** 2 / (expected + 1e-9)).sum() - freedom
-        return float(max(excess + np.sqrt(2 * freedom), 0) / max(met.sum(), 1))
+        profiles, distance = self.profiles, self.profiles.votes.question.distance
+        blind = self.response.sum(axis=1) @ distance.sum(axis=0) / len(distance)
+        health = np.clip(1 - np.einsum("lck,ck->l", self.response, distance) / blind, 1e-3, 1)
+        usual = np.average(health, weights=health * profiles.items * ~profiles.one_sided + 1e-9)
+        return np.where(profiles.one_sided, float(profiles.mostly_rules), health / usual)
+
+    @cached_property
+    def doubt(self) -> Floats:
+        """(L,) About the standard error of the log odds that each source is right, from 0 to 1.
+
+        The votes say least of a source that has few, or that the others never show to be wrong.
+        """
+        votes, sources = self.profiles.votes, len(self.profiles.side)
+        right = self.probabilities[votes.item, votes.label]
+        accuracy = np.bincount(votes.source, votes.weight * right, sources) / self.profiles.items.clip(1)
+        information = np.bincount(votes.source, votes.weight * (right - accuracy[votes.source]) ** 2, sources)
+        return 1 / np.sqrt(1 + information)
+
+    @cached_property
+    def useful(self) -> Mask:
+        """(L,) The sources that choose among the classes, and say something by it."""
+        return ~self.profiles.one_sided & (self.worth > NEXT_TO_USELESS)
+
+    @cached_property
+    def slips(self) -> Slips:
+        """The same votes, explained as if the useful sources only slipped."""
+        return find_slips(self.profiles.patterns, self._useful_in_order)
+
+    @cached_property
+    def misfit(self) -> float:
+        if self.useful.sum() < 3:  # Fewer can't show that they only slip.
+            return 1.0
+        return misfit(self.slips, self.profiles.patterns, self._useful_in_order)
+
+    @property
+    def _useful_in_order(self) -> Mask:
+        return self.useful[np.argsort(self.profiles.patterns.order.source)]
 
     @cached_property
     def by_others(self) -> tuple[Codes, Floats]:

@@ -1,185 +1,116 @@
-"""A Bayesian multinomial regression of the true class on what the votes show of an item:
+"""The calibration's regression for one fit: its evidence and its prior, and the weights that labels leave.
 
-    logit(i, c) = g·(a·log(p[i, c] + 0.001) + b·log s[i, c]) + h·(log(p[i, c] + 0.001) − 3·log s[i, c])
-                  + k[c] + Σ_j q[i, j]·W[j, c] + Σ_{l voted c} u[l] / √n[i]
+    logit(item, class) = Σ over the blocks of evidence, of the block's columns × its weights
 
-p is the fit's probability, n the number of votes, q their shares, and s the same with each vote weighed by
-its source's health and one more vote spread evenly. The weights are g, how far the votes can be relied on; h,
-which of p and s is the better guide; k, a wrong class balance; W, a confusion that the whole team shares; and
-u, a source that is better or worse than its agreement suggests. Votes can't show any of these, so a, b and
-the priors come from real sets with full gold.
-
-On a scale, log s falls with the votes' mean distance from c instead. Two more weights, on a line and a
-parabola over the grades, allow for a whole team that is lenient, or avoids the ends.
-
-Where there are camps, the fit holds the larger one's opinion. So p is the mean of their vote shares, and each
-has the same say in s. One more weight, on the difference of those shares, stands for which of them is right.
+A fit takes the sources' errors to be independent. Real sources share mistakes, and the votes can't show it.
+So the weights' prior says how much is open, going by real sets like this one, and known labels close it.
 """
 
-from dataclasses import dataclass, field, replace
+import math
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from eotdash.arrays import Floats, Mask
 from eotdash.calibration.consensus import Consensus
-from eotdash.calibration.features import Features
-from eotdash.tally.patterns import Patterns
-from eotdash.votes import UNKNOWN
+from eotdash.calibration.design import Design, chances_from
+from eotdash.calibration.facts import Facts, facts_about
+from eotdash.calibration.guards import GUARD, GUARD_SIZE, PICKED_WORTH, Guards
+from eotdash.calibration.lessons import Lessons
+from eotdash.calibration.prior import SHARED, LearnedPrior, Numbers, WeightPrior
+from eotdash.calibration.regression import Regression
+from eotdash.calibration.sampler import sample
+from eotdash.calibration.sight import Sight
+from eotdash.votes import UNKNOWN, SourceKind
 
-TRUST = np.array([0.2, 1.1])
-"""a and b, for a sparse crowd that disagrees as much as is usual."""
-PANEL_DECAY, PLAIN_BIAS = 0.6, 0.03
-"""Both fall as more of the item × source table is filled, since panels, of LLMs above all, share most
-mistakes. A team with less bias than this is spared in proportion: it only slips."""
-USUAL_DISAGREEMENT, AGREEMENT_POWER = 0.45, 0.4
-"""Both rise a little where sources rarely disagree."""
-SPREADS = {"g": 1.2, "h": 0.3, "k": 0.25, "W": 0.8, "u": 1.2, "curves": 1.0, "camps": 3.0}
-STEEPNESS = 6.0
-"""How far log s falls over the whole length of a scale."""
-RULE_SPREADS = {"k": 0.8, "u": 2.4}
-"""Rules say little of the class balance, and each can be wrong in its own way."""
-FIRST_SPREADS, HALFWAY_LABELS = (0.3, 0.65), 20
-"""Most teams are near the prior mean and a few far off. So the spreads start narrower, by so much for a
-sparse crowd and for a full panel, and open as known labels come."""
-_FLOOR = 1e-3
+MOST_CHAINS, FEWEST_CHAINS, CELLS_AT_ONCE = 40, 5, 40_000
+"""There are fewer chains where the known labels × the classes × the chains would be more than so many cells."""
+MOST_KEPT_ROUNDS = 10
+"""Of each chain. With few chains, draws of the weights then repeat. Those of the labels still differ."""
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Sources and classes are in the order of the fit's `Patterns`, and the weights in that of `prior`."""
+    """No known label reaches its fields, so it lasts as long as its fit and the sources' kinds."""
 
     consensus: Consensus
-    _without: dict[bytes, "Layer"] = field(default_factory=dict, init=False, repr=False)
-
-    def without(self, sources: Mask) -> "Layer":
-        """The layer that predicts these sources' votes, and so must not see them."""
-        if not sources.any():
-            return self
-        if (layer := self._without.get(sources.tobytes())) is None:
-            profiles = self.consensus.profiles
-            others = replace(profiles, votes=profiles.votes.select(~sources[profiles.votes.source]))
-            layer = Layer(Consensus(self.consensus.posterior, others))
-            self._without.clear()
-            self._without[sources.tobytes()] = layer
-        return layer
-
-    def prior(self, known: int) -> tuple[Floats, Floats]:
-        """The mean and the spread of each weight, for so many known labels."""
-        profiles, calibrated = self.consensus.profiles, self.consensus.posterior.settings.assumes.calibrated
-        classes, by_source = len(profiles.votes.classes), np.argsort(profiles.patterns.order.source)
-        spread = np.r_[
-            SPREADS["g"],
-            SPREADS["h"],
-            np.full(2 * profiles.votes.question.ordered, SPREADS["curves"]),
-            np.full(len(self.consensus.camps) // 2, SPREADS["camps"]),
-            np.full(classes, np.interp(profiles.rule_share, [0, 1], [SPREADS["k"], RULE_SPREADS["k"]])),
-            np.full(classes**2, SPREADS["W"]),
-            np.where(profiles.one_sided, RULE_SPREADS["u"], SPREADS["u"])[by_source],
-        ]
-        mean = np.zeros_like(spread)
-        mean[0] = 1
-        # A mistake that everyone shares leaves no bias to see, so g is as open in any full table.
-        doubt = np.r_[self._density, np.full(len(spread) - 1, self._panel)]
-        first = np.interp(np.maximum(doubt, profiles.rule_share), [0, 1], FIRST_SPREADS) * calibrated
-        return mean, spread * (first + (1 - first) * known / (known + HALFWAY_LABELS))
-
-    def shaped(self, draws: Floats, known: int) -> Floats:
-        """(weights, S) Until labels show otherwise, g is positive, and may be several times its median.
-
-        Where it is small the other weights shrink with it. Else votes that say little would be read as saying
-        the opposite, and no small team could be ranked.
-        """
-        centre, skew = draws.mean(axis=1, keepdims=True), HALFWAY_LABELS / (known + HALFWAY_LABELS)
-        draws -= centre
-        draws[1:] *= np.exp(skew * draws[0].clip(max=0) * (1 - self.consensus.profiles.rule_share))
-        draws[0] = np.expm1(skew * draws[0]) / skew
-        return draws + centre
-
-    def features(self, patterns: Patterns) -> Features:
-        consensus, by_class = self.consensus, np.argsort(patterns.order.label)
-        fitted = (consensus.node_probabilities(patterns) @ consensus.posterior.nodes)[:, by_class]
-        counts = patterns.tally()
-        voters = counts.sum(axis=1, keepdims=True)
-        further: list[Floats] = []
-        if consensus.profiles.votes.question.ordered:
-            further += [
-                np.broadcast_to(each, fitted.shape)
-                for each in consensus.profiles.votes.question.curves[:, by_class]
-            ]
-        if consensus.camps:
-            one, other = self._camp_shares(patterns)
-            heard = (one + other).sum(axis=1, keepdims=True)
-            fitted = np.where(heard > 0, (one + other) / heard.clip(1e-9), fitted)
-            further.append((one - other).astype(np.float32))
-        guides = np.array([np.log(fitted + _FLOOR), self._log_support(patterns, voters)], np.float32)
-        logs = np.array([*np.tensordot(self._blend, guides, 1), *further])
-        share = patterns.weight / np.sqrt(voters[patterns.pattern, 0])
-        shape = len(counts), len(self._worth) * patterns.classes
-        votes = sparse.csr_array((share, (patterns.pattern, patterns.cell)), shape)
-        return Features(logs, counts / np.maximum(voters, 1e-9), votes)
+    kinds: tuple[SourceKind, ...]
+    learned: LearnedPrior
 
     @cached_property
-    def own_features(self) -> Features:
-        return self.features(self.consensus.profiles.patterns)
-
-    def _log_support(self, patterns: Patterns, voters: Floats) -> Floats:
-        """(patterns, d) log s"""
-        votes, by_class = self.consensus.profiles.votes, np.argsort(patterns.order.label)
-        weighed = patterns.tally(self._worth[patterns.source])
-        if votes.question.ordered:
-            return (
-                STEEPNESS
-                * weighed
-                @ (votes.question.closeness[np.ix_(by_class, by_class)] - 1)
-                / (voters + 1)
-            )
-        return np.log((weighed + 1 / patterns.classes) / (voters + 1))
-
-    def _camp_shares(self, patterns: Patterns) -> list[Floats]:
-        """(patterns, d) for each camp."""
-        camp = self.consensus.camps.member[np.argsort(patterns.order.source)][patterns.source]
-        counts = (patterns.tally(camp == number) for number in range(2))
-        return [each / each.sum(axis=1, keepdims=True).clip(1) for each in counts]
-
-    @property
-    def _density(self) -> float:
-        """How much of the item × source table is filled."""
-        profiles = self.consensus.profiles
-        cells = len(profiles.votes.items) * np.count_nonzero(profiles.items)
-        return float(profiles.items.sum() / max(cells, 1))
-
-    @property
-    def _panel(self) -> float:
-        """From 0 to 1: how much the team is a panel of sources with habits, which they may share."""
-        return self._density * min(self.consensus.bias / PLAIN_BIAS, 1)
+    def sight(self) -> Sight:
+        """Of the fit's own items."""
+        return Sight(self.consensus, self.consensus.profiles.votes, self.consensus.profiles.patterns)
 
     @cached_property
-    def _blend(self) -> Floats:
-        """(2, 2) How much of log p and of log s goes with g, and with h."""
-        profiles = self.consensus.profiles
-        votes, cast = profiles.votes, max(profiles.items.sum(), 1)
-        chances = self.consensus.probabilities
-        wrong = votes.weight @ (chances @ votes.question.distance)[votes.item, votes.label] / cast
-        disagreement = np.clip(wrong / votes.question.distance.mean(), 0.01, 1)
-        trust = TRUST * np.exp(-PANEL_DECAY * self._panel)
-        trust *= (USUAL_DISAGREEMENT / disagreement) ** AGREEMENT_POWER
-        calibrated = self.consensus.posterior.settings.assumes.calibrated
-        return np.array([trust if calibrated else (1, 0), (1, -3)], np.float32)
+    def design(self) -> Design:
+        return Design.of(self.sight)
 
     @cached_property
-    def _worth(self) -> Floats:
-        """(L,) What a vote counts for in s: its source's health by the fit, over that of the average vote."""
-        profiles, classes = self.consensus.profiles, len(self.consensus.balance)
-        response, distance = self.consensus.response, profiles.votes.question.distance
-        blind = response.sum(axis=1) @ distance.sum(axis=0) / classes
-        health = np.clip(1 - np.einsum("lck,ck->l", response, distance) / blind, 1e-3, 1)
-        choosing = profiles.items * ~profiles.one_sided + 1e-9
-        relative = health / np.average(health, weights=choosing)
-        worth = np.where(profiles.one_sided, min(1, 2 * profiles.rule_share), relative)
-        if camps := self.consensus.camps:
-            worth = np.where(camps.member == UNKNOWN, np.minimum(worth, 1), 1)
-            say = np.bincount(camps.nearest, worth * profiles.items)
-            worth *= (profiles.items.sum() / len(say) / say)[camps.nearest]
-        return worth[np.argsort(profiles.patterns.order.source)]
+    def facts(self) -> Facts:
+        return facts_about(self.consensus, self.kinds)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.learned.numbers(self.facts)
+
+    def weights(self, lessons: Lessons, count: int, rng: np.random.Generator) -> Floats:
+        """(weights, count) Draws from their posterior."""
+        return self.weights_by_fold(lessons, np.ones((len(lessons), 1), bool), count, rng)[0]
+
+    def weights_by_fold(
+        self, lessons: Lessons, learns: Mask, count: int, rng: np.random.Generator
+    ) -> list[Floats]:
+        """The same for each column of `learns`, (lessons, folds), which marks the lessons that it learns."""
+        guards = self._guards(lessons)
+        # A label that could have been nothing else teaches nothing, and would only add the sampler's noise.
+        telling = (~guards.ruled_out).sum(axis=1) > 1
+        guards, learns = guards.only(telling), learns[telling]
+        lessons = guards.lessons
+        numbers = self._under_the_preset(taught=len(lessons) > 0)
+        prior = WeightPrior.of(numbers, self.design.block)
+        z = np.array([prior.draw(count, rng) for _ in learns.T])
+        if len(lessons):
+            # Only the weights that the lessons touch can move.
+            design, touched = self.design.rows(lessons.pattern).touched()
+            moving = np.r_[np.ones(SHARED, bool), touched]
+            z[:, moving] = _sampled(design, numbers, guards, learns, count, rng)
+        return [prior.weights(each)[0] for each in z]
+
+    def _guards(self, lessons: Lessons) -> Guards:
+        prior = WeightPrior.of(self._under_the_preset(taught=False), self.design.block)
+        typical, _ = prior.weights(np.zeros((prior.variables, 1), np.float32))
+        return Guards.of(
+            self.sight, lessons, chances_from(self.design.rows(lessons.pattern).logits(typical))[..., 0]
+        )
+
+    def _under_the_preset(self, taught: bool) -> Numbers:
+        """The paper takes the fit at its word, and allows for nothing more until there are known labels."""
+        if self.consensus.posterior.settings.assumes.calibrated:
+            return self.numbers
+        numbers = self.numbers if taught else dict.fromkeys(self.numbers, 0.0)
+        return {**numbers, **dict.fromkeys(self.design.guide_names, 0.0), "fit": 1.0}
+
+
+def _sampled(
+    design: Design, numbers: Numbers, guards: Guards, learns: Mask, count: int, rng: np.random.Generator
+) -> Floats:
+    """(folds, the design's variables, count) Each fold has its share of the chains."""
+    lessons, folds = guards.lessons, learns.shape[1]
+    chains = max(1, int(np.clip(CELLS_AT_ONCE // lessons.labels.size, FEWEST_CHAINS, MOST_CHAINS)) // folds)
+    labels = lessons.labels[:, :, None] * np.repeat(learns, chains, axis=1)[:, None]
+    labels = labels * np.where(lessons.batch == UNKNOWN, 1, PICKED_WORTH)[:, None, None]
+    design = guards.added_to(design).touched()[0]
+    prior = WeightPrior.of({**numbers, GUARD: GUARD_SIZE}, design.block)
+    regression = Regression(design, prior, labels.astype(np.float32), guards.ruled_out)
+
+    is_guard = np.r_[np.zeros(SHARED, bool), design.block == GUARD]
+    start = prior.draw(2 * folds * chains, rng)[:, : folds * chains]
+    start[is_guard] = 0
+    rounds = min(math.ceil(count / chains), MOST_KEPT_ROUNDS)
+    kept = sample(regression, start, rounds, rng, groups=folds)[:, ~is_guard]
+    by_fold = (
+        kept.reshape(rounds, -1, folds, chains).transpose(2, 1, 0, 3).reshape(folds, -1, rounds * chains)
+    )
+    return by_fold[:, :, np.arange(count) % (rounds * chains)]

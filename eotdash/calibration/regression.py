@@ -1,60 +1,61 @@
-"""A multinomial regression with normal priors, by Newton's method and Laplace's approximation."""
+"""The regression of known labels on the blocks of evidence, as a density for the sampler."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.special import log_softmax
 
-from eotdash.arrays import Floats, Rows
-
-MOST_WEIGHTS = 1000
-"""Past this, the weights that the labels touch least keep their prior."""
+from eotdash.arrays import Floats, Mask
+from eotdash.calibration.design import Design, chances_from
+from eotdash.calibration.prior import SHARED, WeightPrior
 
 
 @dataclass(frozen=True, eq=False)
-class Weights:
-    mode: Floats
-    spread: Floats
-    learned: Rows
-    factor: Floats
-    """The Cholesky factor of the learned weights' precision, in units of their prior spread."""
+class Regression:
+    """Its variables are standard normal before the labels. Every array has a last axis for the chains."""
 
-    def draws(self, noise: Floats) -> Floats:
-        """(weights, S) from as much standard normal noise."""
-        noise = noise.copy()
-        if len(self.learned):
-            noise[self.learned] = solve_triangular(self.factor, noise[self.learned])
-        return (self.mode[:, None] + self.spread[:, None] * noise).astype(np.float32)
+    design: Design
+    prior: WeightPrior
+    labels: Floats
+    """(rows, d, chains) How many known labels of each class each row has. Chains may be taught different ones."""
+    ruled_out: Mask
+    """(rows, d) The classes that a row's label could not have been."""
 
+    def log_likelihood(self, z: Floats) -> Floats:
+        """(chains,)"""
+        chances = self._chances(self.prior.weights(z)[0])
+        return (self.labels * np.log(chances + 1e-30)).sum(axis=(0, 1), dtype=float)
 
-def regress(design: sparse.csr_array, labels: Floats, mean: Floats, spread: Floats) -> Weights:
-    """`labels` is (items, d), with a tie split. `design` has a row for each of its cells."""
-    touched = np.bincount(design.indices, minlength=len(mean))
-    learned = np.sort(np.argsort(-touched, kind="stable")[: min(np.count_nonzero(touched), MOST_WEIGHTS)])
-    scaled, offset = design[:, learned] @ sparse.diags_array(spread[learned]), design @ mean
-    classes, right = labels.shape[1], labels.ravel()
-    by_item = sparse.kron(sparse.eye_array(len(labels)), np.ones((1, classes)), format="csr")
+    def gradient(self, z: Floats) -> Floats:
+        """(variables, chains) That of the log likelihood."""
+        weights, slopes = self.prior.weights(z)
+        surprise = self._chances(weights)
+        surprise *= -self._totals
+        surprise += self.labels
+        by_weight = self.design.pull(surprise)
+        return np.concatenate([self.prior.shared.T @ (by_weight * weights), by_weight * slopes])
 
-    def log_chances(free: Floats) -> Floats:
-        return log_softmax((offset + scaled @ free).reshape(-1, classes), axis=1).ravel()
+    def information(self, z: Floats) -> Floats:
+        """(variables, chains) About how sharply the labels pin down each variable, near z."""
+        weights, slopes = self.prior.weights(z)
+        chances = self._chances(weights)
+        own = self._squared.pull(self._totals * chances * (1 - chances)) * slopes**2
+        shared = []
+        for loading in self.prior.shared.T:
+            moves = self.design.logits(loading[:, None] * weights)
+            moves -= (chances * moves).sum(axis=1, keepdims=True)
+            shared.append((self._totals * chances * moves**2).sum(axis=(0, 1)))
+        return np.concatenate([np.reshape(shared, (SHARED, -1)), own])
 
-    def loss(free: Floats) -> float:
-        return float(free @ free / 2 - log_chances(free) @ right)
+    def _chances(self, weights: Floats) -> Floats:
+        logits = self.design.logits(weights)
+        logits[self.ruled_out] = -np.inf
+        return chances_from(logits)
 
-    free = np.zeros(len(learned))
-    for _ in range(30):
-        chances = np.exp(log_chances(free))
-        weighed = sparse.diags_array(chances) @ scaled
-        expected = by_item @ weighed
-        factor = cholesky((scaled.T @ weighed - expected.T @ expected).toarray() + np.eye(len(free)))
-        step = cho_solve((factor, False), scaled.T @ (right - chances) - free)
-        while loss(free + step) > loss(free) + 1e-9:
-            step /= 2
-        free += step
-        if np.abs(step).max() < 0.01:
-            break
-    mode = mean.copy()
-    mode[learned] += spread[learned] * free
-    return Weights(mode, spread, learned, factor)
+    @cached_property
+    def _totals(self) -> Floats:
+        return self.labels.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _squared(self) -> Design:
+        return self.design.squared()

@@ -93,7 +93,7 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
         yield "Class balance: " + ", ".join(f"{name!r} {share:g}" for name, share in pairs)
     if settings.temperature:
         yield f"At this T, no source can be right more than {diagnosis.posterior.ceiling:.1%} of the time."
-    if not (diagnosis.contradiction or verdict.sound):
+    if not (diagnosis.measures.contradiction or verdict.sound):
         yield verdict.headline
     yield from (f"- {caution}" for caution in verdict.cautions)
     yield from ranking * (not diagnosis.divided)
@@ -107,7 +107,7 @@ def _summary(diagnosis: "Diagnosis", out: Path) -> Iterator[object]:
         yield headlines.saving(diagnosis)
     if accuracy := headlines.label_accuracy(diagnosis):
         yield accuracy
-    if score := diagnosis.gold_score:
+    if score := diagnosis.measures.against_majority:
         how = ", cross-validated" * score.cross_validated
         model, majority = stick.level(score.model_closeness), stick.level(score.majority_closeness)
         yield (

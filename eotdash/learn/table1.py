@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.gold.scoring import credit
+from eotdash.analysis.known.scoring import credit
 from eotdash.arrays import Codes, Floats
 from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import vote_counts
@@ -28,7 +28,7 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
     """
     votes, answers = (
         fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False)),
-        fit.answers,
+        fit.labelling.answers,
     )
     model = {"accuracy": credit(answers.shares, gold).mean(), "brier": _brier(answers.soft, votes).mean()}
     pruned = votes.without_sources(fit.ranking.worst_first[:2])
@@ -59,7 +59,7 @@ def _single_draws(fit: Diagnosis, votes: Votes) -> dict[str, float]:
     """Score whole sets of labels, each drawn item by item from the posterior of y."""
     nodes, patterns = fit.posterior.nodes, fit.profiles.patterns
     rng = np.random.default_rng(fit.posterior.settings.seed)
-    chances = fit.layer.consensus.node_probabilities(patterns)[patterns.of_item].astype(float)
+    chances = fit.consensus.node_probabilities(patterns)[patterns.of_item].astype(float)
     chances /= chances.sum(axis=1, keepdims=True)
     leads = nodes == nodes.max(axis=1, keepdims=True)
     shares = leads / leads.sum(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ Source l votes k on an item of class c with odds exp(η), and its costs are thos
 `near` is 1 where c = k. Elsewhere it is 0, or on a scale falls with the distance. There a source's taste also
 has a line and a parabola over the grades: its leniency and its spread.
 
-An item's y is a hard label, the midpoint of two classes, or the centre, with learned weights.
+An item's y is a hard label or the midpoint of two classes, with learned weights.
 """
 
 import math
@@ -33,8 +33,12 @@ from eotdash.settings import Settings
 from eotdash.tally.sources.profiles import Profiles
 from eotdash.votes import UNKNOWN
 
-MOST_AMBIGUOUS = np.array([0.14, 0.22], np.float32)
-"""What the midpoints and the centre may weigh against the hard labels' 1. More would hide real confusions."""
+MOST_AMBIGUOUS = 0.14
+"""What the midpoints may weigh against the hard labels' 1. More would hide real confusions.
+
+For the same reason no item lies at the centre of all the classes. Such items would take up every vote for a
+rare class that the majority misses, which cost a point of accuracy on real crowds.
+"""
 
 
 @jax.tree_util.register_dataclass
@@ -60,7 +64,7 @@ class Pooled:
         patterns, classes = profiles.patterns, len(profiles.votes.classes)
         by_source, by_class = (np.argsort(position) for position in patterns.order)
         coverage = ((profiles.items + 0.5) / (len(profiles.votes.items) + 1))[by_source]
-        pairs = confused_pairs(patterns, node_count(classes, settings) - classes - 1)
+        pairs = confused_pairs(patterns, node_count(classes, settings) - classes)
         hard, sources = np.eye(classes, dtype=np.float32), padded_sources(len(coverage))
         if settings.class_balance:
             balance = np.array(settings.class_balance)[by_class]
@@ -69,7 +73,7 @@ class Pooled:
         side = np.where(profiles.one_sided, patterns.order.label[profiles.side], UNKNOWN)
         return cls(
             transport,
-            nodes=np.r_[hard, hard[pairs].mean(axis=1), hard.mean(axis=0, keepdims=True)],
+            nodes=np.r_[hard, hard[pairs].mean(axis=1)],
             pairs=pairs,
             balance=(balance / balance.sum()).astype(np.float32),
             given=np.array(bool(settings.class_balance), np.float32),
@@ -82,15 +86,13 @@ class Pooled:
 
     def __call__(self, latent: Array) -> tuple[Array, Tables]:
         named = self._terms.values(latent)
-        weights, shares = self._population(named)
-        response = self.transport.response(
-            self.costs(latent), jnp.asarray(self.nodes), jnp.asarray(self.pairs)
-        )
-        speaking = self._speaking(response, weights, weights @ shares, named["eagerness"])
+        weights, nodes = self._population(named), jnp.asarray(self.nodes)
+        response = self.transport.response(self.costs(latent), nodes, jnp.asarray(self.pairs))
+        speaking = self._speaking(response, weights, weights @ nodes, named["eagerness"])
         one_sided = (self.side != UNKNOWN)[:, None]
         silence = jnp.where(one_sided, -jax.nn.softplus(speaking), 0) * self.presence[:, None]
         evidence = jnp.where(one_sided[..., None], speaking[..., None], jnp.log(response)).swapaxes(1, 2)
-        return -latent @ latent / 2, Tables(jnp.log(weights), shares, silence, evidence)
+        return -latent @ latent / 2, Tables(jnp.log(weights), nodes, silence, evidence)
 
     def costs(self, latent: Cells) -> Cells:
         return costs_for(self._odds(latent), self.transport.knobs.temperature)
@@ -130,19 +132,17 @@ class Pooled:
         parabola = named["spread"][..., None] * self.curves[1]
         return (named["taste"] + line + parabola)[..., None, :]
 
-    def _population(self, named: dict[str, Array]) -> tuple[Array, Array]:
-        """(G,) The weight of each node, and (G, d) the true classes of its items."""
+    def _population(self, named: dict[str, Array]) -> Array:
+        """(G,) The share of the items that is on each node."""
         balance = jax.nn.softmax(jnp.log(self.balance) + (1 - self.given) * named["balance"])
-        # Votes on the centre say nothing of the class, so its items are like any others.
-        shares = jnp.concatenate([self.nodes[:-1], balance[None]])
-        between, unclear = MOST_AMBIGUOUS * jax.nn.sigmoid(named["ambiguity"])
         # A midpoint is no commoner than its rarer class, so that it can't stand in for the other.
         rarer = 2 / (1 / balance[self.pairs]).sum(axis=1)
-        among_pairs = jax.nn.softmax(named["pair"] + jnp.log(rarer))
-        soft = jnp.append(between * jnp.minimum(1, 2 * rarer.sum()) * among_pairs, unclear)
-        taken = self.given * jnp.minimum(soft @ shares[len(balance) :], balance / 2)
-        weights = jnp.concatenate([balance - taken, soft])
-        return weights / weights.sum(), shares
+        ambiguous = MOST_AMBIGUOUS * jax.nn.sigmoid(named["ambiguity"]) * jnp.minimum(1, 2 * rarer.sum())
+        midpoints = ambiguous * jax.nn.softmax(named["pair"] + jnp.log(rarer))
+        # A balance that the user gave is that of all the items, so the midpoints take theirs out of it.
+        taken = self.given * jnp.minimum(midpoints @ self.nodes[len(balance) :], balance / 2)
+        weights = jnp.concatenate([balance - taken, midpoints])
+        return weights / weights.sum()
 
     def _speaking(self, response: Array, weights: Array, balance: Array, eagerness: Array) -> Array:
         """(L, G) A one-sided source tells us something only by when it votes. These are its log odds.

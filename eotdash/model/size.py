@@ -23,10 +23,10 @@ def vote_columns(votes: Votes, settings: Settings) -> int:
 
 
 def node_count(classes: int, settings: Settings) -> int:
-    """G: the hard labels, and then points of Dirichlet(1), or midpoints and the centre."""
+    """G: the hard labels, and then points of Dirichlet(1), or midpoints."""
     soft = {
         "paper": classes * (8 if classes == 2 else max(2, min(16, 256 // classes))),
-        "default": min(math.comb(classes, 2), 2 * classes, _MOST_MIDPOINTS) + 1,
+        "default": min(math.comb(classes, 2), 2 * classes, _MOST_MIDPOINTS),
     }
     return classes + soft[settings.preset]
 

@@ -44,7 +44,7 @@ class Terms(NamedTuple):
             "spread": (sources,),
             "eagerness": (sources,),
             "balance": (classes,),
-            "ambiguity": (2,),
+            "ambiguity": (),
             "pair": (pairs,),
         }
 
@@ -80,7 +80,7 @@ class Terms(NamedTuple):
             "spread": cell.sum(axis=1) @ curves[1] ** 2,
             "eagerness": seen.sum(axis=(1, 2)) * one_sided,
             "balance": np.full(classes, items / classes),
-            "ambiguity": np.full(2, items / 100),
+            "ambiguity": np.array(items / 100),
             "pair": np.full(self.pairs, items / 500),
         }
         return np.concatenate([(1 + SPREADS[name] ** 2 * information[name]).ravel() for name in self.shapes])

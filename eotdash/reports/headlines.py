@@ -2,9 +2,9 @@
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS
-from eotdash.analysis.gold.scoring import Comparison
 from eotdash.analysis.groups import comparison
 from eotdash.analysis.groups.camps import Divide
+from eotdash.analysis.known.scoring import Comparison
 from eotdash.analysis.sources.rules import DROP, REWRITE, has_gold, rule_table
 from eotdash.analysis.verdict import UNCHECKED
 from eotdash.message import Message
@@ -95,7 +95,7 @@ def camp_name(title: str) -> Message:
 
 def basis(diagnosis: Diagnosis) -> Message:
     """What the figures about sources go by."""
-    votes, known = diagnosis.votes, diagnosis.known_items
+    votes, known = diagnosis.votes, len(diagnosis.votes.known)
     if diagnosis.reference:
         members = [
             name for name, member in zip(votes.sources, votes.roster.in_reference, strict=True) if member
@@ -124,12 +124,12 @@ def groups(diagnosis: Diagnosis) -> Message | None:
 
 
 def label_accuracy(diagnosis: Diagnosis) -> Message | None:
-    if (right := diagnosis.label_accuracy) is None:
+    if (right := diagnosis.measures.accuracy) is None:
         return None
     said = (
         "On {items:random item}, {value:.0%} of the labels are right (90% interval {low:.0%} to {high:.0%})."
     )
-    if error := diagnosis.label_error:
+    if error := diagnosis.measures.error:
         said += f" They are {error.value:.2f} grades off on average ({error.low:.2f} to {error.high:.2f})."
     return Message(said, **vars(right))
 

@@ -14,7 +14,11 @@ from eotdash.reports.yardstick import Yardstick
 
 
 def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
-    posterior, verdict, score = diagnosis.posterior, diagnosis.once(judge), diagnosis.gold_score
+    posterior, verdict, score = (
+        diagnosis.posterior,
+        diagnosis.once(judge),
+        diagnosis.measures.against_majority,
+    )
     stick = Yardstick(diagnosis.votes)
     resolved = {
         "temperature": posterior.temperature,
@@ -46,8 +50,8 @@ def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
             if diagnosis.votes.question.ordered
             else {}
         ),
-        "label_accuracy": diagnosis.label_accuracy and asdict(diagnosis.label_accuracy),
-        "label_error": diagnosis.label_error and asdict(diagnosis.label_error),
+        "label_accuracy": diagnosis.measures.accuracy and asdict(diagnosis.measures.accuracy),
+        "label_error": diagnosis.measures.error and asdict(diagnosis.measures.error),
         "ordered": diagnosis.votes.question.ordered,
         "camps": diagnosis.divide.members if diagnosis.divide else [],
         "reference": diagnosis.votes.roster.reference,

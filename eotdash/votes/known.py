@@ -84,6 +84,11 @@ class Known:
         return self.where(~self.entries["teaches"])
 
     @cached_property
+    def untaught(self) -> int:
+        """How many items have gold and no anchor."""
+        return int((self.has_label & ~self.anchors.has_label).sum())
+
+    @cached_property
     def unpicked(self) -> Self:
         """Without those that were picked for looking wrong. No score is counted on those."""
         return self.where(self.entries["origin"] != Origin.PICKED)
@@ -103,6 +108,13 @@ class Known:
     def drawn(self) -> Mask:
         """(N,) The items that stand for all the others."""
         return self.weight > 0
+
+    @cached_property
+    def batch(self) -> Codes:
+        """(N,) Labels that were not drawn share a number if they came by the same way. Others have UNKNOWN."""
+        way = self.entries.groupby(["origin", "via"]).ngroup()
+        batch = replace(self, entries=self.entries.assign(way=way))._by_item("way", UNKNOWN)
+        return np.where(self.drawn, UNKNOWN, batch).astype(np.int32)
 
     def where(self, kept: ArrayLike) -> Self:
         """Only these entries."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from eotdash.analysis.coaching.decisions import Decision, corrected_labels
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.gold.checking import Verdict, with_verdicts
+from eotdash.analysis.known.checking import Verdict, with_verdicts
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.posterior import Posterior

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from eotdash.analysis.gold.checking import with_verdicts
+from eotdash.analysis.known.checking import with_verdicts
 from eotdash.analysis.sweep import SYMBOLS, Knob, Sweep, Trial, candidates, held_out
 from eotdash.model.size import vote_columns
 from eotdash.progress import Progress, stretch, unwatched

@@ -44,7 +44,7 @@ def test_thirty_random_labels_turn_the_ranking_round(blind):
 
 def test_the_labels_accuracy_is_cross_validated_and_has_wilsons_interval(blind):
     checked = blind.with_known(anchor=filled(blind.check(100)))
-    found, rest = checked.summary["label_accuracy"], ~checked.diagnosis.answers.told
+    found, rest = checked.summary["label_accuracy"], ~checked.diagnosis.labelling.answers.told
     assert found["low"] < (checked.labels["label"] == GOLD.to_numpy())[rest].mean() < found["high"] < 1
     exact = binomtest(round(100 * found["value"]), 100).proportion_ci(0.9, "wilson")
     assert (found["low"], found["high"], found["items"]) == pytest.approx((*exact, 100), abs=0.006)

@@ -27,7 +27,7 @@ def test_the_scores_match_a_plain_count(found):
     kept = [name not in found.fit.ranking.worst_first[:2] for name in votes.sources]
     for method, share in ((MAJORITY, right.mean(axis=1)), (PRUNED, right[:, kept].mean(axis=1))):
         assert table.loc[method, "accuracy"] == pytest.approx((np.sign(share - 0.5).mean() + 1) / 2)
-    soft = found.fit.answers.soft[:, 1]
+    soft = found.fit.labelling.answers.soft[:, 1]
     assert table.loc[MODEL, "brier"] == pytest.approx(
         ((soft - votes.known.gold.labels) ** 2).mean(), abs=1e-5
     )

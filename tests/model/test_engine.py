@@ -78,14 +78,14 @@ def test_a_fit_that_is_too_big_is_refused_before_it_starts(classes, settings, me
 
 
 def consensus(fit):
-    return fit.layer.consensus.probabilities
+    return fit.consensus.probabilities
 
 
 def test_the_fit_is_close_to_bayes_with_the_true_accuracies(fit):
     scores = np.zeros((600, 3))
     np.add.at(scores, (VOTES.item, VOTES.label), np.log(2 * ACCURACY / (1 - ACCURACY))[VOTES.source])
     assert np.abs(consensus(fit) - softmax(scores, axis=1)).mean() < 0.04
-    accuracy = np.einsum("lcc->l", fit.layer.consensus.response) / 3
+    accuracy = np.einsum("lcc->l", fit.consensus.response) / 3
     assert (np.abs(accuracy - ACCURACY) < 3 * np.sqrt(0.25 / 300)).all()
     assert judge(fit).sound
 
@@ -98,9 +98,9 @@ def test_rows_of_costs_and_shares_sum_to_one(fit):
 
 def test_a_seed_repeats_a_fit_and_gold_never_reaches_the_labels(fit):
     again = fit_votes(changed(VOTES, gold=np.roll(VOTES.known.gold.labels, 1)), Settings())
-    np.testing.assert_array_equal(again.answers.soft, fit.answers.soft)
+    np.testing.assert_array_equal(again.labelling.answers.soft, fit.labelling.answers.soft)
     other = fit_votes(VOTES, Settings(seed=1))
-    assert 0 < np.abs(other.answers.soft - fit.answers.soft).mean() < 0.01
+    assert 0 < np.abs(other.labelling.answers.soft - fit.labelling.answers.soft).mean() < 0.01
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -119,14 +119,16 @@ def test_reordering_and_renaming_changes_nothing(fit, seed):
     np.testing.assert_array_equal(
         found.posterior.cost[np.ix_(range(3), source, label, label)], fit.posterior.cost
     )
-    np.testing.assert_allclose(found.answers.soft[np.ix_(item, label)], plain.answers.soft, atol=1e-5)
+    np.testing.assert_allclose(
+        found.labelling.answers.soft[np.ix_(item, label)], plain.labelling.answers.soft, atol=1e-5
+    )
     np.testing.assert_allclose(
         found.figures["health"].draws[source], plain.figures["health"].draws, atol=1e-4
     )
 
 
 def test_judging_by_the_others_is_labelling_without_the_source(fit):
-    own, (best, chance) = VOTES.source == 2, fit.layer.consensus.by_others
+    own, (best, chance) = VOTES.source == 2, fit.consensus.by_others
     without = consensus(Diagnosis.of(VOTES.select(~own), fit.posterior))[VOTES.item[own]]
     np.testing.assert_allclose(chance[own], without.max(axis=1), atol=1e-4)
     np.testing.assert_array_equal(best[own], without.argmax(axis=1))
@@ -136,12 +138,12 @@ def test_changing_t_or_the_balance_compiles_no_model_and_a_given_balance_is_met(
     with jax.log_compiles(), caplog.at_level(logging.WARNING):
         other = fit_votes(VOTES, Settings(temperature=0.01, class_balance=(0.2, 0.3, 0.5)))
     assert "log_posterior" not in caplog.text
-    np.testing.assert_allclose(other.layer.consensus.balance, (0.2, 0.3, 0.5), atol=1e-4)
+    np.testing.assert_allclose(other.consensus.balance, (0.2, 0.3, 0.5), atol=1e-4)
 
 
 def test_a_high_t_is_a_ceiling_and_the_fit_says_so():
     fit = fit_votes(VOTES, Settings(temperature=0.2))
-    assert np.einsum("lcc->lc", fit.layer.consensus.response).max() <= fit.posterior.ceiling + 1e-3 < 0.6
+    assert np.einsum("lcc->lc", fit.consensus.response).max() <= fit.posterior.ceiling + 1e-3 < 0.6
     assert "ceiling" in str(judge(fit).cautions)
 
 
@@ -149,7 +151,7 @@ def test_a_high_t_is_a_ceiling_and_the_fit_says_so():
 def test_psi_and_lam_change_the_fit_and_leave_it_sound(fit, settings):
     other = fit_votes(VOTES, settings)
     assert np.abs(consensus(other) - consensus(fit)).max() > 0.03
-    assert other.gold_score.model > fit.gold_score.model - 0.03
+    assert other.measures.against_majority.model > fit.measures.against_majority.model - 0.03
 
 
 def test_the_paper_preset_has_an_abstain_column_ranks_by_eq_3_and_is_not_calibrated():
@@ -158,7 +160,7 @@ def test_the_paper_preset_has_an_abstain_column_ranks_by_eq_3_and_is_not_calibra
     )
     assert fit.posterior.cost.shape == (3, 8, 3, 4)
     assert fit.sources.sort_values("rank")["health_paper"].is_monotonic_decreasing
-    np.testing.assert_allclose(fit.answers.soft, consensus(fit), atol=3e-3)
+    np.testing.assert_allclose(fit.labelling.answers.soft, consensus(fit), atol=3e-3)
     # Each source is asked about half of the items.
     silent = np.exp(fit.posterior.silence) @ np.exp(fit.posterior.log_weights)
     assert silent.mean() == pytest.approx(0.5, abs=0.05)

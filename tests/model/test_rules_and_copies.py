@@ -38,7 +38,7 @@ def fit_rules(share_of_ones, rules, items=1000, anchors=0):
 )
 def test_votes_with_none_against_keep_their_class_under_a_lopsided_rule_set(rules, sound):
     fit, _ = fit_rules(0.3, rules)
-    counts, labels = vote_counts(fit.votes), fit.answers.soft.argmax(axis=1)
+    counts, labels = vote_counts(fit.votes), fit.labelling.answers.soft.argmax(axis=1)
     unopposed = (counts > 0).sum(axis=1) == 1
     np.testing.assert_array_equal(labels[unopposed], counts.argmax(axis=1)[unopposed])
     assert (fit.sources["health"].to_numpy()[:sound] > 0).all()
@@ -49,19 +49,19 @@ def test_anchors_overturn_a_rule_that_is_mostly_wrong():
     votes = fit.votes
     alone = votes.item[(votes.source == 6) & (vote_counts(votes).sum(axis=1) == 1)[votes.item]]
     alone = alone[alone >= 400]
-    assert (fit.answers.soft[alone].argmax(axis=1) == truth[alone]).mean() > 0.8
+    assert (fit.labelling.answers.soft[alone].argmax(axis=1) == truth[alone]).mean() > 0.8
     assert fit.sources["accuracy_high"][6] < 0.4
 
 
 def test_a_blanket_rule_ranks_last_and_does_not_outvote_narrow_ones():
     fit, truth = fit_rules(0.5, [(0, 0.95, 0.95)] + [(1, 0.25, 0.01)] * 3 + [(0, 0.25, 0.01)] * 2)
     contested = (vote_counts(fit.votes) == 1).all(axis=1)
-    assert (fit.answers.soft.argmax(axis=1) == truth)[contested].mean() > 0.9
+    assert (fit.labelling.answers.soft.argmax(axis=1) == truth)[contested].mean() > 0.9
     assert fit.sources["health"].to_numpy().argmin() == 0
     # Taking a rule's vote away must not leave its silence in its place.
     alone = (fit.votes.source == 0) & (vote_counts(fit.votes).sum(axis=1) == 1)[fit.votes.item]
-    with_it = fit.layer.consensus.probabilities[fit.votes.item[alone]].max(axis=1)
-    assert fit.layer.consensus.by_others[1][alone] == pytest.approx(with_it, abs=0.2)
+    with_it = fit.consensus.probabilities[fit.votes.item[alone]].max(axis=1)
+    assert fit.consensus.by_others[1][alone] == pytest.approx(with_it, abs=0.2)
 
 
 def test_judges_beside_rules_are_treated_as_judges():
@@ -86,4 +86,4 @@ def test_copies_neither_outvote_nor_outrank_independent_sources():
     health = fit.sources["health"]
     assert health[:3].min() > health[3:].max()
     # Three sources at 0.8 reach 0.896, with a standard error of 0.018 on 300 items.
-    assert (fit.answers.soft.argmax(axis=1) == team.known.gold.labels).mean() > 0.896 - 3 * 0.018
+    assert (fit.labelling.answers.soft.argmax(axis=1) == team.known.gold.labels).mean() > 0.896 - 3 * 0.018

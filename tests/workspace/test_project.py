@@ -59,7 +59,7 @@ def test_a_version_1_project_opens_whole(saved_project):
     for fit in (first, second):
         with np.load(saved_project.folder / f"fits/{1 + (fit is second)}.npz") as stored:
             free = fit.votes.known.anchors.labels == UNKNOWN
-            assert np.abs(fit.layer.consensus.probabilities - stored["soft_labels"])[free].mean() < 0.02
+            assert np.abs(fit.consensus.probabilities - stored["soft_labels"])[free].mean() < 0.02
             np.testing.assert_array_equal(fit.confusions.costs, stored["cost"])
 
 

@@ -12,7 +12,7 @@ from eotdash.arrays import Rows
 def members(diagnosis: Diagnosis) -> dict[str, Rows]:
     """Each group's sources, of those that can be assessed."""
     votes = diagnosis.votes
-    group = pd.Series([votes.roster.groups.get(name) for name in votes.sources])[diagnosis.overlap.assessable]
+    group = pd.Series([votes.roster.groups.get(name) for name in votes.sources])[diagnosis.assessable]
     return {str(name): rows.to_numpy() for name, rows in group.groupby(group).groups.items()}
 
 

@@ -72,10 +72,10 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
 
 def _predicted(diagnosis: Diagnosis, votes: Votes, strangers: tuple[str, ...]) -> Prediction:
     """The votes have the fit's sources and classes."""
-    profiles = diagnosis.taught.layer.consensus.profiles
+    profiles = diagnosis.labelling.calibrated.layer.consensus.profiles
     others = votes.select(~votes.roster.in_reference[votes.source])
     patterns = merge_patterns(others, shared_weights(others, profiles.family), profiles.patterns.order)
-    probabilities = diagnosis.taught.predict(patterns)
-    found = answers(votes, probabilities, votes.known.anchors.labels, diagnosis.overlap_by_anchors.assessable)
+    probabilities = diagnosis.labelling.calibrated.predict(others, patterns)
+    found = answers(votes, probabilities, votes.known.anchors.labels, diagnosis.labelling.overlap.assessable)
     by_camp = Divide(votes, diagnosis.divide.camps).label_columns() if diagnosis.divide else {}
     return Prediction(found.table().assign(**by_camp), found.soft, strangers)

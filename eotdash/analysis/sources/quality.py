@@ -1,6 +1,7 @@
 """How good each source is: its votes counted against the joint draws of the labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,6 @@ from eotdash.arrays import Floats
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.posterior import INTERVAL
 from eotdash.tally.counting import tally
-from eotdash.votes import UNKNOWN
 
 PRIOR_VOTES = 2
 """What the team's accuracy is worth beside a source's own votes, and the fit's response in each class."""
@@ -18,13 +18,19 @@ PRIOR_VOTES = 2
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """A figure for each source."""
+
     value: Floats
     """(L,)"""
     draws: Floats
     """(L, S) Each column goes with the same draw of the labels, so compare sources within a column."""
+    extremes: Floats | None = None
+    """(2, L) An end of the interval that is to be exactly 0 or 1, which no draw ever is. Else NaN."""
 
     def columns(self, name: str) -> dict[str, Floats]:
         low, high = np.quantile(self.draws, INTERVAL, axis=1)
+        if self.extremes is not None:
+            low, high = np.where(np.isnan(self.extremes), (low, high), self.extremes)
         return {
             name: self.value,
             f"{name}_low": np.minimum(low, self.value),
@@ -34,49 +40,71 @@ class Estimate:
 
 def quality(truth: Calibrated) -> dict[str, Estimate]:
     """`accuracy` and `health`, and on a scale the mean `error` in grades."""
-    votes = truth.layer.consensus.profiles.votes
-    closeness, health = _credit_and_health(truth, votes.question.closeness)
-    if not votes.question.ordered:
-        return {"health": health, "accuracy": closeness}
-    length = len(votes.classes) - 1
+    question = truth.scored.votes.question
+    near = Credit(truth, question.closeness)
+    if not question.ordered:
+        return {"health": near.health(), "accuracy": near.mean()}
+    length, closeness = len(question.classes) - 1, near.mean()
     error = Estimate(length * (1 - closeness.value), length * (1 - closeness.draws))
-    return {"health": health, "accuracy": _credit_and_health(truth, np.eye(length + 1))[0], "error": error}
+    return {"health": near.health(), "accuracy": Credit(truth, np.eye(length + 1)).mean(), "error": error}
 
 
-def _credit_and_health(truth: Calibrated, credit: Floats) -> tuple[Estimate, Estimate]:
-    """A source's mean `credit[true, vote]`, and its health, which is 0 for guessing and 1 for perfect:
+class Credit:
+    """What each source's votes earn. The last axis of every array has the expected count, then each draw's."""
 
-        health = (A − B) / (1 − B), where A is its credit on each true class, averaged over the classes,
+    def __init__(self, truth: Calibrated, credit: Floats) -> None:
+        """`credit[true, vote]` is what one vote earns, from 0 to 1."""
+        self.truth, self.credit, self.votes = truth, credit, truth.scored.votes
+        self.right, self.seen, self.items = _counts(truth, credit)
+        self.hits, self.cast = self.right.sum(axis=1), self.seen.sum(axis=1)
 
-    and B is what the same votes would get if cast blindly. Without a scale, B = 1/d.
+    def mean(self) -> Estimate:
+        """The mean credit of a source's votes. Where their labels are all known, that is the plain count."""
+        draws, cast = self._rate[:, 1:], np.where(self.cast[:, 0] > 0, self.cast[:, 0], np.nan)
+        # The draws have a long tail of teams that share mistakes, so their mean reads low for the usual team.
+        # The estimate moves to their median, as far as the labels are still open.
+        is_open = self.truth.scored.probabilities.max(axis=1) < 1
+        open_votes = np.bincount(self.votes.source, self.votes.weight * is_open[self.votes.item], len(cast))
+        value = (self.hits[:, 0] + open_votes * (np.median(draws, axis=1) - draws.mean(axis=1))) / cast
 
-    A one-sided source is right on its own class alone. Its health is how far its credit has come from what
-    voting that class blindly would get, towards 1.
-    """
-    profiles, votes = truth.layer.consensus.profiles, truth.scored.votes
-    right, seen, items = _counts(truth, credit)
-    hits, cast, classes = right.sum(axis=1), seen.sum(axis=1), right.shape[1]
+        # As with Jeffreys' interval, a source that may never have been right, or never wrong, reaches that end.
+        never = np.array([self.hits == 0, self.hits >= self.cast * (1 - 1e-6)])[..., 1:]
+        extremes = np.where(never.mean(axis=2) >= INTERVAL[0], [[0.0], [1.0]], np.nan)
+        return Estimate(value.clip(0, 1), draws, extremes)
 
-    team = np.clip(hits[:, 0].sum() / cast[:, 0].sum(), 0.05, 0.95)
-    prior = PRIOR_VOTES * np.array([team, 1 - team])[:, None, None]
-    drawn = truth.random("sources").standard_gamma(prior, (2, len(hits), truth.size))
-    drawn = drawn[:, profiles.patterns.order.source]
-    prior_hits, prior_misses = np.dstack([prior * np.ones((len(hits), 1)), drawn])
-    rate = np.clip((hits + prior_hits) / (cast + prior_hits + prior_misses), 1e-6, 1 - 1e-6)
+    def health(self) -> Estimate:
+        """0 for guessing and 1 for perfect: (A − B) / (1 − B).
 
-    # Where a source met few items of a class, the fit says how that class differs from its others.
-    fitted = logit(np.einsum("lck,ck->lc", truth.layer.consensus.response, credit).clip(1e-3, 1 - 1e-3))
-    expected = expit((fitted - fitted.mean(axis=1, keepdims=True))[..., None] + logit(rate)[:, None])
-    used = np.isin(np.arange(classes), np.r_[votes.label, truth.known[truth.known != UNKNOWN]])
-    voted = tally(votes.weight, right.shape[:2], votes.source, votes.label) + 1e-9 * used
-    chance = (voted @ credit[used].sum(axis=0) / voted.sum(axis=1) / max(used.sum(), 2))[:, None]
-    balanced = ((right + PRIOR_VOTES * expected) / (seen + PRIOR_VOTES))[:, used].mean(axis=1)
+        A is a source's credit on each true class, averaged over the classes, and B is what the same votes would
+        get if cast blindly. Without a scale, B = 1/d. A one-sided source is right on its own class alone. Its
+        health is how far its credit has come from what voting that class blindly would get, towards 1.
+        """
+        consensus, votes, rate = self.truth.layer.consensus, self.votes, self._rate
+        used = np.isin(np.arange(len(self.credit)), np.r_[votes.label, self.truth.known.entries["label"]])
+        voted = tally(votes.weight, self.right.shape[:2], votes.source, votes.label) + 1e-9 * used
+        blind = (voted @ self.credit[used].sum(axis=0) / voted.sum(axis=1) / max(used.sum(), 2))[:, None]
 
-    share = (credit @ items / items.sum(axis=0)).clip(1e-6, 1 - 1e-6)[profiles.side]
-    lift = (rate - share) / np.where(rate > share, 1 - share, share * (1 - chance) / chance)
-    health = np.where(profiles.one_sided[:, None], lift, (balanced - chance) / (1 - chance))
-    accuracy = hits[:, 0] / np.where(cast[:, 0] > 0, cast[:, 0], np.nan)
-    return Estimate(accuracy, rate[:, 1:]), Estimate(health[:, 0], health[:, 1:])
+        # Where a source met few items of a class, the fit says how that class differs from its others.
+        fitted = logit(np.einsum("lck,ck->lc", consensus.response, self.credit).clip(1e-3, 1 - 1e-3))
+        expected = expit((fitted - fitted.mean(axis=1, keepdims=True))[..., None] + logit(rate)[:, None])
+        balanced = ((self.right + PRIOR_VOTES * expected) / (self.seen + PRIOR_VOTES))[:, used].mean(axis=1)
+
+        share = (self.credit @ self.items / self.items.sum(axis=0)).clip(1e-6, 1 - 1e-6)[
+            consensus.profiles.side
+        ]
+        lift = (rate - share) / np.where(rate > share, 1 - share, share * (1 - blind) / blind)
+        health = np.where(consensus.profiles.one_sided[:, None], lift, (balanced - blind) / (1 - blind))
+        return Estimate(health[:, 0], health[:, 1:])
+
+    @cached_property
+    def _rate(self) -> Floats:
+        """(L, 1 + S) The mean credit, drawn towards the team's where a source has few votes."""
+        team = np.clip(self.hits[:, 0].sum() / self.cast[:, 0].sum(), 0.05, 0.95)
+        prior = PRIOR_VOTES * np.array([team, 1 - team])[:, None, None]
+        drawn = self.truth.random("sources").standard_gamma(prior, (2, len(self.hits), self.truth.size))
+        drawn = drawn[:, self.truth.layer.sight.patterns.order.source]
+        prior_hits, prior_misses = np.dstack([prior * np.ones((len(self.hits), 1)), drawn])
+        return np.clip((self.hits + prior_hits) / (self.cast + prior_hits + prior_misses), 1e-6, 1 - 1e-6)
 
 
 def _counts(truth: Calibrated, credit: Floats) -> tuple[Floats, Floats, Floats]:

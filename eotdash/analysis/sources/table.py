@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings.review import Review
-from eotdash.analysis.gold.scoring import gold_columns
 from eotdash.analysis.groups.camps import Divide
+from eotdash.analysis.known.scoring import gold_columns
 from eotdash.analysis.sources.quality import Estimate
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.arrays import Floats

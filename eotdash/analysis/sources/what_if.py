@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.gold.scoring import Comparison, credit, paired_comparison
+from eotdash.analysis.known.scoring import Comparison, credit, paired_comparison
 from eotdash.analysis.labels.answers import Answers
 from eotdash.arrays import Floats, Rows
 from eotdash.calibration.calibrated import Calibrated

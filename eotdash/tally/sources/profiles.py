@@ -40,7 +40,8 @@ class Profiles:
 
     @property
     def mostly_rules(self) -> bool:
-        return self.rule_share > 0.5
+        """Whether most of the votes, or most of the sources, are one-sided."""
+        return self.rule_share > 0.5 or 2 * self.one_sided.sum() > np.count_nonzero(self.items)
 
     @cached_property
     def blanket(self) -> Mask:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
-from eotdash.arrays import Codes, Floats
+from eotdash.arrays import Codes, Floats, Rows
 from eotdash.tally.counting import rows_by_code, shared_weights, tally, voices
 from eotdash.votes import Votes
 
@@ -37,7 +37,8 @@ class Witnesses:
         agreed = cast.data[a][in_a] == cast.data[b][in_b]
         items, label = items[agreed], cast.data[a][in_a][agreed] - 1
         support = softmax(self.outside(circle)[items], axis=1)[np.arange(len(items)), label]
-        if _shared_error(support, 1 - agreed.mean(), len(self.votes.classes), len(agreed)) <= self.bar:
+        allowed = _error_of_experts(1 - agreed.mean(), len(agreed), self._witnesses(circle, items))
+        if _shared_error(support, allowed, len(self.votes.classes)) <= self.bar:
             return False
         if not self.together.get(circle):
             nearby = self._heard[items[:_MOST_ITEMS]].tocoo()
@@ -46,6 +47,13 @@ class Witnesses:
                 self.votes, nearby.col[others], nearby.row[others], label, self.circle
             )
         return self.together[circle]
+
+    def _witnesses(self, circle: int, items: Rows) -> float:
+        """How many there are on one of these items, on average."""
+        heard = self._heard[items[:_MOST_ITEMS]]
+        return np.count_nonzero(self.circle[self.votes.source[heard.indices]] != circle) / max(
+            heard.shape[0], 1
+        )
 
     def _outside(self, circle: int) -> Floats:
         votes, own = self.votes, self.rows[circle]
@@ -76,18 +84,26 @@ def _vote_weights(votes: Votes, voice: Floats) -> Floats:
     return weight
 
 
-def _shared_error(support: Floats, disagreement: float, classes: int, overlap: int) -> float:
-    """The log likelihood ratio that a pair's agreed votes are wrong more often than independence allows.
+def _error_of_experts(disagreement: float, overlap: int, witnesses: float) -> float:
+    """How often a pair that works apart may seem wrong together, given how often it disagrees.
+
+    Two independent sources that each err at the rate e disagree on about 2e of the items. Experts fail on the
+    same hard items, so there is a margin. It widens where the pair shares few items, and where the witnesses
+    are few, since two or three may well share a mistake of their own.
+    """
+    at_most = disagreement + 2 / overlap
+    return TIMES_FEWER_DISAGREEMENTS * at_most / 2 * (1 + 2 / max(witnesses - 1, 1))
+
+
+def _shared_error(support: Floats, allowed: float, classes: int) -> float:
+    """The log likelihood ratio that a pair's agreed votes are wrong more often than is `allowed`.
 
     `support` is the other sources' probability that each agreed vote is right.
     """
     support = (1 - _DOUBT) * support + _DOUBT / classes
     errors = np.geomspace(1e-3, 0.999, 60)[:, None]
     fit = np.log((1 - errors) * support + errors * (1 - support) / (classes - 1)).sum(axis=1)
-    # Two independent sources that each err at the rate e disagree on about 2e of the items. The margin
-    # lets copies of a very good source pass, but without it two experts who fail on hard items are copies.
-    allowed = errors[:, 0] <= max(TIMES_FEWER_DISAGREEMENTS * disagreement, 2 / overlap, 0.01) / 2
-    return float(fit.max() - fit[allowed].max())
+    return float(fit.max() - fit[errors[:, 0] <= max(allowed, errors.min())].max())
 
 
 def _contradicted_together(votes: Votes, vote: Codes, row: Codes, agreed: Codes, circle: Codes) -> bool:

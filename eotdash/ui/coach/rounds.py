@@ -131,7 +131,7 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
 
 def show_second_look(shown: ShownFit) -> None:
     st.subheader("Worth another look")
-    table = second_look(shown.diagnosis.answers)
+    table = second_look(shown.diagnosis.labelling.answers)
     st.markdown(
         "These labels are the likeliest to be wrong, so start the next round at the top. "
         "Items that you have labelled are left out."
@@ -150,7 +150,9 @@ def show_second_look(shown: ShownFit) -> None:
     for name in ("label", "majority"):
         listed[name] = listed[name].mask((listed[name].fillna("") == "") & (listed["votes"] > 0), "(tie)")
     st.dataframe(listed, hide_index=True, column_config=config, placeholder="")
-    csv_button("Download the items", lambda: second_look(shown.diagnosis.answers), "second-look.csv")
+    csv_button(
+        "Download the items", lambda: second_look(shown.diagnosis.labelling.answers), "second-look.csv"
+    )
 
 
 def offer_removal(project: Project) -> None:

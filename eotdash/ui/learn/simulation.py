@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.gold.scoring import gold_columns
+from eotdash.analysis.known.scoring import gold_columns
 from eotdash.learn.charts import simulation as charts
 from eotdash.learn.experiment import Experiment
 from eotdash.learn.simulate import ROLES, Team, paper_team, simulate

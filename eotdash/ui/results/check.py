@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.gold.checking import Verdict, blind_sheet, disputed_items, random_items
+from eotdash.analysis.known.checking import Verdict, blind_sheet, disputed_items, random_items
 from eotdash.analysis.labels.exhibits import exhibits
 from eotdash.analysis.labels.items import votes_in_words
 from eotdash.analysis.verdict import judge
@@ -48,7 +48,7 @@ def choose_task() -> bool:
 def show_item(shown: ShownFit, random: bool) -> None:
     project, diagnosis, votes = shown.project, shown.diagnosis, shown.diagnosis.votes
     given = project.verdicts()
-    rows = random_items(votes) if random else disputed_items(diagnosis.answers)
+    rows = random_items(votes) if random else disputed_items(diagnosis.labelling.answers)
     waiting = rows[~votes.items.with_ids_among([each.item for each in given if each.random == random])[rows]]
     # An item that Undo brings back comes first, though the doubt may have moved on.
     again = waiting[votes.items.with_ids_among([st.session_state.get("check undone", "")])[waiting]]
@@ -63,7 +63,7 @@ def show_item(shown: ShownFit, random: bool) -> None:
             show_exhibit(exhibits(votes, row), f"check {project.id}")
             if not random:
                 st.markdown(
-                    f"Votes: {literal(votes_in_words(diagnosis.answers.counts[row], votes.classes))}."
+                    f"Votes: {literal(votes_in_words(diagnosis.labelling.answers.counts[row], votes.classes))}."
                 )
         _show_classes(project, votes.classes, votes.items.ids[row], random)
     with st.container(horizontal=True):
@@ -110,7 +110,7 @@ def _undo(project: Project) -> None:
 def show_effect(shown: ShownFit) -> None:
     diagnosis = shown.diagnosis
     with st.container(border=True):
-        if right := diagnosis.label_accuracy:
+        if right := diagnosis.measures.accuracy:
             st.metric("Labels that are right", f"{right.value:.0%}")
             st.markdown(
                 f"90% interval {right.low:.0%} to {right.high:.0%}, from "
@@ -118,7 +118,7 @@ def show_effect(shown: ShownFit) -> None:
                 f"{MORE} more would narrow it from ±{100 * right.reach():.0f} to "
                 f"±{100 * right.reach(MORE):.0f} points."
             )
-            if error := diagnosis.label_error:
+            if error := diagnosis.measures.error:
                 st.markdown(
                     f"They are **{error.value:.2f} grades** off on average ({error.low:.2f} to "
                     f"{error.high:.2f})."
@@ -128,7 +128,7 @@ def show_effect(shown: ShownFit) -> None:
         known = diagnosis.votes.known
         if picked := len(known) - len(known.unpicked):
             st.caption(f"{count(picked, 'settled item')}, which that figure leaves out.")
-        if diagnosis.known_items and len(diagnosis.ranking.order):
+        if len(diagnosis.votes.known) and len(diagnosis.ranking.order):
             st.markdown(_ranking_change(diagnosis, _by_votes_alone(shown)))
     for alert in diagnosis.once(judge).alerts:
         st.warning(markdown(alert), icon=":material/priority_high:")

@@ -42,7 +42,7 @@ class Cell(NamedTuple):
 
 def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
     worst_first = diagnosis.ranking.worst_first
-    if not diagnosis.overlap.assessable.all():
+    if not diagnosis.assessable.all():
         show_cautions(diagnosis)
     if not worst_first:
         st.stop()
@@ -78,7 +78,7 @@ def show_verdict(diagnosis: Diagnosis, source: str) -> Cell:
     commonest = tuple(map(int, np.unravel_index(wrong.argmax(), wrong.shape)))
     main = diagnosis.review.main_confusions(index)
     cell = Cell(source, *(main[0] if main else commonest))
-    items = count(len(cell_items(diagnosis.true_answers, *cell)), "item")
+    items = count(len(cell_items(diagnosis.truth.answers, *cell)), "item")
     mistake = f"{code(classes[cell.column])} for {code(classes[cell.row])}, on {items}"
     if blind := diagnosis.review.blind.get(index):
         st.markdown(f"#### {code(source)}: {markdown(blind.headline)}")
@@ -150,7 +150,7 @@ def _remember(chart: str, source: str, key: str) -> None:
 
 def show_cell(diagnosis: Diagnosis, cell: Cell) -> None:
     index, classes = diagnosis.votes.sources.index(cell.source), diagnosis.votes.classes
-    rows = cell_items(diagnosis.true_answers, *cell)
+    rows = cell_items(diagnosis.truth.answers, *cell)
     share, low, high = diagnosis.confusions.shares[:, index, cell.row, cell.column]
     does = f"votes {code(classes[cell.column])}" if cell.column < len(classes) else "casts no vote"
     # A rule's shares count its silence too, so they are often below 1%.
@@ -162,7 +162,7 @@ def show_cell(diagnosis: Diagnosis, cell: Cell) -> None:
         "The list goes by an item's known label, or "
         "else its likeliest. The share also counts the chance that this is wrong."
     )
-    show_items(diagnosis.true_answers, rows, f"cell {cell}")
+    show_items(diagnosis.truth.answers, rows, f"cell {cell}")
 
 
 def _key(diagnosis: Diagnosis, name: str) -> str:

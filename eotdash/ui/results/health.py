@@ -58,6 +58,6 @@ def show_groups(diagnosis: Diagnosis) -> None:
 
 def show_cautions(diagnosis: Diagnosis) -> None:
     if cautions := diagnosis.once(judge).cautions:
-        unassessed = not diagnosis.overlap.assessable.all()
+        unassessed = not diagnosis.assessable.all()
         with st.expander(f"The fit has {count(len(cautions), 'caution')}", unassessed, type="compact"):
             st.markdown("\n".join(f"- {markdown(caution)}" for caution in cautions))

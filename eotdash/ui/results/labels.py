@@ -35,17 +35,17 @@ targets = labels.filter(regex="^p_").to_numpy()  # (items, classes)
 
 
 def overview_of(diagnosis: Diagnosis) -> LabelOverview:
-    return items.label_overview(diagnosis.answers)
+    return items.label_overview(diagnosis.labelling.answers)
 
 
 def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     size, answers = {name: len(rows) for name, rows in overview.lists.items()}, overview.answers
-    by_model, stick = answers.counts.any(axis=1) & ~diagnosis.taught.told, Yardstick(answers.votes)
+    by_model, stick = answers.counts.any(axis=1) & ~diagnosis.labelling.told, Yardstick(answers.votes)
     own = (answers.shares * (answers.soft @ answers.votes.question.closeness)).sum(axis=1)[by_model]
-    ruled = int((diagnosis.taught.told & ~answers.told).sum())
+    ruled = int((diagnosis.labelling.told & ~answers.told).sum())
     if measured := headlines.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
-    elif score := diagnosis.gold_score:
+    elif score := diagnosis.measures.against_majority:
         level, known = stick.level(score.model_closeness), count(score.gain.items, "known label")
         st.markdown(f"#### On {known}, the labels' {stick.name} is {level}.")
     elif ruled:
@@ -86,7 +86,7 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
 
 
 def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
-    votes, score = shown.diagnosis.votes, shown.diagnosis.gold_score
+    votes, score = shown.diagnosis.votes, shown.diagnosis.measures.against_majority
     chart, panel = st.columns([3, 2], gap="large") if score else (st.container(), None)
     chart.altair_chart(certainty_bars(overview.certainty), alt="Items by the probability of their label")
     if score and panel:
@@ -100,7 +100,7 @@ def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
             majority.metric(stick.baseline.capitalize(), stick.level(score.majority_closeness))
             st.markdown(markdown(headlines.gain(score.gain, stick, "the model", stick.baseline)))
             change = shown.project.change_votes
-            if shown.diagnosis.untaught_gold:
+            if shown.diagnosis.votes.known.untaught:
                 st.button(
                     "Let the gold teach the labels", on_click=change, args=[_taught], icon=":material/school:"
                 )

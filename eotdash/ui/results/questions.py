@@ -93,7 +93,8 @@ def offer_all_labels(project: Project) -> None:
 
     def labels() -> dict[str, pd.DataFrame]:
         return {
-            name: each.diagnosis(fit).answers.table() for name, (each, fit) in project.shown_fits().items()
+            name: each.diagnosis(fit).labelling.answers.table()
+            for name, (each, fit) in project.shown_fits().items()
         }
 
     st.subheader("All the questions", anchor=False)

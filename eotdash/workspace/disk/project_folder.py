@@ -10,7 +10,7 @@ from typing import Any, Self
 from filelock import FileLock
 
 from eotdash.analysis.coaching.decisions import Decision
-from eotdash.analysis.gold.checking import Verdict
+from eotdash.analysis.known.checking import Verdict
 from eotdash.errors import InputError
 from eotdash.workspace.disk.files import Record, parse_json, patiently, read_json, reading, write_json
 from eotdash.workspace.disk.manifest import DECISIONS, MANIFEST, Manifest, QuestionEntry, keyed, now

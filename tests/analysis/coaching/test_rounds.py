@@ -80,12 +80,12 @@ def test_an_empty_round_compares_nothing():
 
 def test_wrong_labels_gather_at_the_top_of_the_second_look():
     fit = team_fit()
-    table = second_look(fit.answers)
+    table = second_look(fit.labelling.answers)
     gold = team.load().known.gold.labels[encode(table["item"], fit.votes.items.names, "item")]
     wrong = (table["label"] != np.array(fit.votes.classes)[gold])[gold != UNKNOWN]
     assert wrong.head(len(wrong) // 10).mean() > 3 * wrong.mean()
     told = replace(fit, votes=fit.votes.with_anchors({table["item"][0]: "bug"}))
-    assert table["item"][0] not in set(second_look(told.answers)["item"])
+    assert table["item"][0] not in set(second_look(told.labelling.answers)["item"])
 
 
 def test_slices_show_the_channel_that_is_hard():

@@ -68,8 +68,8 @@ def test_copies_are_flagged_and_neither_outvote_nor_outrank():
     assert ["copies" in flag for flag in fit.review.flags] == [False] * 3 + [True] * 4
     assert set(fit.sources.sort_values("rank")["source"][:3]) == {"0", "1", "2"}
     outvoted = (table[:, :3] != table[:, [3]]).all(axis=1)
-    assert (fit.answers.soft.argmax(axis=1)[outvoted] == table[outvoted, 0]).all()
-    assert (fit.answers.soft.argmax(axis=1) == truth).mean() > 0.85
+    assert (fit.labelling.answers.soft.argmax(axis=1)[outvoted] == table[outvoted, 0]).all()
+    assert (fit.labelling.answers.soft.argmax(axis=1) == truth).mean() > 0.85
 
 
 def rediagnosed(**changes):

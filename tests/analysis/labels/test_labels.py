@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eotdash.analysis.gold.scoring import paired_comparison
+from eotdash.analysis.known.scoring import paired_comparison
 from eotdash.analysis.labels import items
 from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.items import item_rows, label_overview, matching

@@ -78,7 +78,10 @@ def test_order_changes_no_conclusion(team, fit_of):
     one = fit_of(votes, MIXED)
     other = fit_of(shuffled, [MIXED[votes.sources.index(name)] for name in shuffled.sources])
     assert one.suggestion.sources == other.suggestion.sources != ()
-    tables = [fit.answers.table().set_index("item").loc[list(shuffled.items.names)] for fit in (one, other)]
+    tables = [
+        fit.labelling.answers.table().set_index("item").loc[list(shuffled.items.names)]
+        for fit in (one, other)
+    ]
     assert tables[0][["label", "status", "majority"]].equals(tables[1][["label", "status", "majority"]])
 
 

@@ -38,7 +38,7 @@ def test_with_gold_on_every_item_the_figures_are_the_golds(fit_of):
     balanced = np.mean([right[truth == label].mean(axis=0) for label in range(3)], axis=0)
     assert fit.sources["health"].tolist() == pytest.approx((3 * balanced - 1) / 2, abs=0.02)
     assert fit.confusions.shares[0, 1, 2, 0] == pytest.approx((table[truth == 2, 1] == 0).mean(), abs=0.03)
-    assert set(cell_items(fit.true_answers, "1", 2, 0)) == set(
+    assert set(cell_items(fit.truth.answers, "1", 2, 0)) == set(
         np.flatnonzero((truth == 2) & (table[:, 1] == 0))
     )
     # The bootstrap's interval is the Beta's. A quantile of 200 draws is good to 0.15 of their spread.
@@ -93,7 +93,7 @@ def test_two_sources_are_ranked_only_by_known_labels(fit_of):
     assert fit.sources["accuracy"].tolist() == pytest.approx([0.57, 0.95], abs=0.1)
     assert fit.ranking.contrast("1").worse == ("0",)
     assert fit.sources["health_paper"].idxmax() == 1
-    assert (fit.answers.table()["status"] == "tie").sum() == (table[:, 0] != table[:, 1]).sum()
+    assert (fit.labelling.answers.table()["status"] == "tie").sum() == (table[:, 0] != table[:, 1]).sum()
 
 
 def test_a_narrow_rule_has_its_precision_and_recall(votes_of, fit_of):

@@ -70,10 +70,10 @@ def test_the_verdict_follows_the_diagnostics(saved_project):
 def test_comparing_fits_finds_exactly_what_was_moved(saved_project):
     fit = saved_project.diagnosis(saved_project.fits()[0])
     item, gold = (
-        fit.votes.items.names[fit.answers.soft.max(axis=1).argmax()],
+        fit.votes.items.names[fit.labelling.answers.soft.max(axis=1).argmax()],
         fit.votes.known.gold.labels.copy(),
     )
-    other = fit.votes.classes[fit.answers.soft[fit.votes.items.names.index(item)].argmin()]
+    other = fit.votes.classes[fit.labelling.answers.soft[fit.votes.items.names.index(item)].argmin()]
     gold[fit.votes.item[fit.votes.source == 2]] = fit.votes.label[fit.votes.source == 2]
     assert (
         item

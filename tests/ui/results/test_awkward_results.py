@@ -140,5 +140,5 @@ def test_gold_used_to_fit_never_scores():
     votes = read_files([("labels.csv", ANESTHESIA.read_bytes())]).votes
     gold = dict.fromkeys(votes.items.names[:5], votes.classes[0])
     fit = fit_votes(votes.with_gold(gold).with_anchors(dict(list(gold.items())[:3])), Settings())
-    assert fit.gold_score.gain.items == 2
+    assert fit.measures.against_majority.gain.items == 2
     assert sorted(fit.sources.sort_values("rank")["gold_votes"]) == [5] * 5

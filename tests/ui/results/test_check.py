@@ -53,7 +53,7 @@ def test_settled_items_teach_but_are_not_counted(project, open_page):
     assert "Votes:" in said(app)
     answer(app)
     diagnosis = project.diagnosis(project.shown_fit())
-    assert (len(diagnosis.votes.known), diagnosis.label_accuracy) == (1, None)
+    assert (len(diagnosis.votes.known), diagnosis.measures.accuracy) == (1, None)
     assert on_show(press(app, "Undo")) == item
 
 

@@ -87,9 +87,9 @@ def test_costs_draw_how_often_a_rule_votes(fit, save_project, open_page):
 
 
 def test_the_training_script_reads_the_download(fit, tmp_path, monkeypatch):
-    (tmp_path / "labels.parquet").write_bytes(parquet_bytes(fit.answers.table()))
+    (tmp_path / "labels.parquet").write_bytes(parquet_bytes(fit.labelling.answers.table()))
     monkeypatch.chdir(tmp_path)
     script = {}
     exec(TRAINING, script)
     voted = np.unique(fit.votes.item)
-    np.testing.assert_allclose(script["targets"], fit.answers.soft[voted], atol=1e-3)
+    np.testing.assert_allclose(script["targets"], fit.labelling.answers.soft[voted], atol=1e-3)

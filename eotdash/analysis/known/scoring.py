@@ -1,5 +1,6 @@
 """Scores against known labels. A tie gets its even share, and no label is scored by what taught it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ from eotdash.votes.question import SMALLEST_LEAD
 
 CONTRADICTION = 0.1
 """How far the consensus must clearly fall short of the accuracy that its agreement suggests."""
+FEWEST_TO_CONTRADICT = 10
+"""A handful of answers may all be slips of the user's own."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class GoldScore:
     majority_closeness: float
     gain: Comparison
     cross_validated: bool
+    drawn: bool
+    """Whether the items are an even, random sample, and so stand for the others."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,11 @@ class Rate:
     items: int
 
     @classmethod
-    def of(cls, credits: Floats) -> "Rate":
-        low, high = wilson(credits.mean(), len(credits))
-        return cls(float(credits.mean()), float(low), float(high), len(credits))
+    def of(cls, credits: Floats, weight: Floats) -> "Rate":
+        """Uneven weights leave the items worth fewer, by Kish's rule."""
+        value = np.average(credits, weights=weight)
+        low, high = wilson(value, weight.sum() ** 2 / (weight @ weight))
+        return cls(float(value), float(low), float(high), len(credits))
 
     def reach(self, more: int = 0) -> float:
         """Half the interval's width, if so many more items fall at the middle of today's."""
@@ -63,35 +70,37 @@ class Rate:
         return float(high - low) / 2
 
 
-def gold_score(answers: Answers, truth: Codes, cross_validated: bool) -> GoldScore:
+Mean = Callable[[Floats, Floats], Rate]
+"""From a value and a weight for each item."""
+
+
+def gold_score(answers: Answers, truth: Codes, cross_validated: bool, drawn: bool) -> GoldScore:
     both = answers.shares, answers.votes.question.majority(answers.counts)
     model, majority = (float(credit(shares, truth).mean()) for shares in both)
     near, other = (credit(shares @ answers.votes.question.closeness, truth) for shares in both)
     gain = paired_comparison(near - other)
-    return GoldScore(model, majority, float(near.mean()), float(other.mean()), gain, cross_validated)
+    return GoldScore(model, majority, float(near.mean()), float(other.mean()), gain, cross_validated, drawn)
 
 
-def mean_error(distances: Floats, truth: Codes) -> Rate:
-    """From (N, d) distances of each answer to each grade."""
-    errors = credit(distances, truth)
-    low, high = _interval(errors, 0, distances.shape[1] / 2)
-    mean = float(errors.mean())
+def mean_error(errors: Floats, weight: Floats, worst: float) -> Rate:
+    """The mean distance in grades. `worst` is how far off an item that was not seen might be."""
+    mean = float(np.average(errors, weights=weight))
+    low, high = _interval(mean + (errors - mean) * weight / weight.mean(), 0, worst)
     return Rate(mean, min(max(low, 0.0), mean), max(high, mean), len(errors))
 
 
 def contradiction(votes: Votes, consensus: Floats) -> Rate | None:
-    """How often the consensus is right on known labels, if that is clearly less than it gives out to be."""
-    voted = np.bincount(votes.item, minlength=len(votes.items)) > 0
-    truth = np.where(voted, votes.known.unpicked.labels, UNKNOWN)
-    if (truth == UNKNOWN).all():
+    """How often the consensus is right on the drawn items, if that is clearly less than it gives out to be."""
+    drawn = votes.known.drawn & votes.voted
+    if drawn.sum() < FEWEST_TO_CONTRADICT:
         return None
-    best = consensus.max(axis=1, keepdims=True)
-    leads = best - consensus < SMALLEST_LEAD
+    chances, truth, weight = consensus[drawn], votes.known.labels[drawn], votes.known.weight[drawn]
+    leads = chances.max(axis=1, keepdims=True) - chances < SMALLEST_LEAD
     shares = leads / leads.sum(axis=1, keepdims=True)
     near = shares @ votes.question.closeness
-    expected = (near * consensus).sum(axis=1)[truth != UNKNOWN].mean()
-    falls_short = Rate.of(credit(near, truth)).high < expected - CONTRADICTION
-    return Rate.of(credit(shares, truth)) if falls_short else None
+    expected = np.average((near * chances).sum(axis=1), weights=weight)
+    falls_short = Rate.of(credit(near, truth), weight).high < expected - CONTRADICTION
+    return Rate.of(credit(shares, truth), weight) if falls_short else None
 
 
 def credit(shares: Floats, truth: Codes) -> Floats:

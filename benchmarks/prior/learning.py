@@ -1,0 +1,152 @@
+"""The prior under which the teams' gold is least surprising, by Adam.
+
+Three things are scored, on draws of the weights from the prior: each gold label alone, which is what a user
+with no known label gets; a hundred and more labels together, which is high only if the first few foretell the rest;
+and how well the sources' intervals hold their accuracies.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pandas as pd
+from jax.flatten_util import ravel_pytree
+from numpyro.optim import Adam
+from scipy.special import ndtri
+
+from benchmarks.prior.examples import DRAWS, SOURCES, Arrays, Example
+from benchmarks.prior.teams import SIMULATED
+from benchmarks.prior.together import marginal_gradient
+from eotdash.calibration.block import Guide
+from eotdash.calibration.evidence import blocks
+from eotdash.calibration.facts import Facts
+from eotdash.calibration.prior import SHARED, LearnedPrior, shared_by
+from eotdash.posterior import INTERVAL
+
+TOGETHER_WORTH = 2.0
+INTERVAL_WORTH, AIMED_MISSES = 5.0, 0.045
+"""An interval's ends are scored as if each should miss this often. On unseen sets they miss about twice as much."""
+SHARES = {"crowd": 0.34, "llm": 0.26, "rules": 0.2, SIMULATED: 0.4}
+"""Of the whole score, for each kind of team."""
+CUT_WORTH, PARTIAL_GOLD_WORTH = 0.7, 0.5
+START = np.log(0.5)
+PULL, PULL_FOR_KINDS, PULL_OF_LEVELS = 0.12, 0.005, 0.001
+"""Towards the start: on a fact's slope, on the slope for rules or models, and on the rest."""
+STEPS, TEAMS_A_STEP, SAMPLED_A_STEP, RATE = 800, 8, 1, 0.04
+
+
+def learn(examples: Sequence[Example], seed: int = 0) -> LearnedPrior:
+    rng, worth = np.random.default_rng(seed), _worth(examples)
+    facts = np.array([each.facts for each in examples])
+    mean = worth @ facts
+    ranges = np.array([mean, np.sqrt(worth @ (facts - mean) ** 2), facts.min(axis=0), facts.max(axis=0)])
+
+    start, unflatten = _start()
+    pull = ravel_pytree((np.full(2, PULL_OF_LEVELS), dict.fromkeys(_names(), _pulls())))[0]
+    adam = Adam(lambda step: RATE * jnp.minimum(1, 1.7 - 1.5 * step / STEPS), b2=0.99, eps=2e-3)
+    state, update, late = adam.init(start), jax.jit(adam.update), []
+    for step in range(STEPS):
+        flat = adam.get_params(state)
+        z = np.array(
+            [rng.permutation(ndtri((np.arange(DRAWS) + 0.5) / DRAWS)) for _ in range(SHARED + len(blocks()))]
+        )
+        noise = rng.standard_normal((SOURCES, DRAWS))
+        # Evenly along the list, so that each step sees every kind of team.
+        drawn = np.searchsorted(worth.cumsum(), (np.arange(TEAMS_A_STEP) + rng.random()) / TEAMS_A_STEP)
+        gradients = [
+            _gradient(flat, ranges, examples[each].facts, examples[each].arrays, z, noise) for each in drawn
+        ]
+        gradient = np.nan_to_num(np.array(gradients), posinf=0, neginf=0).clip(-1, 1).mean(axis=0)
+        for each in rng.choice(drawn, SAMPLED_A_STEP, replace=False):
+            gradient += (
+                TOGETHER_WORTH / SAMPLED_A_STEP * _gradient_together(flat, ranges, examples[each], rng)
+            )
+        state = update(gradient + pull * (flat - start), state)
+        if step >= STEPS / 2:
+            late.append(flat)
+    return LearnedPrior(ranges, *jax.device_get(unflatten(np.mean(late, axis=0))))
+
+
+def _names() -> list[str]:
+    spreads = [f"{block.name} spread" for block in blocks() if isinstance(block, Guide)]
+    return ["trust", "oddity", *(block.name for block in blocks()), *spreads]
+
+
+@cache
+def _start():
+    """Every number starts alike, and no fact matters."""
+    slopes = np.r_[START, np.zeros(len(Facts._fields) + 1)]
+    return ravel_pytree((np.array([np.log(0.01), 1.0]), dict.fromkeys(_names(), slopes)))
+
+
+def _pulls() -> np.ndarray:
+    by_fact = [PULL_FOR_KINDS if name in ("rules", "models") else PULL for name in Facts._fields]
+    return np.r_[PULL_OF_LEVELS, by_fact, PULL_OF_LEVELS]
+
+
+def _worth(examples: Sequence[Example]) -> np.ndarray:
+    """Each team's share of the score. A family's whole sets count as one, and so do the teams cut from them."""
+    table = pd.DataFrame([vars(each.team) for each in examples])
+    worth = np.where(table["whole"], 1, CUT_WORTH) * np.where(table["full_gold"], 1, PARTIAL_GOLD_WORTH)
+    worth /= table.groupby(["kind", "family", "whole"])["kind"].transform("size")
+    worth *= table["kind"].map(SHARES) / worth.groupby(table["kind"]).transform("sum")
+    return (worth / worth.sum()).to_numpy()
+
+
+@jax.jit
+@jax.grad
+def _gradient(flat, ranges, facts: Facts, arrays: Arrays, z, noise):
+    numbers = _numbers(flat, ranges, facts)
+    chances = jax.nn.softmax(_logits(numbers, arrays, z), axis=1)
+    of_gold = (chances * arrays.gold[..., None]).sum(axis=1)
+    items = arrays.real.sum()
+
+    alone = -jnp.log(of_gold.mean(axis=1) + 1e-6) @ arrays.real / items
+    return alone + INTERVAL_WORTH * _interval_loss(chances, arrays, noise)
+
+
+def _gradient_together(flat, ranges, example: Example, rng: np.random.Generator) -> np.ndarray:
+    """That of minus the log probability of many gold labels together, for each label."""
+    numbers = jax.device_get(_numbers(flat, ranges, example.facts))
+    by_log = marginal_gradient(example, numbers, rng)
+    return -np.asarray(_chained(flat, ranges, example.facts, dict.fromkeys(numbers, 0.0) | by_log))
+
+
+@jax.jit
+def _numbers(flat, ranges, facts: Facts):
+    return LearnedPrior(ranges, *_start()[1](flat)).numbers(facts, jnp)
+
+
+@jax.jit
+@jax.grad
+def _chained(flat, ranges, facts: Facts, by_log):
+    return sum(by_log[name] * jnp.log(number) for name, number in _numbers(flat, ranges, facts).items())
+
+
+def _logits(numbers, arrays: Arrays, z):
+    """(ITEMS, d, DRAWS) As `WeightPrior` makes them."""
+
+    def size(name):
+        return numbers[name] * jnp.exp(jnp.array(shared_by(name, numbers)) @ z[:SHARED])
+
+    trust = [
+        size(name) * jnp.exp(numbers[f"{name} spread"] * own)
+        for name, own in zip(arrays.guides, z[SHARED:], strict=False)
+    ]
+    guided = jnp.stack(list(arrays.guides.values()), axis=2) @ jnp.stack(trust)
+    return guided + sum(size(name) * unit for name, unit in arrays.corrections.items())
+
+
+def _interval_loss(chances, arrays: Arrays, noise):
+    """The pinball loss of the ends of each source's interval."""
+    by_cell = chances.reshape(-1, DRAWS)
+    by_luck = jnp.sqrt(arrays.votes**2 @ (by_cell * (1 - by_cell)) + 1e-8)
+    accuracy = jnp.sort(arrays.votes @ by_cell + by_luck * noise, axis=1)
+    ends = accuracy[:, np.floor(np.array(INTERVAL) * DRAWS).astype(int)]
+    above, level = (
+        (arrays.votes @ arrays.gold.ravel())[:, None] - ends,
+        np.array([AIMED_MISSES, 1 - AIMED_MISSES]),
+    )
+    return jnp.maximum(level * above, (level - 1) * above).mean(axis=0).sum()

@@ -1,0 +1,48 @@
+"""A few facts about a set of votes. How far such votes can be believed is learned as a function of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from eotdash.calibration.consensus import Consensus
+from eotdash.votes import SourceKind
+
+
+class Facts(NamedTuple):
+    """Every source counts by its `Consensus.worth`, so that a useless one changes none of them."""
+
+    filled: float
+    """How much of the item × source table has a vote."""
+    disagreement: float
+    """The log of how far the votes are from the fit's labels, against how far guesses would be."""
+    voters: float
+    """The log of the votes on an item."""
+    classes: float
+    """The log of their number."""
+    ordered: float
+    """1 where they are a scale."""
+    rules: float
+    """The share of the votes that come from rules."""
+    models: float
+    """The share that come from models."""
+    misfit: float
+    """The log of how far the mistakes are from plain slips."""
+
+
+def facts_about(consensus: Consensus, kinds: tuple[SourceKind, ...]) -> Facts:
+    votes, worth = consensus.profiles.votes, consensus.worth
+    cast = consensus.profiles.items * worth + 1e-9
+    items = max(int(votes.voted.sum()), 1)
+    distance = votes.question.distance
+    off = (consensus.probabilities @ distance)[votes.item, votes.label]
+    mean_off = (off @ (votes.weight * worth[votes.source]) + 1) / (cast.sum() + 1)
+    return Facts(
+        filled=float(np.average(consensus.profiles.items, weights=cast) / items),
+        disagreement=float(np.log(mean_off / distance.mean())),
+        voters=float(np.log1p(cast.sum() / items)),
+        classes=float(np.log(len(votes.classes))),
+        ordered=float(votes.question.ordered),
+        rules=float(np.average(np.array(kinds) == "rule", weights=cast)),
+        models=float(np.average(np.array(kinds) == "model", weights=cast)),
+        misfit=float(np.log(consensus.misfit)),
+    )
