@@ -1,6 +1,6 @@
 """The agreement figures on simulated crowds: their speed, and how often their intervals hold the truth.
 
-python -m benchmarks.agreement [peers] [million] [coverage]
+python -m benchmarks.agreement [peers] [million] [coverage] [rare]
 
 `peers` leaves out irrCAC unless it is there. Its pins are older than ours: `pip install --no-deps irrCAC`.
 """
@@ -9,6 +9,7 @@ import argparse
 import time
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import product
 
 import krippendorff
 import numpy as np
@@ -81,10 +82,8 @@ def million():
 
 def steps(votes):
     """Every other source is in the reference."""
-    study, stand_ins = (
-        Study(votes),
-        StandIns.of_form({"": votes.with_roster(votes.roster.with_reference(votes.sources[::2]))}),
-    )
+    study = Study(votes)
+    stand_ins = StandIns.of_form({"": votes.with_roster(votes.roster.with_reference(votes.sources[::2]))})
     row = {
         name: seconds(lambda name=name: getattr(study, name), 1)
         for name in ("figures", "classes", "pairs", "sources")
@@ -119,8 +118,32 @@ def measures(habit, balance, items, seed):
     return Study(as_scale(votes) if len(habit) > 2 else votes).measures.set_index("measure")
 
 
+def rare():
+    """The share of 80 panels in which a candidate passes the published test, and in which it gets a yes."""
+    member = [[0.98, 0.02], [0.2, 0.8]]
+    candidates = {
+        "always safe": [[1, 0], [1, 0]],
+        "finds half": [[0.995, 0.005], [0.6, 0.4]],
+        "false alarms": [[0.88, 0.12], [0.05, 0.95]],
+        "like a member": member,
+    }
+    habits = np.array([member] * 3 + list(candidates.values()))
+    rows = {}
+    for items, share in product((300, 1000), (0.02, 0.05, 0.15)):
+        tables = []
+        for seed in range(80):
+            votes = confused_votes(habits, items, balance=[1 - share, share], seed=seed)
+            votes = votes.with_roster(votes.roster.with_reference(votes.sources[:3]))
+            table = StandIns.of_form({"": votes}).table.set_index("source").loc[list(votes.sources[3:])]
+            tables.append(
+                table.assign(yes=table["verdict"] == "yes")[["passes", "yes"]].set_axis(list(candidates))
+            )
+        rows[f"{items}, {share:.0%}"] = pd.concat(tables).astype(float).groupby(level=0).mean().stack()
+    return pd.DataFrame(rows)
+
+
 def main():
-    parts = {part.__name__: part for part in (peers, million, coverage)}
+    parts = {part.__name__: part for part in (peers, million, coverage, rare)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     for name in parser.parse_args().parts:

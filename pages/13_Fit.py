@@ -1,13 +1,14 @@
-"""Which settings, how far along, and can I trust this fit?"""
+"""What do T, ψ and λ change, can I trust this fit, and how do my fits compare?"""
 
 import streamlit as st
 
-from eotdash.model.size import vote_columns
+from eotdash.ui.fit.history import show_history
+from eotdash.ui.fit.knobs import show_knobs
 from eotdash.ui.fit.settings import show_model_choices
 from eotdash.ui.fit.sweep import offer_sweeps, show_sweep
 from eotdash.ui.fit.verdict import show_fit_button, show_verdict
 from eotdash.ui.shell import session
-from eotdash.workspace.fitting import keep_compiled_code
+from eotdash.ui.shell.tabs import show_tabs
 
 st.title("Fit")
 project = session.require_project()
@@ -26,18 +27,13 @@ with verdict:
 with button:
     show_fit_button(project)
 
-st.subheader("Settings")
-shared = " A change holds for every question, except one of the class balance." * bool(project.question)
-st.caption("The defaults suit most data. The Density page shows what T, ψ and λ do." + shared)
-offer_sweeps(project)
-show_sweep(project)
-knobs = st.container()
-st.divider()
-show_model_choices(project)
 
-# Last, so that the rest of the page works while JAX loads.
-with knobs, st.spinner("Drawing what T, ψ and λ do..."):
-    from eotdash.ui.fit.knobs import show_knobs
+def show_settings() -> None:
+    show_knobs(project)
+    offer_sweeps(project)
+    show_sweep(project)
+    st.divider()
+    show_model_choices(project)
 
-    keep_compiled_code()
-    show_knobs(project, vote_columns(project.votes(), project.settings()))
+
+show_tabs({"Settings": show_settings, "History": lambda: show_history(project)}, "fit tab")

@@ -12,6 +12,19 @@ ENTRY = Path(__file__).with_name("app_entry.py")
 # With JAX, pandas and Streamlit loaded, the default threshold spends a twentieth of a run collecting.
 gc.set_threshold(100_000)
 
+SLOW_FOLDERS = ("api", "browser", "calibration", "cli", "learn", "model", "readers/kinds", "transport", "ui")
+"""Their tests compile with JAX, run whole pages, or read hundreds of files.
+
+Elsewhere, mark a test that takes over a second or so.
+"""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(item.path.is_relative_to(ENTRY.parent / folder) for folder in SLOW_FOLDERS):
+            item.add_marker(pytest.mark.slow)
+
 
 def pytest_configure(config):
     """No test touches the user's own folder, and all share one compile cache, across xdist workers too."""
@@ -59,12 +72,13 @@ def open_page():
     """`open_page("health")`: an AppTest of the whole dashboard, run on that page."""
     from streamlit.testing.v1 import AppTest
 
-    from eotdash.ui.shell.page_files import page_files
+    from eotdash.ui.shell.page_files import MOVED, page_files
 
     def open_(name, **query):
+        name, more = MOVED.get(name, (name, {}))
         app = AppTest.from_file(str(ENTRY), default_timeout=120)
         app.session_state["first_page"] = str(page_files()[name])
-        app.query_params.update(query)
+        app.query_params.update(query | more)
         return app.run()
 
     return open_

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.votes import Roster
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,20 +17,33 @@ class FitComparison:
     """Largest move first: `source`, `change`, and `accuracy` and `rank`, each with `_before` and `_after`."""
 
 
-def compare_fits(before: Diagnosis, after: Diagnosis) -> FitComparison:
-    labels = pd.concat({"before": _labels(before), "after": _labels(after)}, axis=1, join="inner")
-    columns = ["source", "rank", "accuracy"]
-    sources = before.sources[columns].merge(
-        after.sources[columns], on="source", how="outer", suffixes=("_before", "_after")
-    )
+def compare_fits(before: Diagnosis, after: Diagnosis, today: Roster) -> FitComparison:
+    """Sources and items are matched by their ids. A source goes by its name `today`, if it is still there."""
+    labels = _labels(before).add_suffix("_before").join(_labels(after), how="inner")
+    changed = labels[labels["label_before"] != labels["label"]]
+    changed = changed[["item", "label_before", "label"]].set_axis(["item", "before", "after"], axis=1)
+
+    sources = _figures(before).add_suffix("_before").join(_figures(after).add_suffix("_after"), how="outer")
+    rosters = before.votes.roster, after.votes.roster, today
+    name_of = {source.id: source.name for roster in rosters for source in roster.members}
+    sources.insert(0, "source", sources.index.map(name_of))
     sources["change"] = sources["accuracy_after"] - sources["accuracy_before"]
     return FitComparison(
         shared_items=len(labels),
-        labels=labels[labels["before"] != labels["after"]].reset_index(),
+        labels=changed.reset_index(drop=True),
         sources=sources.sort_values("change", key=abs, ascending=False, ignore_index=True),
     )
 
 
-def _labels(diagnosis: Diagnosis) -> pd.Series:
-    table = diagnosis.answers.table().set_index("item")
-    return table["label"].fillna("(" + table["status"].str.replace("_", " ") + ")")
+def _labels(diagnosis: Diagnosis) -> pd.DataFrame:
+    """Each `item` and its `label`, by the item's id."""
+    table = diagnosis.answers.table().set_axis(pd.Index(diagnosis.votes.items.ids, dtype="str"))
+    without_one = "(" + table["status"].str.replace("_", " ") + ")"
+    return table[["item"]].assign(label=table["label"].fillna(without_one))
+
+
+def _figures(diagnosis: Diagnosis) -> pd.DataFrame:
+    """Each source's `rank` and `accuracy`, by its id."""
+    roster = diagnosis.votes.roster
+    table = diagnosis.sources.set_index("source").loc[list(roster.names), ["rank", "accuracy"]]
+    return table.set_axis(pd.Index(roster.ids, dtype="str"))

@@ -21,13 +21,15 @@ from eotdash.votes import UNKNOWN, Votes
 Knob = Literal["temperature", "psi", "lam"]
 SYMBOLS: dict[Knob, str] = {"temperature": "T", "psi": "ψ", "lam": "λ"}
 HELD_OUT = 5
-"""One vote in so many."""
+"""One vote in so many is hidden from the fits, to score them by."""
 FEWEST_HELD_OUT = 20
+"""With fewer, the best value would be the luckiest."""
 WORTHWHILE, FEW_LABELS = 0.01, 0.01
 """A smaller gain in the log probability of a vote is none, and so is a change to fewer of the labels."""
 
 
 def value_of(settings: Settings, knob: Knob, columns: int) -> float:
+    """The knob's value as a number, where the settings may say auto."""
     values = {
         "temperature": settings.temperature_for(columns),
         "psi": settings.psi,
@@ -37,7 +39,7 @@ def value_of(settings: Settings, knob: Knob, columns: int) -> float:
 
 
 def candidates(settings: Settings, knob: Knob, columns: int) -> list[Settings]:
-    """Across the knob's range, with its default and the value in use."""
+    """The settings to try: values across the knob's range, its default, and the value in use."""
     if knob not in SYMBOLS:
         raise InputError(f"The knob must be one of {', '.join(SYMBOLS)}, not {knob!r}.")
     values = {
@@ -53,17 +55,19 @@ def candidates(settings: Settings, knob: Knob, columns: int) -> list[Settings]:
         getattr(settings, knob),
     ]
     every = (Settings.from_json(settings.to_json() | {knob: value}) for value in tried)
+    # Of two that read the same, the later stays: the default, or the one in use.
     by_value = {f"{value_of(each, knob, columns):.2g}": each for each in every}
     return sorted(by_value.values(), key=lambda each: value_of(each, knob, columns))
 
 
 def held_out(votes: Votes, seed: int) -> Mask:
-    """Chosen by name, so that the file's order plays no part. A rule's vote is no news, and stays in."""
-    item, source = (
-        hash_array(np.array(names, object), categorize=False) for names in (votes.items.names, votes.sources)
-    )
-    drawn = hash_array(item[votes.item] + np.uint64(3) * source[votes.source] + np.uint64(seed))
-    return np.asarray((drawn % np.uint64(HELD_OUT) == 0) & (only_class(votes) == UNKNOWN)[votes.source])
+    """The votes to hide. They are drawn by name, so that the file's order plays no part."""
+    item = hash_array(np.array(votes.items.names, object), categorize=False)
+    source = hash_array(np.array(votes.sources, object), categorize=False)
+    lot = hash_array(item[votes.item] + np.uint64(3) * source[votes.source] + np.uint64(seed))
+    # The vote of a source with only one class is no news, so it stays in.
+    varies = only_class(votes) == UNKNOWN
+    return np.asarray((lot % np.uint64(HELD_OUT) == 0) & varies[votes.source])
 
 
 class Trial(NamedTuple):
@@ -117,11 +121,7 @@ class Sweep:
         trials = list(trials)
         now = next(each for each in trials if each.settings == settings)
         scored = len(now.log_chances) >= FEWEST_HELD_OUT
-        best = now
-        if scored:
-            top = max(trials, key=lambda each: each.log_chances.mean())
-            gain = top.log_chances - now.log_chances
-            best = top if gain.mean() > max(WORTHWHILE, 2 * gain.std() / np.sqrt(len(gain))) else now
+        best = _clearly_best(trials, now) if scored else now
         health = pd.DataFrame({each.value: each.health for each in trials}, votes.sources)
         ranks = health.rank(ascending=False, method="min")
         table = pd.DataFrame(
@@ -140,7 +140,14 @@ class Sweep:
 
     @property
     def matters(self) -> bool:
-        return bool(
-            not self.table["in_use"].equals(self.table["best"])
-            or self.table["changed"].max() > FEW_LABELS * self.items
-        )
+        """Whether another value predicts better, or changes more than a few labels."""
+        another_is_best = not self.table["in_use"].equals(self.table["best"])
+        return another_is_best or bool(self.table["changed"].max() > FEW_LABELS * self.items)
+
+
+def _clearly_best(trials: list[Trial], now: Trial) -> Trial:
+    """The trial that predicts best, if it leads the one in use by two standard errors. Else that one."""
+    top = max(trials, key=lambda each: each.log_chances.mean())
+    gain = top.log_chances - now.log_chances
+    error = gain.std() / np.sqrt(len(gain))
+    return top if gain.mean() > max(WORTHWHILE, 2 * error) else now

@@ -10,10 +10,13 @@ import pandas as pd
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.groups.stacking import by_question
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
+from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import as_tables, read_questions, read_tables
-from eotdash.reports.agreement import figures, files, paper, stand_ins
+from eotdash.reports.agreement import figures, files, stand_ins
+from eotdash.reports.agreement.paragraph import paragraph
+from eotdash.reports.agreement.table import TableMarkup, marked_up
 from eotdash.tally.agreement.coefficients import LEVEL
 from eotdash.votes import Votes
 
@@ -81,21 +84,23 @@ class Agreement:
     @property
     def summary(self) -> str:
         """The finding in plain sentences, and with a reference the verdict on each stand-in."""
-        lines: list[object] = []
+        lines = []
         for name, study in self._studies.items():
-            said = [figures.headline(study), *(figures.differences if name else figures.account)(study)]
-            said[:0] = figures.camps(study)
-            lines.append(Message("{name}: " * bool(name) + "{said}", name=name, said=said))
-        return "\n".join(map(str, [*lines, *stand_ins.sentences(self._any_stand_ins, self.target)]))
+            if name:
+                lines.append(Message("{name}: {said}", name=name, said=figures.finding(study)))
+            else:
+                lines.append(Message("{said}", said=figures.finding_in_full(study)))
+        lines += stand_ins.sentences(self._any_stand_ins, self.target)
+        return "\n".join(map(str, lines))
 
     @property
     def paragraph(self) -> str:
-        """For a paper. It names the method and the intervals' level."""
-        return paper.paragraph(self._studies)
+        """A paragraph for a paper. It names the method and the intervals' level."""
+        return paragraph(self._studies)
 
-    def table(self, markup: paper.Markup = "markdown") -> str:
-        """For a paper, in "markdown" or "latex"."""
-        return paper.marked_up(self._studies, markup)
+    def table(self, markup: TableMarkup = "markdown") -> str:
+        """A table for a paper, in "markdown" or "latex"."""
+        return marked_up(self._studies, markup)
 
     @property
     def report(self) -> str:
@@ -104,16 +109,16 @@ class Agreement:
 
     @property
     def stand_ins(self) -> pd.DataFrame:
-        """The alternative annotator test of each source outside the reference, over all the questions."""
+        """The published test and the `verdict` on each source outside the reference, over all questions."""
         return self._stand_ins.table.copy()
 
     @property
     def margins(self) -> pd.DataFrame:
-        """Each candidate's winning rate at margins from 0 to 0.3."""
+        """Each candidate at margins from 0 to 0.3: its `winning_rate`, and whether it `stands_in`."""
         return self._stand_ins.margins.copy()
 
     def stand_ins_by(self, column: str) -> pd.DataFrame:
-        """The test within each "question", or each value of an item column."""
+        """The verdicts within each "question", or each value of an item column."""
         if column == "question" and len(self.questions) > 1:
             return self._stand_ins.by_question.copy()
         return self._stand_ins.by_slice(column)
@@ -135,13 +140,15 @@ class Agreement:
     def _studies(self) -> dict[str, Study]:
         return {name: Study(votes, self.level) for name, votes in self.questions.items()}
 
-    @cached_property
-    def _stand_ins(self) -> StandIns:
-        return StandIns(self.questions, next(iter(self.questions.values())).roster.margin)
-
     @property
+    def _stand_ins(self) -> StandIns:
+        if self._any_stand_ins is None:
+            raise InputError(Message("Stand-ins are judged against a reference. Name one{--reference}."))
+        return self._any_stand_ins
+
+    @cached_property
     def _any_stand_ins(self) -> StandIns | None:
-        return StandIns.of_form(self.questions) and self._stand_ins
+        return StandIns.of_form(self.questions)
 
     def _each(self, table: Callable[[Study], pd.DataFrame]) -> pd.DataFrame:
         return by_question({name: table(study) for name, study in self._studies.items()})

@@ -16,7 +16,7 @@ _TOP = alt.Axis(orient="top", format="~g", tickCount=6)
 def pairwise_chart(
     pairs: pd.DataFrame, sources: Sequence[str], value: str, groups: Mapping[str, str]
 ) -> alt.LayerChart:
-    """Of `raw_agreement` or `kappa`."""
+    """A grid of each two sources' `value`, which is `raw_agreement` or `kappa`. A stripe shows any groups."""
     both = pd.concat([pairs, pairs.rename(columns={"source": "other", "other": "source"})])
     chart = _shares(both, "other", sources, sources, value, "items")
     if not groups:
@@ -34,7 +34,7 @@ def interval_chart(
     table: pd.DataFrame, name: str, title: str, overall: float | None = None
 ) -> alt.LayerChart:
     """A row's `alpha` as a dot, from `low` to `high`. The dashed line is `overall`."""
-    lowest = float(min(0, *table["low"].dropna(), *table["alpha"].dropna(), 0))
+    lowest = float(min([0, *table["low"].dropna(), *table["alpha"].dropna()]))
     scale = alt.Scale(domain=[lowest, 1], nice=False, padding=8)
     tips = [alt.Tooltip(field, format=".2f") for field in ("alpha", "low", "high")]
     base = alt.Chart(table).encode(y=rows_of(table[name], name), tooltip=[name, *tips], color=alt.value(BLUE))
@@ -69,6 +69,7 @@ def _by_group(groups: Mapping[str, str]) -> alt.Color:
 
 
 def rows_of(names: Iterable[str], field: str, grid: bool = True) -> alt.Y:
+    """An axis with a row for each of these names, in their order."""
     order = list(dict.fromkeys(names))
     return alt.Y(
         f"{field}:N",
@@ -79,12 +80,14 @@ def rows_of(names: Iterable[str], field: str, grid: bool = True) -> alt.Y:
 
 
 def columns_of(names: Iterable[str], field: str) -> alt.X:
+    """Likewise for columns. The names slant where there are many."""
     order = list(dict.fromkeys(names))
     axis = name_axis(order, 20, orient="top", labelAngle=45 if len(order) > 5 else 0)
     return alt.X(f"{field}:N", title=None, scale=alt.Scale(type="band", domain=order), axis=axis)
 
 
 def dashed(at: float | None) -> list[alt.Chart]:
+    """The layers of an upright dashed line: none, if there is no value to draw it at."""
     if at is None or pd.isna(at):
         return []
     return [
@@ -95,6 +98,7 @@ def dashed(at: float | None) -> list[alt.Chart]:
 
 
 def slice_chart(table: pd.DataFrame, sources: Sequence[str], slices: Sequence[str]) -> alt.LayerChart:
+    """A grid of each source's match rate in each slice."""
     return _shares(table, "slice", slices, sources, "matched", "checked")
 
 
@@ -106,6 +110,7 @@ def _shares(
     value: str,
     size: str,
 ) -> alt.LayerChart:
+    """A grid of sources by `across`, which shows each `value`. `size` counts the items behind it."""
     number = ".2f" if value == "kappa" else ".0%"
     base = alt.Chart(table).encode(
         x=columns_of(columns, across),

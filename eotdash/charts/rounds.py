@@ -8,6 +8,7 @@ from eotdash.charts.theme import BAD, GOOD, NEUTRAL, name_axis
 
 
 def change_chart(changes: pd.DataFrame) -> alt.LayerChart:
+    """From `source_changes`. A marginal change is drawn as no clear one."""
     outcomes = [BETTER, UNCLEAR, WORSE]
     legend = alt.Legend(title=None, orient="top")
     base = alt.Chart(changes.replace({"outcome": dict.fromkeys(MAYBE.values(), UNCLEAR)})).encode(

@@ -8,19 +8,19 @@ from eotdash.charts import theme
 PICK = "value"
 """The name of the selection, and of the field that it holds."""
 _HEIGHT = 220
+_LEAST_RANGE = 0.02
+"""A narrower axis would draw noise as a trend."""
 
 
 def figure_by_value(table: pd.DataFrame, figure: str, knob: str, form: str) -> alt.LayerChart:
-    """The best value is ringed, and a dashed line stands at the one in use."""
+    """A figure at each of the knob's values. The best is ringed, and a dashed line marks the one in use."""
     base = alt.Chart(table).encode(x=_values(knob))
-    reach = max(float(table[figure].max() - table[figure].min()), 0.02 if "%" in form else 0)
-    middle = (table[figure].max() + table[figure].min()) / 2
-    scale = alt.Scale(domain=[middle - 0.6 * reach, middle + 0.6 * reach]) if "." in form else alt.Scale()
+    if pd.api.types.is_integer_dtype(table[figure]):
+        scale, step = alt.Scale(), 1
+    else:
+        scale, step = _around(table[figure]), 0
     y = alt.Y(
-        f"{figure}:Q",
-        title=None,
-        scale=scale,
-        axis=alt.Axis(format=form, tickCount=4, tickMinStep=0 if "." in form else 1),
+        f"{figure}:Q", title=None, scale=scale, axis=alt.Axis(format=form, tickCount=4, tickMinStep=step)
     )
     tooltip = [alt.Tooltip("value:Q", title=knob), alt.Tooltip(f"{figure}:Q", format=form)]
     dots = base.mark_circle(size=110, opacity=1, color=theme.BLUE, cursor="pointer").encode(
@@ -38,6 +38,7 @@ def figure_by_value(table: pd.DataFrame, figure: str, knob: str, form: str) -> a
 
 
 def ranks_by_value(ranks: pd.DataFrame, knob: str) -> alt.Chart:
+    """A line for each source, through its rank at each value."""
     chart: alt.Chart = (
         alt.Chart(ranks, height=_HEIGHT)
         .mark_line(point=True)
@@ -54,6 +55,12 @@ def ranks_by_value(ranks: pd.DataFrame, knob: str) -> alt.Chart:
         )
     )
     return chart
+
+
+def _around(values: pd.Series) -> alt.Scale:
+    middle = (values.max() + values.min()) / 2
+    reach = 0.6 * max(values.max() - values.min(), _LEAST_RANGE)
+    return alt.Scale(domain=[middle - reach, middle + reach])
 
 
 def _values(knob: str) -> alt.X:

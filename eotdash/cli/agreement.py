@@ -7,21 +7,10 @@ from eotdash.cli import Commands
 from eotdash.cli.reading import add_reading_arguments, open_arguments
 from eotdash.errors import InputError
 
-_SHOWN = (
-    *(
-        "measures",
-        "classes",
-        "pairs",
-        "sources",
-        "groups",
-        "camps",
-        "paragraph",
-        "markdown",
-        "latex",
-        "report",
-    ),
-    *("stand-ins", "margins", "for-people", "for-models"),
-)
+_BREAKDOWNS = ("measures", "classes", "pairs", "sources", "groups", "camps")
+_TEXTS = ("paragraph", "markdown", "latex", "report")
+_STAND_INS = ("stand-ins", "margins", "for-people", "for-models")
+_SHOWN = (*_BREAKDOWNS, *_TEXTS, *_STAND_INS)
 
 
 def register(subparsers: Commands) -> None:
@@ -48,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--by goes alone, or with --show stand-ins.")
     found = Agreement.read(open_arguments(args), args.all_questions, args.level, args.target)
     if args.by is not None:
-        shown = (found.slices if args.show == "measures" else found.stand_ins_by)(args.by)
+        shown = found.slices(args.by) if args.show == "measures" else found.stand_ins_by(args.by)
     elif args.show in ("markdown", "latex"):
         shown = found.table(args.show)
     else:

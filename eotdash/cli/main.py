@@ -38,19 +38,19 @@ def build_parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A redirected console on Windows is cp1252, which lacks most letters of the world's names.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_output()
     try:
-        args = build_parser().parse_args(argv)
-        args.run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, `head` say, has seen enough. Python would complain again on its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        try:
+            args = build_parser().parse_args(argv)
+            args.run(args)
+        finally:  # Also after --help, which leaves by SystemExit.
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader, `head` say, has seen enough.
+        _drop_unwritten_output()
     except InputError as error:
         return _refuse(str(error))
     except OSError as error:
+        _drop_unwritten_output()
         return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except KeyboardInterrupt:
         return 130
@@ -63,6 +63,26 @@ def command() -> NoReturn:
     status = main()
     gc.freeze()
     sys.exit(status)
+
+
+def _prepare_output() -> None:
+    """Make standard output take every letter, and either write all that it is given or raise."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        # Under PYTHONUNBUFFERED, a write takes what fits on the disk and tells nobody of the rest.
+        buffered = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, line_buffering=True)
+    # A redirected console on Windows is cp1252, which lacks most letters of the world's names.
+    sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritten_output() -> None:
+    """If standard output is what failed, Python would try it again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _refuse(message: str) -> int:

@@ -22,7 +22,7 @@ class Experiment:
 def run_experiment(
     team: Team, preset: Preset, method: Method, seed: int, progress: Progress = unwatched
 ) -> Experiment:
-    """The fit is given the T, ψ and λ that made the votes, but not the gold."""
+    """Simulate and fit. The fit is given the T, ψ and λ that made the votes, but not the gold."""
     settings = Settings(preset, method, seed, team.resolved_temperature, team.psi, team.lam)
     simulation = simulate(team, seed, stretch(progress, 0, 0.15))
     gold = simulation.votes.known.gold.labels

@@ -25,7 +25,7 @@ _PIXELS = 121
 
 
 @dataclass(frozen=True, eq=False)
-class Slice:
+class Section:
     """A y on two classes, and the two or three vote columns that a picture of ν has room for."""
 
     cost: Floats
@@ -50,7 +50,7 @@ class Slice:
         return float(cost_entropy(jnp.asarray(self.cost)))
 
     def energy(self, nu: Floats) -> Floats:
-        """For ν of shape (..., columns)."""
+        """Eq. 2's energy, for ν of shape (..., columns)."""
         flat = nu.reshape(-1, len(self.columns)).T
         found = _energy(self.y, flat, self.block, self.knobs, self.entropy)
         return np.asarray(found, float).reshape(nu.shape[:-1])
@@ -62,7 +62,7 @@ class Slice:
         )
 
     def vote_probabilities(self) -> Floats:
-        """(K,), as a fit works them out.
+        """(K,) The chance of each vote, as a fit works it out.
 
         The engine's fixed points favour some columns by a point or so. Where there are few columns,
         averaging over their orders keeps equal costs from showing unequal bars.
@@ -107,7 +107,7 @@ class Surface(NamedTuple):
         return float((self.energy[self.inside] == 0).mean())
 
 
-def surface(part: Slice) -> Surface:
+def surface(part: Section) -> Surface:
     if len(part.columns) == 2:
         first = np.linspace(0, 1, 1001)
         nu = np.column_stack([first, 1 - first])
@@ -121,9 +121,9 @@ def surface(part: Slice) -> Surface:
 
 
 def figure_2(lam: float) -> dict[tuple[float, float], dict[float, Surface]]:
-    """By (T, ψ), then by the first class's share of y."""
+    """Its surfaces by (T, ψ), and then by the first class's share of y."""
     return {
-        row: {share: surface(Slice(FIGURE_2_COST, share, Knobs(*row, lam))) for share in FIGURE_2_SHARES}
+        row: {share: surface(Section(FIGURE_2_COST, share, Knobs(*row, lam))) for share in FIGURE_2_SHARES}
         for row in FIGURE_2_ROWS
     }
 

@@ -9,6 +9,7 @@ from eotdash.arrays import Floats
 from eotdash.transport.density import Knobs, energy
 
 METROPOLIS_STEPS = 150
+"""Enough for the chains' mean to match the reference responses."""
 
 
 def draw_nu(y: Floats, cost: Floats, knobs: Knobs, rng: np.random.Generator) -> Floats:
@@ -20,11 +21,8 @@ def draw_nu(y: Floats, cost: Floats, knobs: Knobs, rng: np.random.Generator) -> 
     if soft.any():
         y = y[soft]
         # Where λ is small, each class's share of y moves by itself, and the chain must start there.
-        apart = np.einsum(
-            "nc,cnk->nk",
-            y,
-            [_draw_linear(np.tile(row / temperature, (len(y), 1)), free, rng) for row in cost],
-        )
+        of_each_class = [_draw_linear(np.tile(row / temperature, (len(y), 1)), free, rng) for row in cost]
+        apart = np.einsum("nc,cnk->nk", y, of_each_class)
         nu[soft] = _metropolis(y, nu[soft], apart, cost, knobs, rng)
     return nu
 
@@ -36,7 +34,8 @@ def _draw_linear(rows: Floats, free: Floats, rng: np.random.Generator) -> Floats
     Both densities depend on ν only through x = gaps·ν, so the peak of their ratio is known.
     """
     columns = rows.shape[1]
-    gaps, free = rows - rows.min(axis=1, keepdims=True), np.maximum(free - rows.min(axis=1), 0)
+    gaps = rows - rows.min(axis=1, keepdims=True)
+    free = np.maximum(free - rows.min(axis=1), 0)
     tilt = 1 / (1 + free / columns)
     # Any offset gives exact draws. This one, at which 1 / rates sums to about 1, rejects the fewest.
     offset = np.ones(len(rows))
@@ -48,7 +47,8 @@ def _draw_linear(rows: Floats, free: Floats, rng: np.random.Generator) -> Floats
         return columns * np.log(tilt[at] * x + offset[at]) - np.maximum(0, x - free[at])
 
     nu, waiting = np.empty_like(gaps), np.arange(len(rows))
-    peak = log_ratio(np.minimum(np.maximum(free, columns - offset / tilt), gaps.max(axis=1)), waiting)
+    turning_point = np.maximum(free, columns - offset / tilt)
+    peak = log_ratio(np.minimum(turning_point, gaps.max(axis=1)), waiting)
     while len(waiting):
         spread = rng.standard_exponential((len(waiting), columns)) / rates[waiting]
         nu[waiting] = spread / spread.sum(axis=1, keepdims=True)

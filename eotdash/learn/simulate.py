@@ -57,7 +57,7 @@ class Team:
 @dataclass(frozen=True, eq=False)
 class Simulation:
     votes: Votes
-    """With gold for every item."""
+    """The votes, with gold for every item."""
     costs: Floats
     """(L, d, d) The true cost matrices."""
     roles: tuple[str, ...]

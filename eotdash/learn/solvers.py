@@ -15,6 +15,8 @@ from eotdash.transport.sinkhorn import fit_columns, fit_rows, plan_of
 
 TOLERANCE = 1e-5
 MAX_ITERATIONS = 100_000
+_PROHIBITIVE = 1000.0
+"""A cost at which no mass takes a route, where λ is 1."""
 
 
 class Problem(NamedTuple):
@@ -88,7 +90,7 @@ def limit(problem: Problem) -> Solution:
     make those free, and Eq. 1 has only the entropy left to maximise.
     """
     closed = _linear_program(problem).lower.marginals.reshape(problem.cost.shape) > 1e-9
-    return describe(problem, entropic(problem._replace(cost=1000.0 * closed), 1.0).plan)
+    return describe(problem, entropic(problem._replace(cost=np.where(closed, _PROHIBITIVE, 0.0)), 1.0).plan)
 
 
 def _linear_program(problem: Problem) -> OptimizeResult:
@@ -110,12 +112,14 @@ def kernel(problem: Problem, lam: float) -> Floats:
 
 def plain(problem: Problem, lam: float) -> Solution:
     """Sinkhorn as textbooks write it, on the kernel exp(−C / λ), which underflows when λ is small."""
-    cells, v, iterations, error = kernel(problem, lam), np.ones_like(problem.nu), 0, np.inf
+    cells, v = kernel(problem, lam), np.ones_like(problem.nu)
+    iterations, error = 0, np.inf
     with np.errstate(all="ignore"):
         while error >= TOLERANCE and iterations < MAX_ITERATIONS:
             u = problem.y / (cells @ v)
             v = problem.nu / (u @ cells)
-            iterations, error = iterations + 1, np.abs(u * (cells @ v) - problem.y).sum()
+            error = np.abs(u * (cells @ v) - problem.y).sum()
+            iterations += 1
         return describe(problem, u[:, None] * cells * v, iterations)
 
 

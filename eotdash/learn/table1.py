@@ -26,10 +26,8 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
     The Brier score is the paper's: half the sum over the classes, so a hard label's is its error rate.
     """
-    votes, answers = (
-        fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False)),
-        fit.answers,
-    )
+    votes = fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False))
+    answers = fit.answers
     model = {"accuracy": credit(answers.shares, gold).mean(), "brier": _brier(answers.soft, votes).mean()}
     pruned = votes.without_sources(fit.ranking.worst_first[:2])
     rows = {
@@ -42,7 +40,7 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
 
 def majority_accuracy(votes: Votes) -> float:
-    """A tie is settled by a fair coin."""
+    """Majority vote's accuracy on the gold. A fair coin breaks a tie."""
     return float(credit(votes.question.majority(vote_counts(votes)), votes.known.gold.labels).mean())
 
 

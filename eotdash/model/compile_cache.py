@@ -1,12 +1,15 @@
 """Compiled code kept on disk, so that a new process does not compile it again."""
 
+import zlib
 from functools import cache
 from pathlib import Path
 
 import jax
-from jax._src.compilation_cache import decompress_executable
+import pyarrow as pa
 
 MAX_BYTES = 256 * 2**20
+_ZSTD, _ZLIB = b"\x28\xb5\x2f\xfd", b"\x78"
+"""How an entry starts. JAX packs with the first where Python has it, and else with the second."""
 
 
 @cache
@@ -27,7 +30,15 @@ def _drop_damaged(folder: Path) -> None:
         try:
             used.stat()
             if entry.stat().st_mtime >= checked:
-                decompress_executable(entry.read_bytes())
-        except Exception:  # Each of the compressors that JAX may pick has its own.
+                _unpack(entry.read_bytes())
+        except (OSError, zlib.error):
             entry.unlink(missing_ok=True)
             used.unlink(missing_ok=True)
+
+
+def _unpack(entry: bytes) -> None:
+    """Raises if the entry is cut short. One that is packed in a way not known here is left to JAX."""
+    if entry.startswith(_ZSTD):
+        pa.CompressedInputStream(pa.BufferReader(entry), "zstd").read()
+    elif entry.startswith(_ZLIB) or len(entry) < len(_ZSTD):
+        zlib.decompress(entry)

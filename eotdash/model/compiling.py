@@ -12,7 +12,7 @@ _WANTED: dict[str, Any] = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_
 
 
 def _understood(name: str) -> bool:
-    """XLA's options come and go between releases of JAX."""
+    """Whether this JAX knows the option. XLA's come and go between releases."""
     try:
         jax.jit(lambda: 0, compiler_options={name: _WANTED[name]}).lower().compile()
     except jax.errors.JaxRuntimeError:

@@ -9,7 +9,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from eotdash.analysis.coaching.feedback import batches_of, feedback
-from eotdash.analysis.coaching.meetings import batch_review, private_questions
+from eotdash.analysis.coaching.meetings import batch_review
+from eotdash.analysis.coaching.privacy import Discretion, NameIndex
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.questions import MARKS, Overview, stacked, standings
 from eotdash.analysis.sources.ranking import STRONGER, WEAKER
@@ -19,7 +20,9 @@ from eotdash.reports.render import render
 from eotdash.reports.team import Reports, ReportSet
 
 MOST_COLUMNS = 12
+"""So many sources fit across a printed page."""
 MOST_NAMED = 3
+"""So many sources get a sentence in the overview."""
 
 
 def overview_headline(overview: Overview) -> Iterator[Message]:
@@ -36,18 +39,24 @@ def overview_headline(overview: Overview) -> Iterator[Message]:
         said = "On {names:5}, nearly all votes are for one class: what they don't agree on is the exceptions."
         yield Message(said, names=overview.lopsided)
     for source, (strong, weak) in islice(overview.uneven.items(), MOST_NAMED):
-        said = "{source} is clearly " + "stronger on {strong:3}, but " * bool(strong) + "weaker on {weak:3}."
+        if strong:
+            said = "{source} is clearly stronger on {strong:3}, but weaker on {weak:3}."
+        else:
+            said = "{source} is clearly weaker on {weak:3}."
         yield Message(said, source=source, strong=strong, weak=weak)
     if not overview.uneven:
         yield Message("No source is clearly weaker than the middle on any question.")
 
 
 def together(reports: Mapping[str, Reports], unfitted: Sequence[str] = ()) -> ReportSet:
+    """The reports on these questions as one set. A form's only question has no name."""
     return reports[""] if "" in reports else FormReports(reports, unfitted)
 
 
 @dataclass(frozen=True)
 class FormReports(ReportSet):
+    """The reports on several questions."""
+
     questions: Mapping[str, Reports]
     unfitted: Sequence[str] = ()
 
@@ -67,6 +76,7 @@ class FormReports(ReportSet):
     def team(self) -> str:
         overview = Overview(stacked({name: standings(r.diagnosis) for name, r in self.questions.items()}))
         assessed = overview.table.dropna(subset="health")
+        form = {name: each.diagnosis.votes for name, each in self.questions.items()}
         return render(
             "team_questions.html",
             since=(),
@@ -78,25 +88,26 @@ class FormReports(ReportSet):
             marks=MARKS,
             kinds={STRONGER: "stronger", WEAKER: "weaker"},
             unfitted=self.unfitted,
-            stand_ins=list(
-                stand_ins.sentences(
-                    StandIns.of_form({name: each.diagnosis.votes for name, each in self.questions.items()})
-                )
-            ),
+            stand_ins=stand_ins.sentences(StandIns.of_form(form)),
             sections=[(name, _main(each.team())) for name, each in self.questions.items()],
         )
 
     def person(self, source: str, batch: str | None = None) -> str:
-        """Of the questions that they answered, in that batch if one is given."""
-        left_out = [name for each in self.questions.values() for name in each.diagnosis.settings.exclude]
-        called, sections = private_questions(list(self.questions), [*self.sources, *left_out], source), []
+        """A person's report on the questions that they answered, in that batch if one is given."""
+        discretion = Discretion(source, self._names)
+        called = discretion.questions(list(self.questions))
+        sections = []
         for name, each in self.questions.items():
             if source in each.sources and batch in (None, *batches_of(each.diagnosis.votes, source)):
                 summary = feedback(each.diagnosis.once(batch_review, batch), source).summary
-                sections.append((called[name], summary, _main(each.person(source, batch))))
+                sections.append((called[name], summary, _main(each.person_with(discretion, source, batch))))
         return render("annotator_questions.html", since=(), source=source, sections=sections)
+
+    @cached_property
+    def _names(self) -> NameIndex:
+        return NameIndex({source for each in self.questions.values() for source in each.everyone})
 
 
 def _main(report: str) -> Markup:
-    """Without its title and footer. The tags can only be the template's, since users' text is escaped."""
+    """A report without its title and footer. Users' text is escaped, so these tags are the template's."""
     return Markup(report.partition("<main>")[2].rpartition("</main>")[0])

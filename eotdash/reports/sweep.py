@@ -7,11 +7,14 @@ _WHY_NOT: dict[Knob, str] = {
     "psi": "ψ forgives small costs, and the fit makes up for that by moving the costs apart.",
     "lam": "λ acts only on items that lie between classes, and these votes show few of those.",
 }
+_WORTH_A_WARNING = 0.005
+"""A smaller fall in accuracy would not show in whole percents."""
 
 
 def sweep_headline(sweep: Sweep) -> str:
     symbol, table = SYMBOLS[sweep.knob], sweep.table
-    now, best, most = table[table["in_use"]].iloc[0], table[table["best"]].iloc[0], table["changed"].max()
+    now, best = table[table["in_use"]].iloc[0], table[table["best"]].iloc[0]
+    most = table["changed"].max()
     if not sweep.matters:
         return (
             f"{symbol} makes next to no difference here: at most {most:,} of {sweep.items:,} labels change. "
@@ -28,8 +31,8 @@ def sweep_headline(sweep: Sweep) -> str:
         f"{symbol} = {best['value']:.3g} predicts held-out votes best, and changes {best['changed']:,} of "
         f"{sweep.items:,} labels."
     )
-    if best["on_known"] < now["on_known"] - 0.005:
-        return said + " But it does worse on the known labels, which count for more."
-    return said + " Predicting the votes better is no proof that the labels are truer." * bool(
-        table["on_known"].isna().all()
-    )
+    if best["on_known"] < now["on_known"] - _WORTH_A_WARNING:
+        return f"{said} But it does worse on the known labels, which count for more."
+    if table["on_known"].isna().all():
+        return f"{said} Predicting the votes better is no proof that the labels are truer."
+    return said

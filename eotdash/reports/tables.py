@@ -16,20 +16,27 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     safe = frame.copy()
     for position, (_, column) in enumerate(frame.items()):
         if not pd.api.types.is_numeric_dtype(column):
-            changed = {text: f"'{text}" for text in column.unique() if _is_formula(text)}
-            if changed:
-                texts = column.astype(object)
-                safe.isetitem(position, texts.map(changed).where(texts.isin(changed), texts))
+            safe.isetitem(position, _without_formulas(column))
     header = [f"'{name}" if _is_formula(name) else name for name in frame.columns]
     write = partial(safe.to_csv, index=False, header=header, float_format="%.7g")
     text = write(lineterminator="\n")
-    # Python 3.11 quotes a carriage return only if lines end in one. Bare, it would start a new row.
-    return (write(lineterminator="\r\n") if "\r" in text else text).encode()
+    if "\r" in text:
+        # Python 3.11 quotes a carriage return only if lines end in one. Bare, it would start a new row.
+        text = write(lineterminator="\r\n")
+    return text.encode()
 
 
 def parquet_bytes(frame: pd.DataFrame) -> bytes:
-    """Every name exactly as it is."""
+    """Parquet, which keeps every name exactly as it is."""
     return bytes(frame.to_parquet(index=False))
+
+
+def _without_formulas(column: pd.Series) -> pd.Series:
+    escaped = {text: f"'{text}" for text in column.unique() if _is_formula(text)}
+    if not escaped:
+        return column
+    texts = column.astype(object)
+    return texts.map(escaped).where(texts.isin(escaped), texts)
 
 
 def _is_formula(cell: object) -> bool:

@@ -5,6 +5,7 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -12,16 +13,18 @@ from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.coaching.meetings import batch_review, guideline_list
+from eotdash.analysis.coaching.privacy import Discretion, NameIndex
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import judge
 from eotdash.message import Message
 from eotdash.readers.batches import round_names
 from eotdash.reports import headlines
-from eotdash.reports.agreement.files import sections
+from eotdash.reports.agreement.files import agreement_section, stand_in_section
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
+from eotdash.votes import Source
 from eotdash.wording import file_stem
 
 
@@ -51,13 +54,12 @@ class ReportSet(ABC):
         if len(guidelines := self.guidelines()):
             yield "guidelines.csv", csv_bytes(guidelines)
         for source, path in report_paths(self.sources).items():
-            if (mistakes := self.mistakes(source)) is None:
+            mistakes = self.mistakes(source)
+            if mistakes is None:
                 yield path, self.person(source).encode()
             else:
-                yield (
-                    path.replace("feedback-", "mistakes-", 1).removesuffix("html") + "csv",
-                    csv_bytes(mistakes),
-                )
+                stem = path.replace("feedback-", "mistakes-", 1).removesuffix(".html")
+                yield f"{stem}.csv", csv_bytes(mistakes)
 
     def zipped(self) -> bytes:
         packed = io.BytesIO()
@@ -69,36 +71,40 @@ class ReportSet(ABC):
 
 @dataclass(frozen=True)
 class Reports(ReportSet):
+    """The reports on one question."""
+
     diagnosis: Diagnosis
     decisions: Sequence[Decision] = ()
     since: Sequence[str] = ()
     """What has changed in the project after this fit."""
+    more_sources: Sequence[Source] = ()
+    """The project's, with those that this fit lacks. A person's report names none of them either."""
+
+    @property
+    def sources(self) -> Sequence[str]:
+        return self.diagnosis.votes.sources
+
+    @property
+    def everyone(self) -> list[Source | str]:
+        return [*self.diagnosis.votes.roster.members, *self.diagnosis.settings.exclude, *self.more_sources]
 
     def team(self) -> str:
         diagnosis, votes = self.diagnosis, self.diagnosis.votes
-        changes, headline, last_two = [], "", round_names(votes.batches)[-2:]
-        if len(last_two) > 1:
-            table = rounds.source_changes(rounds.Rounds.of_batches(diagnosis.review.checks, *last_two))
-            changes, headline = _rows(table[table["outcome"] != rounds.TOO_FEW]), rounds.headline(table)
+        by_camp_and_rank = diagnosis.sources.assign(side=diagnosis.camp).sort_values(
+            ["side", "rank", "source"]
+        )
         return render(
             "team.html",
             diagnosis=diagnosis,
             since=self.since,
             verdict=diagnosis.once(judge),
             headlines=[each for each in _headlines(diagnosis) if each],
-            agreement=sections({"": Study(votes)}, diagnosis.stand_ins),
-            guidelines=_rows(guideline_list(votes, self.decisions)),
-            sources=_rows(
-                diagnosis.sources.assign(side=diagnosis.camp).sort_values(["side", "rank", "source"])
-            ),
-            rounds=last_two,
-            changes=changes,
-            changes_headline=headline,
+            agreement=agreement_section({"": Study(votes)}, len(diagnosis.settings.exclude)),
+            stand_ins=stand_in_section(diagnosis.stand_ins, worst_first=diagnosis.ranking.worst_first),
+            guidelines=_rows(self.guidelines()),
+            sources=_rows(by_camp_and_rank),
+            rounds=self._last_two_rounds(),
         )
-
-    @property
-    def sources(self) -> Sequence[str]:
-        return self.diagnosis.votes.sources
 
     def guidelines(self) -> pd.DataFrame:
         return guideline_list(self.diagnosis.votes, self.decisions)
@@ -108,8 +114,23 @@ class Reports(ReportSet):
         return None if is_person else mistake_list(self.diagnosis.review, source)
 
     def person(self, source: str, batch: str | None = None) -> str:
+        return self.person_with(Discretion(source, self._names), source, batch)
+
+    def person_with(self, discretion: Discretion, source: str, batch: str | None) -> str:
         review = self.diagnosis.once(batch_review, batch)
-        return annotator_report(review, source, self.decisions, self.since, batch)
+        return annotator_report(review, source, discretion, self.decisions, self.since, batch)
+
+    @cached_property
+    def _names(self) -> NameIndex:
+        return NameIndex(self.everyone)
+
+    def _last_two_rounds(self) -> dict[str, object] | None:
+        names = round_names(self.diagnosis.votes.batches)[-2:]
+        if len(names) < 2:
+            return None
+        table = rounds.source_changes(rounds.Rounds.of_batches(self.diagnosis.review.checks, *names))
+        compared = table[table["outcome"] != rounds.TOO_FEW]
+        return {"names": names, "headline": rounds.headline(table), "changes": _rows(compared)}
 
 
 def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
@@ -123,6 +144,7 @@ def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
 
 
 def report_paths(sources: Sequence[str]) -> dict[str, str]:
+    """Where each source's report goes. Sources whose names give the same file name are numbered."""
     paths, taken = {}, set()
     for source in sorted(sources):
         name, copy = report_name(source), 1
@@ -135,8 +157,10 @@ def report_paths(sources: Sequence[str]) -> dict[str, str]:
 
 
 def report_name(source: str, copy: int = 1) -> str:
-    return f"feedback-{file_stem(source)}{f'-{copy}' if copy > 1 else ''}.html"
+    number = f"-{copy}" if copy > 1 else ""
+    return f"feedback-{file_stem(source)}{number}.html"
 
 
 def _rows(table: pd.DataFrame) -> list[tuple[object, ...]]:
+    """The table for a template: named rows, with None for what is missing."""
     return list(table.astype(object).where(table.notna(), None).itertuples(index=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from typing import Self
 
@@ -54,11 +55,19 @@ class Items:
             removals=self.removals + 1,
         )
 
+    def codes_of(self, ids: Collection[str]) -> dict[str, int]:
+        """The code of each of these ids. One whose item has gone is left out."""
+        return {self.ids[code]: int(code) for code in np.flatnonzero(self.with_ids_among(ids))}
+
     def with_ids_among(self, ids: Collection[str]) -> Mask:
         """(N,) Whether each item's id is one of these."""
         if not ids:
             return np.zeros(len(self), bool)
-        return pd.Index(self.ids, dtype="str").isin(list(ids))
+        return self._ids.isin(list(ids))
+
+    @cached_property
+    def _ids(self) -> pd.Index:
+        return pd.Index(self.ids, dtype="str")
 
     def _new_id(self, name: str) -> str:
         """After a removal the name alone might be the id of an item that has gone."""

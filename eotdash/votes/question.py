@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from eotdash.arrays import Floats, Mask
+from eotdash.arrays import Codes, Floats, Mask
 from eotdash.votes.codes import UNKNOWN
 
 _NUMBERED = re.compile(r"^([-+]?\d+(?:\.\d+)?)(?:/\d+| ?stars?|\s*[-–:.=(]?\s*[^\W\d].*)?$", re.I)
@@ -36,6 +36,11 @@ class Question:
         """The code of the default class, or UNKNOWN."""
         return UNKNOWN if self.default_class is None else self.classes.index(self.default_class)
 
+    @property
+    def noun(self) -> str:
+        """What one of its classes is called in a sentence."""
+        return "grade" if self.ordered else "class"
+
     @cached_property
     def grades(self) -> Floats:
         """(d,) What each class of a scale is worth: its own number if all have one, and else 1, 2, 3, …"""
@@ -43,6 +48,11 @@ class Question:
         steps = np.diff(numbers)
         usable = np.isfinite(numbers).all() and ((steps > 0).all() or (steps < 0).all())
         return numbers if usable else np.arange(1.0, len(numbers) + 1)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(d,) The grades, stretched to run from 0 to 1."""
+        return (self.grades - self.grades.min()) / (np.ptp(self.grades) or 1)
 
     @cached_property
     def distance(self) -> Floats:
@@ -87,6 +97,25 @@ class Question:
             leads[~counts.any(axis=1)] = np.arange(counts.shape[1]) == self.default_code
         return leads / leads.sum(axis=1, keepdims=True)
 
+    def central(self, counts: Floats) -> Codes:
+        """(N,) Each item's commonest class, or on a scale its median. Of classes that tie, the first."""
+        if self.ordered:
+            counts = counts.cumsum(axis=1) >= counts.sum(axis=1, keepdims=True) / 2
+        return counts.argmax(axis=1).astype(np.int32)
+
+    def rare_kinds(self, shares: Floats, most: float) -> Codes:
+        """(d,) A number for each kind of answer that has less than `most` of the votes, and else UNKNOWN.
+
+        A kind is a class, but never the commonest. On a scale a near miss is no miss, so all the grades but
+        the commonest are one kind.
+        """
+        codes = np.arange(len(self.classes))
+        others = codes != shares.argmax()
+        if self.ordered:
+            rare = others & (shares[others].sum() < most)
+            return np.where(rare, 0, UNKNOWN).astype(np.int32)
+        return np.where(others & (shares < most), codes, UNKNOWN).astype(np.int32)
+
     def picks(self, probabilities: Floats) -> Mask:
         """(N, d) The class that is each item's label, or the classes that tie for it.
 
@@ -105,5 +134,6 @@ def quantile(probabilities: Floats, level: float) -> np.ndarray:
 def numbers_in(classes: Sequence[str]) -> Floats:
     """The number in each name such as `4`, `4 stars` or `1 - poor`, or NaN."""
     names = pd.Series(classes, dtype="str").str.replace("−", "-")
-    plain = pd.to_numeric(names, errors="coerce")
-    return plain.fillna(pd.to_numeric(names.str.extract(_NUMBERED, expand=False))).to_numpy(float)
+    numbers = pd.to_numeric(names, errors="coerce")
+    in_words = names[numbers.isna()].str.extract(_NUMBERED, expand=False)
+    return numbers.fillna(pd.to_numeric(in_words)).to_numpy(float)

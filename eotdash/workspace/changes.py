@@ -1,12 +1,27 @@
-"""What differs between the makings of two fits, in words that hold no name of the user's."""
+"""Changes to the settings, and what differs between the makings of two fits."""
+
+from collections.abc import Mapping
 
 from eotdash.settings import Settings
 from eotdash.wording import count
 from eotdash.workspace.disk.manifest import Request
 from eotdash.workspace.disk.stored import same_to_a_fit
 
+_OF_ONE_QUESTION = ("class_balance", "exclude")
+"""The other settings are shared, so that the questions' figures can be compared."""
+
+
+def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
+    return Settings.from_json({**settings.to_json(), **changes})
+
+
+def shared(changes: Mapping[str, object]) -> dict[str, object]:
+    """Those of the changes that hold for every question."""
+    return {name: value for name, value in changes.items() if name not in _OF_ONE_QUESTION}
+
 
 def describe(settings: Settings) -> dict[str, str]:
+    """Each setting as text, by the name that people see."""
     balance = settings.class_balance
     return {
         "preset": settings.preset,
@@ -20,6 +35,7 @@ def describe(settings: Settings) -> dict[str, str]:
 
 
 def what_changed(old: Request, new: Request) -> list[str]:
+    """Each difference in a few words. They hold no name of the user's, so a person's report can show them."""
     changes = [] if same_to_a_fit(old.votes, new.votes) else ["the votes"]
     before, after = describe(old.settings), describe(new.settings)
     changes += [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TypeVar
 
 from eotdash.analysis.diagnosis import Diagnosis
@@ -10,12 +11,26 @@ from eotdash.message import Message
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Settings
 from eotdash.votes import Votes
+from eotdash.workspace.changes import shared
 from eotdash.workspace.disk.manifest import Request
 from eotdash.workspace.home import compile_cache_folder
 from eotdash.workspace.project import Project
 
 Fitted = TypeVar("Fitted")
-Due = Mapping[str, tuple[Project, Request]]
+
+
+@dataclass(frozen=True)
+class DueFit:
+    """One question's part of the worker's job."""
+
+    project: Project
+    request: Request
+    changes: Mapping[str, object]
+    """The settings in which the request departs from the project's. They are saved only with the fit."""
+
+    def is_still_asked_of(self, project: Project) -> bool:
+        """Whether it is this question's, whose votes and settings have not been changed since."""
+        return project == self.project and project.request(self.changes) == self.request
 
 
 def keep_compiled_code() -> None:
@@ -34,11 +49,13 @@ def fit_votes(votes: Votes, settings: Settings, progress: Progress = unwatched) 
     return Diagnosis.of(profiles.votes, posterior, profiles)
 
 
-def fit_project(project: Project, request: Request, progress: Progress = unwatched) -> None:
-    """Fit the open question, and add the result to its history."""
+def fit_project(
+    project: Project, request: Request, progress: Progress = unwatched, keep: Collection[str] = ()
+) -> None:
+    """Fit the open question, and add the result to its history. `keep` is as in `Project.add_fit`."""
     posterior = fit_votes(project.votes_named(request.votes), request.settings, progress).posterior
     progress(1.0, "Saving")
-    project.add_fit(request, posterior)
+    project.add_fit(request, posterior, keep)
 
 
 def fit_in_turn(
@@ -48,10 +65,9 @@ def fit_in_turn(
     fits, refusals = {}, []
     for place, name in enumerate(questions):
         step = f"Question {place + 1} of {len(questions)}: {{step}}" if len(questions) > 1 else "{step}"
+        part = stretch(progress, place / len(questions), (place + 1) / len(questions), step)
         try:
-            fits[name] = fit(
-                name, stretch(progress, place / len(questions), (place + 1) / len(questions), step)
-            )
+            fits[name] = fit(name, part)
         except InputError as problem:
             if not name:
                 raise
@@ -59,23 +75,31 @@ def fit_in_turn(
     return fits, refusals
 
 
-def due_fits(project: Project) -> Due:
-    """The questions whose fit is missing or old, the open one first. With none, the open one."""
-    every = dict(sorted(project.questions().items(), key=lambda pair: pair[1] != project))
-    due = [
-        name
-        for name, each in every.items()
-        if each.needs_a_fit() and (each == project or len(each.votes().classes) > 1)
-    ]
-    return {name: (every[name], every[name].request()) for name in due or list(every)[:1]}
+def due_fits(project: Project, changes: Mapping[str, object] | None = None) -> dict[str, DueFit]:
+    """The questions whose fit is missing, or old after these changes to the settings. The open one is first.
+
+    Where none is due, the open one is fitted again.
+    """
+    changes = changes or {}
+    own, others = {}, {}
+    for name, each in project.questions().items():
+        if each == project:
+            own[name] = DueFit(each, each.request(changes), changes)
+        elif (shared(changes) or each.needs_a_fit()) and len(each.votes().classes) > 1:
+            others[name] = DueFit(each, each.request(shared(changes)), shared(changes))
+    if others and not changes and not project.needs_a_fit():
+        return others
+    return own | others
 
 
-def fit_due(due: Due, progress: Progress = unwatched) -> None:
+def fit_due(due: Mapping[str, DueFit], progress: Progress = unwatched) -> None:
     """The worker's job. Each fit is saved as it ends."""
 
     def fit(name: str, progress: Progress) -> None:
-        due[name][0].mark_unfinished(True)
-        fit_project(*due[name], progress)
+        each = due[name]
+        each.project.mark_unfinished(True)
+        fit_project(each.project, each.request, progress, keep=each.changes)
 
-    if refusals := fit_in_turn(due, fit, progress)[1]:
+    _, refusals = fit_in_turn(due, fit, progress)
+    if refusals:
         raise InputError(Message("{refusals}", refusals=refusals))

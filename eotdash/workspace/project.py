@@ -1,6 +1,6 @@
 """One project, open at one of its questions: the votes, the settings and the fits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,42 +8,34 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from eotdash.analysis.coaching.decisions import Decision, corrected_labels
+from eotdash.analysis.coaching.decisions import corrected_labels
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.gold.checking import Verdict, with_verdicts
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.posterior import Posterior
 from eotdash.settings import Settings
-from eotdash.votes import Votes
-from eotdash.workspace.changes import what_changed
+from eotdash.votes import Roster, Source, Votes
+from eotdash.workspace.changes import changed, shared, what_changed
 from eotdash.workspace.disk import stored
 from eotdash.workspace.disk.files import part_paths
-from eotdash.workspace.disk.manifest import QuestionEntry, Request, SavedFit, key_for, keyed, now
+from eotdash.workspace.disk.manifest import Manifest, QuestionEntry, Request, SavedFit, key_for, keyed, now
 from eotdash.workspace.disk.project_folder import ProjectFolder
 
 Answer = TypeVar("Answer")
-
-_OF_ONE_QUESTION = ("class_balance", "exclude")
-"""The other settings are shared, so that the questions' figures can be compared."""
-
-# A file of votes or a fit never changes once the manifest names it.
-_load_votes = lru_cache(maxsize=8)(stored.load_votes)
 
 
 class Project(ProjectFolder):
     """Its methods are about the open question, unless they say otherwise."""
 
-    def votes(self) -> Votes:
-        return self.votes_named(self.entry().votes)
-
-    def votes_named(self, name: str) -> Votes:
-        return _load_votes(*part_paths(self.folder / "votes" / name))
-
     def all_votes(self) -> dict[str, Votes]:
-        """Each question's, by its name. Where there is only one, that is ""."""
+        """Each question's votes, by its name. Where there is only one, that is ""."""
         names = tuple((name, each.entry().votes) for name, each in self.questions().items())
         return dict(_all_votes(self.folder, names))
+
+    def all_sources(self) -> set[Source]:
+        """Those of every question."""
+        return {source for votes in self.all_votes().values() for source in votes.roster.members}
 
     def change_votes(self, change: Callable[[Votes], Votes]) -> None:
         """No other tab's change can fall between reading the votes and saving them."""
@@ -51,7 +43,7 @@ class Project(ProjectFolder):
             self._write(manifest, self._with_votes(self.entry(), self.votes(), change(self.votes())))
 
     def change_all_votes(self, change: Callable[[Votes], Votes]) -> None:
-        """For facts about sources, which hold for every question. A question may lack any source."""
+        """Change each question alike, as for a fact about a source. A question may lack any source."""
         self.change_questions(lambda every: {name: change(votes) for name, votes in every.items()})
 
     def change_questions(self, change: Callable[[dict[str, Votes]], Mapping[str, Votes]]) -> None:
@@ -59,32 +51,30 @@ class Project(ProjectFolder):
         with self.locked() as manifest:
             before, questions = self.all_votes(), {}
             entries = dict(zip(before, manifest.questions.values(), strict=True))
-            settings = _shared(Settings(), self.settings().to_json())
+            settings = changed(Settings(), shared(self.settings().to_json()))
             for name, votes in change(dict(before)).items():
                 entry = entries.get(name) or QuestionEntry("", settings, question=name, key=key_for(name))
                 if len(votes):
                     questions[entry.key] = self._with_votes(entry, before.get(name), votes)
             if "" not in questions:
-                said = "That would leave no vote" + " on {name}, the first question" * (len(before) > 1)
-                raise InputError(Message(said + ". Delete the project instead.", name=next(iter(before))))
+                where = " on {name}, the first question" if len(before) > 1 else ""
+                said = f"That would leave no vote{where}. Delete the project instead."
+                raise InputError(Message(said, name=next(iter(before))))
             self._write(replace(manifest, questions=questions))
 
     def _with_votes(self, entry: QuestionEntry, old: Votes | None, votes: Votes) -> QuestionEntry:
-        """Earlier fits keep the votes they were made from. Settings that no longer apply are dropped."""
+        """Save the votes. Earlier fits keep theirs, and settings that no longer apply are dropped."""
         if votes is old:
             return entry
-        excluded = {votes.roster.former.get(name, name) for name in entry.settings.exclude}
-        settings = replace(entry.settings, exclude=tuple(excluded & set(votes.sources)))
-        if old and votes.classes != old.classes:
+        if old is None:
+            return replace(entry, votes=stored.save_votes(self.folder / "votes", votes))
+        replace(self, key=entry.key)._give_decisions_ids()
+        excluded = _names_now(entry.settings.exclude, old.roster, votes.roster)
+        settings = replace(entry.settings, exclude=tuple(set(excluded) & set(votes.sources)))
+        if votes.classes != old.classes:
             settings = replace(settings, class_balance=None)
-        name = stored.save_votes(self.folder / "votes", votes, (entry.votes, old) if old else None)
+        name = stored.save_votes(self.folder / "votes", votes, (entry.votes, old))
         return replace(entry, votes=name, settings=settings)
-
-    def decisions(self) -> list[Decision]:
-        """Oldest first, under the names that their sources have now."""
-        made = super().decisions()
-        former = self.votes().roster.former if made else {}
-        return [replace(each, source=former.get(each.source, each.source)) for each in made]
 
     def settings(self) -> Settings:
         return self.entry().settings
@@ -92,25 +82,36 @@ class Project(ProjectFolder):
     def save_settings(self, settings: Settings) -> None:
         self.change_settings(**settings.to_json())
 
-    def change_settings(self, **changes: Any) -> None:
+    def change_settings(self, **changes: object) -> None:
         """The other questions take them up too, but for the class balance and the sources left out."""
         with self.locked() as manifest:
-            own = replace(self.entry(), settings=replace(self.settings(), **changes))
-            others = (replace(e, settings=_shared(e.settings, changes)) for e in manifest.questions.values())
-            self._write(manifest, *others, own)
+            self._write(manifest, *self._with_settings(manifest, self.entry(), changes))
 
-    def request(self) -> Request:
-        """What a fit started now would be made from."""
+    def _with_settings(
+        self, manifest: Manifest, own: QuestionEntry, changes: Mapping[str, object]
+    ) -> list[QuestionEntry]:
+        others = [each for each in manifest.questions.values() if each.key != own.key]
+        return [
+            replace(own, settings=changed(own.settings, changes)),
+            *(replace(each, settings=changed(each.settings, shared(changes))) for each in others),
+        ]
+
+    def request(self, changes: Mapping[str, object] | None = None) -> Request:
+        """What a fit started now would be made from, with any changes to the settings."""
         entry = self.entry()
-        return Request(entry.votes, entry.settings)
+        return Request(entry.votes, changed(entry.settings, changes or {}))
 
-    def add_fit(self, request: Request, posterior: Posterior) -> SavedFit:
+    def add_fit(self, request: Request, posterior: Posterior, keep: Collection[str] = ()) -> SavedFit:
+        """Save a fit and show it. The settings named in `keep` become the project's own with it."""
         with self.locked() as manifest:
             entry = self.entry()
             saved = SavedFit(max((fit.number for fit in entry.fits), default=0) + 1, now(), request)
             stored.save_posterior(_stem(self, saved), posterior)
             entry = replace(entry, fits=(*entry.fits, saved), shown=saved.number)
-            self._write(replace(manifest, unfinished=False), entry)
+            changes = {name: getattr(request.settings, name) for name in keep}
+            if "exclude" in changes:  # Another tab may have renamed or removed a source meanwhile.
+                changes["exclude"] = tuple(set(self.left_out_of(saved)) & set(self.votes().sources))
+            self._write(replace(manifest, unfinished=False), *self._with_settings(manifest, entry, changes))
             return saved
 
     def fits(self) -> tuple[SavedFit, ...]:
@@ -122,21 +123,19 @@ class Project(ProjectFolder):
         return next((fit for fit in entry.fits if fit.number == entry.shown), None)
 
     def shown_fits(self) -> dict[str, tuple["Project", SavedFit]]:
-        """Of every question that has one, by name."""
+        """The fit on show of every question that has one, by the question's name."""
         return {name: (each, saved) for name, each in self.questions().items() if (saved := each.shown_fit())}
 
     def go_back_to(self, saved: SavedFit) -> None:
         """Show an earlier fit, and take up its settings again if the votes are still the same."""
         with self.locked() as manifest:
             entry = self.entry()
-            same = stored.same_to_a_fit(entry.votes, saved.request.votes)
-            settings = (
-                replace(saved.request.settings, exclude=self.left_out_of(saved)) if same else entry.settings
-            )
-            self._write(manifest, replace(entry, shown=saved.number, settings=settings))
+            if stored.same_to_a_fit(entry.votes, saved.request.votes):
+                entry = replace(entry, settings=self.renamed(saved.request).settings)
+            self._write(manifest, replace(entry, shown=saved.number))
 
     def delete_fit(self, saved: SavedFit) -> None:
-        """Any but the shown fit and the newest, whose number must never come round again."""
+        """Delete any but the shown fit and the newest, whose number must never come round again."""
         with self.locked() as manifest:
             entry = self.entry()
             if saved.number in (entry.shown, entry.fits[-1].number):
@@ -161,27 +160,37 @@ class Project(ProjectFolder):
         return votes, (*self.verdicts(), *(Verdict(item, label, False) for item, label in corrected.items()))
 
     def changes_since(self, saved: SavedFit) -> list[str]:
-        settings = replace(saved.request.settings, exclude=self.left_out_of(saved))
-        return what_changed(replace(saved.request, settings=settings), self.request())
+        return what_changed(self.renamed(saved.request), self.request())
 
     def left_out_of(self, saved: SavedFit) -> tuple[str, ...]:
         """The sources that a fit was made without, under the names that they have now."""
-        excluded = saved.request.settings.exclude
-        return tuple(self.votes().roster.former.get(name, name) for name in excluded)
+        return self.renamed(saved.request).settings.exclude
+
+    def renamed(self, request: Request) -> Request:
+        """An earlier request, with the sources that it leaves out under the names that they have now."""
+        if not request.settings.exclude:
+            return request
+        then, today = self.votes_named(request.votes).roster, self.votes().roster
+        excluded = _names_now(request.settings.exclude, then, today)
+        return replace(request, settings=replace(request.settings, exclude=excluded))
 
     def needs_a_fit(self) -> bool:
         saved = self.shown_fit()
         return saved is None or bool(self.changes_since(saved))
 
 
-def _shared(own: Settings, changes: Mapping[str, Any]) -> Settings:
-    return replace(own, **{name: value for name, value in changes.items() if name not in _OF_ONE_QUESTION})
+def _names_now(names: Collection[str], then: Roster, today: Roster) -> tuple[str, ...]:
+    """Today's names for sources that had these. One that has gone keeps its old name."""
+    id_of = dict(zip(then.names, then.ids, strict=True))
+    name_of = dict(zip(today.ids, today.names, strict=True))
+    return tuple(name_of.get(id_of.get(name, name), name) for name in names)
 
 
 def _stem(project: Project, saved: SavedFit) -> Path:
     return project.folder / "fits" / keyed(saved.number, project.key)
 
 
+# Votes and fits never change once the manifest names them, so what follows from them can be kept.
 @lru_cache(maxsize=2)
 def _all_votes(folder: Path, names: tuple[tuple[str, str], ...]) -> dict[str, Votes]:
     return {question: Project(folder).votes_named(name) for question, name in names}

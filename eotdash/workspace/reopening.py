@@ -10,7 +10,7 @@ from eotdash.reports.team import Reports, ReportSet
 from eotdash.workspace.archive import SUFFIX, import_project
 from eotdash.workspace.disk.manifest import SavedFit
 from eotdash.workspace.disk.stored import same_to_a_fit
-from eotdash.workspace.fit_folder import load_fit, question_folders
+from eotdash.workspace.fit_folder import at_rest, load_fit, question_folders
 from eotdash.workspace.home import projects_folder
 from eotdash.workspace.project import Project
 from eotdash.workspace.shelf import Shelf
@@ -21,10 +21,11 @@ def is_file_of_votes(path: Path) -> bool:
 
 
 def reopen(path: Path) -> ReportSet:
-    """From a folder that `eotdash fit` wrote, an exported project, or the name of a saved project."""
+    """The reports on a folder that `eotdash fit` wrote, an exported project, or a saved project's name."""
     if path.is_dir():
-        places = question_folders(path) or {"": ""}
-        return together({name: Reports(load_fit(path, within)) for name, within in places.items()})
+        with at_rest(path):
+            places = question_folders(path) or {"": ""}
+            return together({name: Reports(load_fit(path, within)) for name, within in places.items()})
     if path.exists():
         with tempfile.TemporaryDirectory() as folder:
             return _shown(import_project(Shelf(Path(folder)), path.read_bytes()))
@@ -35,13 +36,15 @@ def reopen(path: Path) -> ReportSet:
 
 
 def reports_of(project: Project, saved: SavedFit, meetings: bool = True) -> ReportSet:
-    """Of this fit and the other questions' shown ones, with the decisions that stand at this moment."""
-    reports, unfitted = {}, []
+    """The reports on this fit and the other questions' shown ones, with the decisions that stand now."""
+    reports, unfitted, everyone = {}, [], list(project.all_sources())
     for name, each in project.questions().items():
-        if fit := saved if each == project else each.shown_fit():
-            reports[name] = Reports(each.diagnosis(fit, meetings), each.decisions(), each.changes_since(fit))
-        else:
+        fit = saved if each == project else each.shown_fit()
+        if fit is None:
             unfitted.append(name)
+        else:
+            diagnosis = each.diagnosis(fit, meetings)
+            reports[name] = Reports(diagnosis, each.decisions(), each.changes_since(fit), everyone)
     return together(reports, unfitted)
 
 

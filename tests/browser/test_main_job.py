@@ -68,7 +68,7 @@ def test_upload_fit_health_cell_prune_download(server, page, shelf):
     expect(page.get_by_text("clearly better than 0 sources and clearly worse than 5")).to_be_visible()
     assert f"'{BAD}" in list(download(page, "Download the sources")["source"])
 
-    page.get_by_role("link", name="Costs").click()
+    page.get_by_role("link", name="Confusions").click()
     expect(page.get_by_text("in the outlined cell")).to_be_visible()
     right = page.get_by_test_id("stVegaLiteChart").last.locator(".mark-rect.role-mark path").first
     right.click(position={"x": 8, "y": 8})

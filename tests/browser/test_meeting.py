@@ -30,8 +30,11 @@ def download_in_haste(page, name):
 
 def test_a_meeting_survives_a_restart(save_project, server, page):
     project = save_project(team_fit(), "annotator 01.csv")
-    page.goto(f"{server.url}/feedback")
-    page.get_by_role("combobox", name="Who is the meeting with?").click()
+    page.goto(f"{server.url}/coach")
+    anyone = page.get_by_role("combobox", name="Meet anyone")
+    anyone.hover()  # Scrolling to it would close its list.
+    wait_until_drawn(page)
+    anyone.press_sequentially("annotator 07")
     page.get_by_role("option", name="annotator 07").click()
     expect(page.get_by_role("button", name="Start the meeting")).to_be_enabled()
     press(page, "Start the meeting")
@@ -43,7 +46,11 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
             page.get_by_role("textbox", name="Note").fill(NOTE)
         press(page, verdict)
         expect(page.get_by_text(f"{number + 1} decision")).to_be_visible()
-    press(page, "Undo")
+    page.get_by_role("button", name="Undo").hover()
+    for _ in range(2):  # A slow double click takes back one.
+        page.mouse.down()
+        page.mouse.up()
+        page.wait_for_timeout(100)
     expect(page.get_by_text("5 decisions saved")).to_be_visible()
     expect(page.get_by_role("link", name="Health")).to_be_hidden()
     on_screen = page.content()
@@ -66,7 +73,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
     assert all(each.item in report for each in before)
 
     press(page, "End the meeting")
-    page.get_by_role("link", name="Team").click()
+    page.get_by_role("tab", name="Team").click()
     assert pd.read_csv(download(page, "Download the list"))["note"].tolist() == [NOTE]
 
     page.get_by_role("link", name="Labels").click()

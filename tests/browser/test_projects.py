@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.downloading import download
+from tests.browser.importing import offer_project
 
 pytestmark = pytest.mark.browser
 
@@ -48,22 +49,22 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     one.goto(f"{url}?project={saved_project.id}")
     expect(one.get_by_text("There are no projects yet")).to_be_visible()
     upload = {"name": "team.eotdash", "mimeType": "application/zip", "buffer": version_1}
-    one.locator("input[type=file]").set_input_files(upload | {"buffer": version_1[:-100]})
+    offer_project(one, upload | {"buffer": version_1[:-100]})
     expect(one.get_by_text("damaged or incomplete")).to_be_visible()
-    one.locator("input[type=file]").set_input_files(upload)
+    offer_project(one, upload)
     button(one, "Rename").click()
     one.get_by_label("Name", exact=True).fill("![](http://localhost/mine)")
     button(one, "Save").click()
-    expect(one.get_by_text("![](http://localhost/mine)")).to_have_count(2)
+    expect(one.get_by_test_id("stSidebar")).to_contain_text("![](http://localhost/mine)")
     one.reload()
     exported = download(one, "Export")
 
     assert "project=" in one.url
     other.goto(one.url)
     expect(other.get_by_text("There are no projects yet")).to_be_visible()
-    other.locator("input[type=file]").set_input_files(exported)
+    offer_project(other, exported)
     expect(button(other, "Export")).to_be_visible()
-    other.get_by_role("tab", name="Label new votes").click()
+    other.get_by_role("link", name="Labels").click()
     expect(other.get_by_text("Files of new votes")).to_be_visible()
     expect(other.locator("input[type=file]")).to_have_count(1)
     votes = b"item,source,label\na,source 1,NA\na,source 2,NA\nb,stranger,spam\n"
@@ -76,5 +77,5 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     button(one, "Delete").click()
     button(one, "Delete for good").click()
     expect(one.get_by_text("There are no projects yet")).to_be_visible()
-    other.reload()
+    other.goto(url)
     expect(button(other, "Export")).to_be_visible()

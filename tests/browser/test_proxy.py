@@ -11,6 +11,7 @@ import trustme
 from playwright.sync_api import expect
 
 from tests.browser.downloading import download
+from tests.browser.importing import offer_project
 
 pytestmark = pytest.mark.browser
 
@@ -53,9 +54,7 @@ def proxy(stopped_server, tmp_path, wait_until):
 def test_visitors_behind_a_proxy_keep_their_own_projects(proxy, new_page, version_1):
     one, other = (new_page(ignore_https_errors=True) for _ in range(2))
     one.goto(f"{proxy}/projects")
-    one.locator("input[type=file]").set_input_files(
-        {"name": "a.eotdash", "mimeType": "", "buffer": version_1}
-    )
+    offer_project(one, {"name": "a.eotdash", "mimeType": "", "buffer": version_1})
     assert download(one, "Export").read_bytes().startswith(b"PK")
     (cookie,) = (each for each in one.context.cookies() if each["name"] == "eotdash_visitor")
     assert (cookie["secure"], cookie["httpOnly"]) == (True, True)

@@ -1,6 +1,12 @@
 import os
 import subprocess
 import sys
+import zlib
+
+import pyarrow as pa
+import pytest
+
+from eotdash.model.compile_cache import _drop_damaged
 
 SCRIPT = """
 import jax, numpy
@@ -24,3 +30,13 @@ def test_an_entry_that_was_cut_short_is_made_again(tmp_path):
     run()
     assert list(tmp_path.glob("*-cache")) == [entry]
     assert entry.stat().st_size > 50
+
+
+@pytest.mark.parametrize("pack", [zlib.compress, lambda data: pa.compress(data, "zstd", asbytes=True)])
+def test_only_whole_entries_stay_however_they_are_packed(pack, tmp_path):
+    whole = pack(bytes(range(256)) * 99)
+    for name, entry in {"whole": whole, "cut": whole[:-5], "empty": b"", "unknown": b"new packing"}.items():
+        (tmp_path / f"{name}-cache").write_bytes(entry)
+        (tmp_path / f"{name}-atime").write_bytes(b"0")
+    _drop_damaged(tmp_path)
+    assert {path.name for path in tmp_path.glob("*-cache")} == {"whole-cache", "unknown-cache"}

@@ -14,7 +14,6 @@ from eotdash.api.result import Result
 from eotdash.cli.main import main
 from eotdash.examples import team
 from eotdash.message import PROSE
-from eotdash.reports.annotator import annotator_report
 from eotdash.reports.team import Reports, report_name
 from eotdash.workspace.archive import export_project
 from tests.changing import changed
@@ -124,9 +123,9 @@ def test_the_command_names_the_cause(
 
 def test_a_file_named_after_a_colleague_stays_out_of_a_personal_report():
     fit, batch = team_fit(), "Ana and 7 more"
-    votes = changed(fit.votes, batches=("1", batch), items=tuple(f"{batch}/{n}" for n in range(1200)))
-    html = annotator_report(Diagnosis.of(votes, fit.posterior).review, "annotator 07", batch=batch)
-    assert "batch 2/" in html
+    votes = changed(fit.votes, batches=("1", batch), items=tuple(f"Ana/{n}" for n in range(1200)))
+    html = Reports(Diagnosis.of(votes, fit.posterior)).person("annotator 07", batch)
+    assert "Batch 2" in html
     assert "Ana" not in html
 
 

@@ -3,6 +3,9 @@
 import itertools
 import json
 import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -10,8 +13,9 @@ import pytest
 
 import eotdash.api.result
 from eotdash.cli.main import main
+from eotdash.workspace import fit_folder
 from eotdash.workspace.disk import files
-from eotdash.workspace.disk.output import Output
+from eotdash.workspace.disk.output import FileSet
 
 VOTES = "item,source,label\n" + "".join(f"-Q{i},{s},{'ab'[i % 2]}\n" for i in range(12) for s in "xyz")
 
@@ -92,7 +96,7 @@ class Killed(BaseException):
 def test_a_kill_at_any_step_leaves_one_whole_set(tmp_path, monkeypatch):
     names = ("a.csv", "b.csv", "saved/c.npz")
     for step in itertools.count():
-        output = Output(tmp_path / str(step), "test", dict.fromkeys(names))
+        output = FileSet(tmp_path / str(step), "test", dict.fromkeys(names))
         output.write((name, b"old") for name in names)
         with monkeypatch.context() as patch:
             calls = itertools.count()
@@ -130,3 +134,29 @@ def test_a_save_waits_for_a_reader_as_it_must_on_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "replace", busy)
     files.write_json(tmp_path / "a.json", {"saved": True})
     assert files.read_json(tmp_path / "a.json") == {"saved": True}
+
+
+@pytest.mark.slow
+def test_a_folder_loads_while_it_is_written_again_and_again(old):
+    result, stop = eotdash.load(old), threading.Event()
+    files_of_fit = result.files()
+
+    def write():
+        while not stop.is_set():
+            fit_folder.save(Path("busy"), files_of_fit.items())
+            time.sleep(0.005)
+
+    fit_folder.save(Path("busy"), files_of_fit.items())
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(write)
+        try:
+            assert {eotdash.load("busy").items for _ in range(40)} == {result.items}
+        finally:
+            stop.set()
+        writing.result()
+
+
+def test_loading_leaves_a_folder_as_it_is(old):
+    before = contents(old)
+    eotdash.load(old)
+    assert contents(old) == before

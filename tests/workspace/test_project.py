@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.decisions import Decision, under_names
 from eotdash.errors import InputError
 from eotdash.readers.roster import renamed
 from eotdash.settings import Settings
@@ -117,7 +117,7 @@ def test_a_project_from_a_newer_version_is_refused_and_left_untouched(shelf, sav
 def test_tabs_that_write_at_once_lose_nothing(saved_project):
     def tab(number):
         own = Project(saved_project.folder)
-        own.record(decision("010", str(number)))
+        own.record(decision(f"{number:03}", str(number)))
         own.change_votes(lambda votes: votes.with_gold({f"{30 + number:03}": "NA"}))
         own.change_settings(**({"seed": 7} if number % 2 else {"psi": 0.1}))
 
@@ -208,6 +208,6 @@ def test_going_back_to_a_fit_and_deleting_one(saved_project):
 def test_a_renamed_source_keeps_its_decisions_and_stays_left_out(saved_project):
     met, [left_out] = saved_project.decisions()[0].source, saved_project.settings().exclude
     saved_project.change_all_votes(lambda votes: renamed(votes, {met: "Met", left_out: "Gone"}))
-    assert saved_project.decisions()[0].source in ("Met", "Gone")
+    assert under_names(saved_project.decisions(), saved_project.votes())[0].source in ("Met", "Gone")
     assert saved_project.settings().exclude == ("Gone",)
     assert saved_project.undo(saved_project.decisions()[0]) is not None

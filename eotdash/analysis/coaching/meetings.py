@@ -1,16 +1,17 @@
-"""What the meetings leave behind: a list for the guidelines' author, and names that are safe to show."""
+"""Whom to meet, and what the meetings leave behind for the guidelines' author."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import pandas as pd
-import regex
 
-from eotdash.analysis.coaching.decisions import Decision, standing
+from eotdash.analysis.coaching.decisions import Decision, Ruling, standing
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.analysis.findings.finding import Finding
 from eotdash.analysis.findings.review import Review
-from eotdash.votes import Votes
+from eotdash.votes import Source, Votes
 
-VERDICTS = {
+RULINGS: dict[Ruling | None, str] = {
     "wrong": "The vote was wrong",
     "right": "The vote was right",
     "unclear": "The item is unclear",
@@ -18,57 +19,61 @@ VERDICTS = {
 }
 
 
-def decisions_of(decisions: Iterable[Decision], source: str) -> dict[str, Decision]:
-    """By item, the ones that stand for this source."""
-    return {decision.item: decision for decision in standing(decisions) if decision.source == source}
+@dataclass(frozen=True)
+class Concern:
+    """A source that stands out, and why."""
+
+    source: Source
+    findings: list[Finding]
+    is_weaker: bool
+    """Whether it is clearly weaker than the middle of the ranking."""
+
+
+def concerns(diagnosis: Diagnosis) -> list[Concern]:
+    """Whom to meet first: those with a finding, the gravest first, and then the other clearly weaker ones."""
+    findings: dict[str, list[Finding]] = {}
+    for finding in diagnosis.review.faults:
+        findings.setdefault(finding.source, []).append(finding)
+    weaker = diagnosis.ranking.weaker
+    by_name = {source.name: source for source in diagnosis.votes.roster.members}
+    names = dict.fromkeys([*findings, *weaker])
+    return [Concern(by_name[name], findings.get(name, []), name in weaker) for name in names]
+
+
+def is_person(review: Review, code: int) -> bool:
+    """Whether a source can be met. Unless the user says, it can, but for a one-sided source among rules."""
+    kind, profiles = review.checks.votes.roster.members[code].kind, review.checks.profiles
+    if kind is not None:
+        return kind == "person"
+    return not (profiles.mostly_rules and profiles.one_sided[code])
+
+
+def decisions_of(decisions: Iterable[Decision], source_id: str) -> dict[str, Decision]:
+    """The decisions that stand for this source, by their item's id."""
+    return {decision.item: decision for decision in standing(decisions) if decision.source == source_id}
 
 
 def guideline_list(votes: Votes, decisions: Iterable[Decision]) -> pd.DataFrame:
     """Unclear items and notes, grouped by the pair of classes at stake, the most raised pair first."""
     raised = [each for each in standing(decisions) if each.verdict == "unclear" or each.note]
-    table = pd.DataFrame(
-        [
-            (" / ".join(sorted({each.voted, each.other})), each.item, VERDICTS[each.verdict], each.note)
-            for each in raised
-        ],
-        columns=["classes", "item", "decision", "note"],
-        dtype="str",
-    )
-    texts = votes.items.columns.reindex(columns=["text"]).set_axis(votes.items.names)["text"]
-    table.insert(2, "text", texts.reindex(table["item"]).astype("str").fillna("").to_numpy())
+    code_of = votes.items.codes_of([each.item for each in raised])
+    texts = votes.items.columns.get("text", pd.Series("", range(len(votes.items)))).fillna("")
+    rows = []
+    for each in raised:
+        if (code := code_of.get(each.item)) is not None:
+            classes = " / ".join(sorted({each.voted, each.other}))
+            rows.append(
+                (classes, votes.items.names[code], texts.iloc[code], RULINGS[each.verdict], each.note)
+            )
+    table = pd.DataFrame(rows, columns=["classes", "item", "text", "decision", "note"], dtype="str")
     table["times"] = table.groupby("classes")["item"].transform("size")
-    ordered = table.sort_values(
-        ["times", "classes", "item"], ascending=[False, True, True], ignore_index=True
-    )
-    return ordered.drop(columns="times")
+    table = table.sort_values(["times", "classes", "item"], ascending=[False, True, True], ignore_index=True)
+    return table.drop(columns="times")
 
 
 def batch_review(diagnosis: Diagnosis, batch: str | None) -> Review:
-    votes, whole = diagnosis.votes, diagnosis.review
-    return whole if batch is None else Review(whole.checks.select(votes.batch == votes.batches.index(batch)))
-
-
-def private_questions(questions: Sequence[str], sources: Iterable[str], source: str) -> dict[str, str]:
-    """What a person sees each question called: its number, if it is named after a colleague or their file."""
-
-    def words(name: str) -> str:
-        return " ".join(["", *regex.findall(r"[\p{L}\p{M}\p{N}]+", name.casefold()), ""])
-
-    # A source called 2 or B gives nobody away, and is often part of a question's name.
-    others = [words(name) for name in sources if name != source and regex.search(r"\p{L}\S", name)]
-    named = {name: any(map(words(name).__contains__, others)) for name in questions}
-    return {name: f"Question {place}" if named[name] else name for place, name in enumerate(questions, 1)}
-
-
-def private_batch(votes: Votes, batch: str) -> str:
-    """A batch may be named after a colleague's file, so a person sees only its number."""
-    return f"Batch {votes.batches.index(batch) + 1}"
-
-
-def private_id(votes: Votes, item: str) -> str:
-    """Likewise the id of an item that was numbered within its file."""
-    file, slash, number = item.rpartition("/")
-    for place, batch in enumerate(votes.batches, 1):
-        if slash and file in (batch, batch.partition(": ")[0]):
-            return f"batch {place}/{number}"
-    return item
+    """The findings in one batch, or in all the votes."""
+    if batch is None:
+        return diagnosis.review
+    votes = diagnosis.votes
+    return Review(diagnosis.review.checks.select(votes.batch == votes.batches.index(batch)))

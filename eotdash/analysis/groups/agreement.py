@@ -3,32 +3,41 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement, compress
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.groups.slices import sliced
+from eotdash.arrays import Codes, Floats, Mask
 from eotdash.errors import InputError
 from eotdash.tally.agreement import coefficients
-from eotdash.tally.agreement.coefficients import LEVEL, Figure, alpha, cohen, fleiss, gwet, raw
+from eotdash.tally.agreement.coefficients import LEVEL, NO_VOTES, Figure, alpha, cohen, fleiss, gwet, raw
+from eotdash.tally.agreement.distances import NOMINAL, Distance, Linear, by_value
 from eotdash.tally.agreement.intraclass import intraclass
 from eotdash.tally.agreement.overall import busiest
 from eotdash.tally.agreement.pairing import Pairing
+from eotdash.tally.agreement.pairs import pair_tables
+from eotdash.tally.agreement.scores import unrounded
 from eotdash.tally.sources.profiles import profile
 from eotdash.votes import Roster, Votes
 
 MOST_SOURCES, MOST_GROUPS = 20, 8
-"""Pairs are formed among only so many, those with the most votes."""
+"""Pairs are formed among only so many, those with the most votes: more would not fit in a picture."""
 NO_GROUP = "(no group)"
+_MOVES_THE_RANKS = 1 / (MOST_SOURCES + 1)
+"""Leaving out a source with less of the votes than this hardly moves the grades' ranks."""
 _FIGURES = {"items": int, "raw_agreement": float, "alpha": float, "low": float, "high": float}
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """In its tables `alpha` is ordinal on a scale, and `items` are those with two or more sources."""
+    """How far one question's sources agree.
+
+    In its tables `alpha` is ordinal on a scale, and `items` are those with two or more sources. Where scores
+    were rounded to grades, whatever goes by distance uses the scores, and whatever counts matches the grades.
+    """
 
     votes: Votes
     level: float = LEVEL
@@ -41,14 +50,29 @@ class Study:
     def pairing(self) -> Pairing:
         return Pairing(self.votes)
 
+    @cached_property
+    def exact(self) -> Pairing:
+        """The pairing of the scores as they were given. With no scores, it is `pairing` itself."""
+        scores = unrounded(self.votes)
+        return self.pairing if scores is self.votes else Pairing(scores)
+
+    @property
+    def has_scores(self) -> bool:
+        return self.exact is not self.pairing
+
     @property
     def items(self) -> int:
         return int(self.pairing.shared.sum())
 
     @cached_property
-    def voting(self) -> int:
-        """The sources that cast a vote."""
-        return int(np.count_nonzero(np.bincount(self.votes.source)))
+    def items_shared(self) -> Floats:
+        """(L,) How many items each source shares with another."""
+        return np.bincount(self.votes.source, self._paired_weight, len(self.votes.sources)).astype(float)
+
+    @cached_property
+    def compared(self) -> tuple[str, ...]:
+        """The sources that share an item with another. Nothing is known of the rest's agreement."""
+        return tuple(compress(self.votes.sources, self.items_shared > 0))
 
     @cached_property
     def divide(self) -> Divide | None:
@@ -56,27 +80,32 @@ class Study:
         return Divide(self.votes, camps) if camps else None
 
     @property
+    def on_a_scale(self) -> bool:
+        return self.votes.question.ordered
+
+    @property
     def lead(self) -> str:
-        """The measure that suits the votes."""
-        if self.votes.question.ordered:
+        """The name of the measure that suits the votes."""
+        if self.on_a_scale:
             return "alpha_ordinal"
-        return "cohen_kappa" if self.voting == 2 else "alpha_nominal"
+        return "cohen_kappa" if len(self.compared) == 2 else "alpha_nominal"
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        votes, pairing, level = self.votes, self.pairing, self.level
-        found = {"raw_agreement": raw(pairing, level), "alpha_nominal": alpha(pairing, None, level)}
-        if votes.question.ordered:
-            found["alpha_ordinal"] = alpha(pairing, pairing.usual_scores(), level)
-            found["alpha_interval"] = alpha(pairing, votes.question.grades, level)
-        for scores in (None, votes.question.grades)[: 1 + votes.question.ordered]:
-            weighted = "" if scores is None else "_weighted"
-            found[f"fleiss_kappa{weighted}"] = fleiss(pairing, scores, level)
-            if self.voting == 2:
-                table = self._tables.get(self.busiest, np.zeros((1, 1)))
-                found[f"cohen_kappa{weighted}"] = cohen(table, scores, level)
-            found["gwet_ac2" if weighted else "gwet_ac1"] = gwet(pairing, scores, level)
-        return found | (intraclass(votes, level) if votes.question.ordered else {})
+        """Every measure that applies, by name."""
+        pairing, exact, level = self.pairing, self.exact, self.level
+        found = {"raw_agreement": raw(pairing, level), "alpha_nominal": alpha(pairing, NOMINAL, level)}
+        nominal = self._kappas(pairing, NOMINAL, "") | {"gwet_ac1": gwet(pairing, NOMINAL, level)}
+        if not self.on_a_scale:
+            return found | nominal
+        quadratic = by_value(exact.votes.question)
+        found["alpha_ordinal"] = alpha(exact, exact.usual_distance, level)
+        found["alpha_interval"] = alpha(exact, quadratic, level)
+        found |= nominal
+        found |= self._kappas(exact, quadratic, "_weighted")
+        found |= self._kappas(exact, Linear(exact.votes.question.positions), "_linear")
+        found["gwet_ac2"] = gwet(exact, quadratic, level)
+        return found | intraclass(exact.votes, level)
 
     @property
     def measures(self) -> pd.DataFrame:
@@ -85,117 +114,121 @@ class Study:
 
     @cached_property
     def in_reference(self) -> "Study | None":
-        """The same for the reference alone, where it has two members and there are other sources."""
+        """The study of the reference alone, where it has two members and there are other sources."""
         members = self.votes.roster.in_reference
-        if not 1 < members.sum() < len(members):
-            return None
-        return replace(self, votes=self.votes.select(members[self.votes.source]))
+        return self.among(members) if members.sum() > 1 else None
+
+    def among(self, sources: Mask) -> "Study":
+        """The study of these (L,) sources alone."""
+        return replace(self, votes=self.votes.select(sources[self.votes.source]))
 
     @cached_property
     def classes(self) -> pd.DataFrame:
         """Each class against the rest. `raw_agreement` is how often a vote for it is seconded."""
-        pairs = self.pairing.coincidences()
-        given = pairs.sum(axis=1)
+        given, seconded = self.pairing.given, self.pairing.coincidences().diagonal()
         table = {
             "class": self.votes.classes,
             "votes": np.rint(given).astype(int),
-            "raw_agreement": pairs.diagonal() / np.where(given > 1e-9, given, np.nan),
+            "raw_agreement": seconded / np.where(given > NO_VOTES, given, np.nan),
         }
-        figures = coefficients.alpha_of_each_class(self.pairing, self.level)
-        return pd.DataFrame(table).join(pd.DataFrame(figures).rename(columns={"value": "alpha"}))
+        figures = pd.DataFrame(coefficients.alpha_of_each_class(self.pairing, self.level))
+        return pd.DataFrame(table).join(figures.rename(columns={"value": "alpha"}))
 
     @cached_property
     def sources(self) -> pd.DataFrame:
         """Alpha without each source, highest first, and the `change` that leaving it out makes."""
-        votes, pairing, scores = self.votes, self.pairing, self.pairing.usual_scores()
-        without = coefficients.alpha_without_each(pairing, scores)
-        paired = votes.weight * pairing.shared[votes.item]
-        items = np.bincount(votes.source, paired, len(without))
-        opposed = np.bincount(
-            votes.source, paired * pairing.apart * pairing.per_other[votes.item], len(without)
-        )
-        # That took the grades' ranks as fixed. Only a source with a large part of the votes moves them.
-        for code in np.flatnonzero(votes.question.ordered * items > items.sum() / (MOST_SOURCES + 1)):
-            rest = Pairing(votes.select(votes.source != code))
-            without[code] = alpha(rest, rest.usual_scores()).value
-        table = {
-            "source": votes.sources,
-            **({"group": self.group_of} if votes.roster.groups else {}),
-            "items": np.rint(items).astype(int),
-            "raw_agreement": 1 - opposed / np.where(items, items, np.nan),
-            "alpha_without": without,
-            "change": without - alpha(pairing, scores).value,
-        }
-        return pd.DataFrame(table).sort_values(
-            ["change", "source"], ascending=[False, True], ignore_index=True
-        )
+        votes, items = self.votes, self.items_shared
+        opposed = np.bincount(votes.source, self._paired_weight * self.pairing.opposed, len(items))
+        table = pd.DataFrame({"source": votes.sources})
+        if votes.roster.groups:
+            table["group"] = self.group_of
+        table["items"] = np.rint(items).astype(int)
+        table["raw_agreement"] = 1 - opposed / np.where(items, items, np.nan)
+        table["alpha_without"] = self._alpha_without_each()
+        table["change"] = table["alpha_without"] - self.alpha.value
+        return table.sort_values(["change", "source"], ascending=[False, True], ignore_index=True)
+
+    @cached_property
+    def alpha(self) -> Figure:
+        """The usual one: ordinal on a scale, and otherwise nominal."""
+        return alpha(self.exact, self.exact.usual_distance, self.level)
 
     @cached_property
     def group_of(self) -> list[str]:
+        """Each source's group."""
         return [self.votes.roster.groups.get(name, NO_GROUP) for name in self.votes.sources]
 
     @cached_property
     def busiest(self) -> tuple[str, ...]:
         """The sources whose pairs are shown, group by group."""
-        names = busiest(self.votes, min(self.voting, MOST_SOURCES))
+        of_compared = self.votes.select(self.items_shared[self.votes.source] > 0)
+        names = busiest(of_compared, min(len(self.compared), MOST_SOURCES))
         return tuple(sorted(names, key=lambda name: self.votes.roster.groups.get(name, NO_GROUP)))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """Cohen's `kappa`, weighted on a scale, for each pair of the busiest that shares an item."""
-        scores = self.votes.question.grades if self.votes.question.ordered else None
-        rows = [
-            (*pair, round(table.sum()), table.trace() / table.sum(), *cohen(table, scores, self.level))
-            for pair, table in self._tables.items()
-        ]
+        """Cohen's `kappa`, with quadratic weights on a scale, for each two of the busiest that meet."""
+        tables = pair_tables(self.votes, self.busiest)
+        exact = pair_tables(self.exact.votes, self.busiest) if self.has_scores else tables
+        distance = by_value(self.exact.votes.question)
+        rows = []
+        for pair, table in tables.items():
+            items = table.data.sum()
+            kappa = cohen(exact[pair], distance, self.level)
+            rows.append((*pair, round(items), table.diagonal().sum() / items, *kappa))
         return pd.DataFrame(rows, columns=["source", "other", *_FIGURES]).rename(columns={"alpha": "kappa"})
 
     @cached_property
     def groups(self) -> pd.DataFrame:
-        """Within each group, where `other` is the group itself, and between each two."""
+        """Agreement within each group, where `other` is the group itself, and between each two."""
+        if not self.votes.roster.groups:
+            return self._table(["group", "other"], [])
         codes, names = pd.factorize(pd.Index(self.group_of), sort=True)
-        group = codes.astype(np.int32)[self.votes.source]
+        group: Codes = codes.astype(np.int32)[self.votes.source]
         # Taken as one source, a group's votes are paired only with the other group's.
         merged = replace(self.votes, roster=Roster.named(names), source=group)
-        largest = (
-            names.get_indexer(pd.Index(busiest(merged, MOST_GROUPS))) if self.votes.roster.groups else ()
-        )
-        parts = (
-            (
-                names[[one, other]],
-                (self.votes if one == other else merged).select(np.isin(group, (one, other))),
-            )
-            for one, other in combinations_with_replacement(largest, 2)
-        )
+        parts = []
+        for one, other in combinations_with_replacement(busiest(merged, MOST_GROUPS), 2):
+            theirs = np.isin(group, names.get_indexer(pd.Index([one, other])))
+            votes = self.votes if one == other else merged
+            parts.append(self._row([one, other], votes.select(theirs)))
         return self._table(["group", "other"], parts)
 
     def slices(self, column: str) -> pd.DataFrame:
-        return self._table(["slice"], (([name], part) for name, part in sliced(self.votes, column)))
+        """Agreement for each value of an item column."""
+        return self._table(["slice"], [self._row([name], part) for name, part in sliced(self.votes, column)])
 
     @cached_property
     def overall(self) -> pd.DataFrame:
         """One row, with the columns of a breakdown."""
-        return self._table([], [((), self.votes)])
-
-    def _table(self, keys: list[str], parts: Iterable[tuple[Iterable[str], Votes]]) -> pd.DataFrame:
-        rows = []
-        for names, votes in parts:
-            pairing = Pairing(votes)
-            figure = alpha(pairing, pairing.usual_scores(), self.level)
-            rows.append((*names, pairing.shared.sum(), raw(pairing).value, *figure))
-        return pd.DataFrame(rows, columns=[*keys, *_FIGURES]).astype(_FIGURES)
+        return self._table([], [self._row([], self.votes)])
 
     @cached_property
-    def _tables(self) -> dict[tuple[str, ...], np.ndarray]:
-        """For each pair that shares an item, the (d, d) table of their classes."""
-        votes, classes = self.votes, len(self.votes.classes)
-        place = pd.Index(self.busiest, dtype="str").get_indexer(pd.Index(votes.sources))[votes.source]
-        cells = votes.item[place >= 0], (place * classes + votes.label)[place >= 0]
-        shape = len(votes.items), len(self.busiest) * classes
-        chosen = sparse.csr_array((votes.weight[place >= 0], cells), shape)
-        both = (chosen.T @ chosen).toarray().reshape(len(self.busiest), classes, len(self.busiest), classes)
-        return {
-            (self.busiest[one], self.busiest[other]): both[one, :, other]
-            for one, other in combinations(range(len(self.busiest)), 2)
-            if both[one, :, other].any()
-        }
+    def _paired_weight(self) -> Floats:
+        """Each vote's weight, or 0 if no other source voted on its item."""
+        return np.where(self.pairing.shared[self.votes.item], self.votes.weight, 0)
+
+    def _kappas(self, pairing: Pairing, distance: Distance, suffix: str) -> dict[str, Figure]:
+        found = {f"fleiss_kappa{suffix}": fleiss(pairing, distance, self.level)}
+        if len(self.compared) == 2:
+            (table,) = pair_tables(pairing.votes, self.compared).values()
+            found[f"cohen_kappa{suffix}"] = cohen(table, distance, self.level)
+        return found
+
+    def _alpha_without_each(self) -> Floats:
+        without = coefficients.alpha_without_each(self.exact, self.exact.usual_distance)
+        if not self.on_a_scale:
+            return without
+        # That took the grades' ranks as fixed.
+        votes = self.exact.votes
+        for code in np.flatnonzero(self.items_shared > _MOVES_THE_RANKS * self.items_shared.sum()):
+            rest = Pairing(votes.select(votes.source != code))
+            without[code] = alpha(rest, rest.usual_distance).value
+        return without
+
+    def _row(self, names: list[str], votes: Votes) -> tuple[object, ...]:
+        part = replace(self, votes=votes)
+        return (*names, part.items, raw(part.pairing).value, *part.alpha)
+
+    def _table(self, keys: list[str], rows: Iterable[tuple[object, ...]]) -> pd.DataFrame:
+        return pd.DataFrame(list(rows), columns=[*keys, *_FIGURES]).astype(_FIGURES)

@@ -21,6 +21,7 @@ _COLOURS = {
 
 
 def short(names: Sequence[str], most: int = 12) -> list[str]:
+    """Names that are safe for Plotly, without their middles where they are long."""
     return [
         plotly_text(name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}")
         for name in names
@@ -28,7 +29,7 @@ def short(names: Sequence[str], most: int = 12) -> list[str]:
 
 
 def figure_2(rows: Mapping[tuple[float, float], Mapping[float, Surface]]) -> go.Figure:
-    """Each panel is coloured as its surface would be, from 0 to its peak."""
+    """The paper's grid of triangles. Each is coloured as its surface would be, from 0 to its peak."""
     figure, labels = go.Figure(), []
     for row, ((temperature, psi), panels) in enumerate(rows.items()):
         up = -1.06 * row
@@ -118,7 +119,7 @@ def density(surface: Surface, names: Sequence[str], mean: Floats) -> go.Figure:
 
 
 def votes(chances: Floats, names: Sequence[str]) -> go.Figure:
-    """The likeliest few, where there are many."""
+    """Bars for the chances of the votes: the likeliest few, where there are many."""
     kept = np.sort(np.argsort(-chances, kind="stable")[:5])
     places = np.arange(len(kept))
     bars = go.Bar(y=places, x=chances[kept], orientation="h", marker_color=BLUE, hoverinfo="skip")

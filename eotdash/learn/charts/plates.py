@@ -21,7 +21,9 @@ def plate_diagram() -> go.Figure:
         arrow = {"arrowhead": 2, "arrowwidth": 2, "arrowcolor": GREY, "standoff": 23, "startstandoff": 23}
         figure.add_annotation(x=x, y=y, ax=ax, ay=ay, axref="x", ayref="y", **arrow)
     x, y = np.transpose(list(nodes.values()))
-    fill = ["rgba(0, 0, 0, 0)"] * 2 + ["rgba(138, 145, 156, 0.5)", "rgba(0, 0, 0, 0)"]
+    fill = [
+        "rgba(138, 145, 156, 0.5)" if node == "ỹ" else "rgba(0, 0, 0, 0)" for node in nodes
+    ]  # It is seen.
     marker = {"size": 42, "color": fill, "line": {"color": GREY, "width": 2}}
     figure.add_scatter(
         x=x, y=y, text=list(nodes), mode="markers+text", marker=marker, textfont_size=22, hoverinfo="skip"

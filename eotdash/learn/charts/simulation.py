@@ -34,7 +34,7 @@ def team(accuracy: pd.Series, roles: Sequence[str], majority: float) -> go.Figur
 
 
 def ranking(table: pd.DataFrame) -> go.Figure:
-    """From `source_table` with a `role` column."""
+    """Each source's inferred health, from `source_table` with a `role` column."""
     figure = go.Figure()
     for role, part in table.groupby("role", sort=False):
         above, below = part["health_high"] - part["health"], part["health"] - part["health_low"]

@@ -17,10 +17,10 @@ FIXED_BETAS = (0.1, 0.2, 0.3, 0.4, 0.5, 1.0, 2.0)
 ADAPT = "ADAPT"
 
 
-class Comparison(NamedTuple):
+class MethodComparison(NamedTuple):
     rounds: pd.DataFrame
     edge: tuple[Floats, Floats]
-    """Of the tractable region."""
+    """The edge of the tractable region."""
 
 
 def method_name(fixed_beta: float) -> str:
@@ -49,11 +49,13 @@ def run_methods(
     return pd.concat(tables, ignore_index=True)
 
 
-def compare(name: str, betas: Sequence[float], budget: int, progress: Progress = unwatched) -> Comparison:
+def compare(
+    name: str, betas: Sequence[float], budget: int, progress: Progress = unwatched
+) -> MethodComparison:
     task = make_task(name, seed=0)
     rounds = run_methods(task, betas, budget, 0, stretch(progress, 0, 0.9))
     progress(0.9, "Mapping the tractable region")
-    return Comparison(rounds, tractable_edge(task, budget, np.random.default_rng([0, 2])))
+    return MethodComparison(rounds, tractable_edge(task, budget, np.random.default_rng([0, 2])))
 
 
 def summary(rounds: pd.DataFrame) -> pd.DataFrame:

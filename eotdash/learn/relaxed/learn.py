@@ -7,18 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from eotdash.arrays import Floats
-from eotdash.learn.relaxed.relaxation import Sample, rejection_sample
+from eotdash.learn.relaxed.relaxation import Accepted, rejection_sample
 from eotdash.learn.relaxed.tasks import Task
 
 ROUNDS = 50
 BUDGET = 50
 """τ, the draws that an example should take in a round, on average."""
 CAP_IN_BUDGETS = 10
+"""An example is given up after so many times τ draws, so that one can't stall a round."""
 SMOOTHING = 0.1
+"""Added to every count, so that a symbol which was never accepted can still be drawn."""
 
 
 @dataclass(frozen=True)
-class Round:
+class EmStep:
     beta: float
     draws: float
     """D, the mean over the examples."""
@@ -34,7 +36,7 @@ def learn(
     fixed_beta: float | None = None,
     budget: int = BUDGET,
     on_round: Callable[[int], None] = lambda done: None,
-) -> tuple[Floats, list[Round]]:
+) -> tuple[Floats, list[EmStep]]:
     """The table P(symbol | word) and how it was reached: by FIXED at `fixed_beta`, or else by ADAPT."""
     table = np.full((len(task.key), task.symbols), 1 / task.symbols)
     beta = safe_beta(task, budget) if fixed_beta is None else fixed_beta
@@ -44,27 +46,27 @@ def learn(
         key_share = float(table[np.arange(len(table)), task.key].mean())
         if len(sample.examples):
             table = count_pairs(task, sample)
-        rounds.append(Round(beta, float(sample.draws.mean()), key_share, accuracy(task, table)))
+        rounds.append(EmStep(beta, float(sample.draws.mean()), key_share, accuracy(task, table)))
         if fixed_beta is None:
             beta = adapt_beta(task, sample, beta, budget)
         on_round(done)
     return table, rounds
 
 
-def count_pairs(task: Task, sample: Sample) -> Floats:
+def count_pairs(task: Task, sample: Accepted) -> Floats:
     counts = np.full((len(task.key), task.symbols), SMOOTHING)
     np.add.at(counts, (task.words[sample.examples], sample.z), 1)
     return counts / counts.sum(1, keepdims=True)
 
 
 def accuracy(task: Task, table: Floats) -> float:
-    """A row whose peak is tied counts as often as a pick among the ties would be right."""
+    """The share of the rows that peak at the key. A tie counts as a pick among the tied would."""
     peaks = table == table.max(1, keepdims=True)
     return float((peaks[np.arange(len(table)), task.key] / peaks.sum(1)).mean())
 
 
 def safe_beta(task: Task, budget: int) -> float:
-    """Within budget for every table, since no guess fails more than all k checks."""
+    """The β that is within budget for every table, since no guess fails more than all k checks."""
     return math.log(budget) / task.symbols
 
 
@@ -74,7 +76,7 @@ def likeliest_beta(mean_failed: float, checks: int, outcomes: int) -> float:
     return math.log((outcomes - 1) * (1 - failing) / failing)
 
 
-def adapt_beta(task: Task, sample: Sample, beta: float, budget: int) -> float:
+def adapt_beta(task: Task, sample: Accepted, beta: float, budget: int) -> float:
     if not len(sample.examples):
         return safe_beta(task, budget)
     mean_failed = max(float(sample.failed.mean()), 1 / len(task.words))

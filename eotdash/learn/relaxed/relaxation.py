@@ -25,16 +25,16 @@ def log_normaliser_bound(beta: float, checks: int, outcomes: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Accepted:
     examples: Ints
     """The examples that had a guess accepted."""
     z: Ints
     failed: Ints
     draws: Ints
-    """Spent on every example, accepted or not."""
+    """The guesses spent on every example, accepted or not."""
 
 
-def rejection_sample(task: Task, table: Floats, beta: float, cap: int, rng: np.random.Generator) -> Sample:
+def rejection_sample(task: Task, table: Floats, beta: float, cap: int, rng: np.random.Generator) -> Accepted:
     """For each example, guess z from the table until one is accepted or `cap` are spent."""
     z = np.zeros_like(task.words)
     failed = np.full(len(z), -1)
@@ -49,10 +49,8 @@ def rejection_sample(task: Task, table: Floats, beta: float, cap: int, rng: np.r
         accepted = np.flatnonzero(kept.any(1))
         first = kept[accepted].argmax(1)
         done = waiting[accepted]
-        z[done], failed[done], draws[done] = (
-            guesses[accepted, first],
-            misses[accepted, first],
-            spent + first + 1,
-        )
+        z[done] = guesses[accepted, first]
+        failed[done] = misses[accepted, first]
+        draws[done] = spent + first + 1
     accepted = np.flatnonzero(failed >= 0)
-    return Sample(accepted, z[accepted], failed[accepted], draws)
+    return Accepted(accepted, z[accepted], failed[accepted], draws)

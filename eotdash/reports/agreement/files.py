@@ -1,15 +1,18 @@
 """Agreement and stand-ins as files to hand over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
-from eotdash.reports.agreement import figures, paper, stand_ins
+from eotdash.reports.agreement import figures, stand_ins
+from eotdash.reports.agreement.paragraph import paragraph
+from eotdash.reports.agreement.table import measure_rows
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
 
 
 def stand_in_files(found: StandIns | None) -> dict[str, bytes]:
+    """What `eotdash fit` writes of the stand-ins, by file name."""
     if found is None:
         return {}
     return {
@@ -18,31 +21,39 @@ def stand_in_files(found: StandIns | None) -> dict[str, bytes]:
     }
 
 
-def sections(
-    studies: Mapping[str, Study], found: StandIns | None, target: float | None = None
-) -> dict[str, object]:
-    """What agreement_sections.html needs."""
-    first = next(iter(studies.values()))
-    values: dict[str, object] = {
-        "finding": [*figures.camps(first), figures.headline(first), *figures.differences(first)]
-        if len(studies) == 1
-        else [],
-        "paragraph": paper.paragraph(studies),
-        "measures": paper.table(studies),
-        "stand_ins": None,
+def agreement_section(studies: Mapping[str, Study], excluded: int = 0) -> dict[str, object]:
+    """The `agreement` of agreement_sections.html."""
+    only = next(iter(studies.values())) if len(studies) == 1 else None
+    return {
+        "finding": figures.finding(only) if only else [],
+        "paragraph": paragraph(studies, excluded),
+        "measures": measure_rows(studies),
     }
-    if found is not None:
-        table = stand_ins.readable(found.table)
-        values["stand_ins"] = {
-            "headline": stand_ins.headline(found),
-            "reference": sorted(found.reference),
-            "verdicts": stand_ins.verdicts(found),
-            "table": [list(table), *table.to_numpy().tolist()],
-            "notes": [*stand_ins.notes(found), stand_ins.METHOD],
-            "handover": stand_ins.handover(found.handover(target)),
-        }
-    return values
+
+
+def stand_in_section(
+    found: StandIns | None, target: float | None = None, worst_first: Sequence[str] = ()
+) -> dict[str, object] | None:
+    """The `stand_ins` of agreement_sections.html."""
+    if found is None:
+        return None
+    table = stand_ins.readable(found.table)
+    return {
+        "headline": stand_ins.headline(found),
+        "reference": sorted(found.reference),
+        "verdicts": stand_ins.verdicts(found, worst_first),
+        "table": [list(table), *table.to_numpy().tolist()],
+        "notes": [*stand_ins.notes(found), stand_ins.METHOD],
+        "handover": stand_ins.handover(found.handover(target)),
+    }
 
 
 def report(studies: Mapping[str, Study], found: StandIns | None, target: float | None = None) -> str:
-    return render("agreement.html", agreement=sections(studies, found, target), with_measures=True, since=())
+    """One page of HTML."""
+    return render(
+        "agreement.html",
+        agreement=agreement_section(studies),
+        stand_ins=stand_in_section(found, target),
+        with_measures=True,
+        since=(),
+    )

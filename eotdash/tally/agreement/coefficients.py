@@ -18,13 +18,17 @@ from scipy.special import stdtrit
 
 from eotdash.arrays import Floats
 from eotdash.posterior import INTERVAL
-from eotdash.tally.agreement.pairing import Pairing, Scores, distances
+from eotdash.tally.agreement.distances import NOMINAL, Distance
+from eotdash.tally.agreement.pairing import EVERY_VOTE, Pairing
 
 LEVEL = round(INTERVAL[1] - INTERVAL[0], 9)
+"""Of an interval, unless the user asks for another."""
+NO_VOTES = 1e-6
+"""A sum of weights that is smaller than this is rounding error."""
 
 
 class Figure(NamedTuple):
-    """NaN where it is undefined."""
+    """A coefficient and its interval. Each is NaN where it is undefined."""
 
     value: float = np.nan
     low: float = np.nan
@@ -39,87 +43,115 @@ class _Mean(NamedTuple):
 
 def raw(pairing: Pairing, level: float = LEVEL) -> Figure:
     """The chance that another source gives a vote's item the same class."""
-    observed = _mean(pairing.disagreement(None), pairing.paired)
-    figure = _figure(observed, _Mean(1, np.zeros(1)), pairing.shared.sum(), pairing.paired.sum() / 2, level)
+    observed = _mean(pairing.disagreement(), pairing.paired)
+    always = _Mean(1, np.zeros(1))
+    figure = _figure(observed, always, pairing.shared.sum(), pairing.paired.sum() / 2, level)
     return Figure(*np.clip(figure, 0, 1).tolist())
 
 
-def alpha(pairing: Pairing, scores: Scores = None, level: float = LEVEL) -> Figure:
-    """Krippendorff's: chance is two of the paired votes, drawn without replacement."""
-    observed = _mean(pairing.disagreement(scores), pairing.paired)
-    return _alpha(pairing, observed, _chance(pairing, pairing.paired, scores), _splits(pairing), level)
+def alpha(pairing: Pairing, distance: Distance = NOMINAL, level: float = LEVEL) -> Figure:
+    """Krippendorff's alpha: chance is two of the paired votes, drawn without replacement."""
+    observed = _mean(pairing.disagreement(distance), pairing.paired)
+    chance = _chance(pairing, pairing.paired, distance)
+    return _alpha(pairing, observed, chance, _splits(pairing), level)
 
 
 def alpha_of_each_class(pairing: Pairing, level: float = LEVEL) -> list[Figure]:
     """Nominal alpha of each class against all the rest."""
-    votes, figures = pairing.votes, []
-    counts, opposed = pairing.counts.T.tocsr(), pairing.by_item(votes.weight * pairing.apart).T.tocsr()
-    per_vote = 1 / np.maximum(pairing.voters, 1)
+    votes = pairing.votes
+    counts = pairing.counts.T.tocsr()
+    opposed = pairing.by_item(votes.weight * pairing.opposed).T.tocsr()
+    figures = []
     for code in range(len(votes.classes)):
-        observed = _mean(2 * opposed[code].toarray() * pairing.per_other * per_vote, pairing.paired)
-        share, influence = _mean(counts[code].toarray() * per_vote, pairing.paired)
-        chance = _Mean(2 * share * (1 - share), (2 - 4 * share) * influence)
-        figures.append(_alpha(pairing, observed, chance, chance.value * pairing.paired.sum() / 2, level))
+        # A pair that is split over the class counts from both of its votes.
+        observed = _mean(2 * opposed[code].toarray() * pairing.per_voter, pairing.paired)
+        share = _mean(counts[code].toarray() * pairing.per_voter, pairing.paired)
+        chance = _Mean(2 * share.value * (1 - share.value), (2 - 4 * share.value) * share.influence)
+        splits = chance.value * pairing.paired.sum() / 2
+        figures.append(_alpha(pairing, observed, chance, splits, level))
     return figures
 
 
-def fleiss(pairing: Pairing, scores: Scores = None, level: float = LEVEL) -> Figure:
+def fleiss(pairing: Pairing, distance: Distance = NOMINAL, level: float = LEVEL) -> Figure:
     """Fleiss's kappa: items count equally, and chance goes by the classes' shares on every voted item."""
-    voted = pairing.voters.clip(0, 1)
-    observed = _mean(pairing.disagreement(scores), pairing.paired.clip(0, 1))
-    return _figure(observed, _chance(pairing, voted, scores), pairing.shared.sum(), _splits(pairing), level)
+    observed = _mean(pairing.disagreement(distance), pairing.shared.astype(float))
+    chance = _chance(pairing, pairing.votes.voted.astype(float), distance)
+    return _figure(observed, chance, pairing.shared.sum(), _splits(pairing), level)
 
 
-def gwet(pairing: Pairing, scores: Scores = None, level: float = LEVEL) -> Figure:
-    """Gwet's AC1, or AC2 with scores: the more one class dominates, the less is put down to guessing."""
-    if (classes := len(pairing.votes.classes)) < 2:
+def gwet(pairing: Pairing, distance: Distance = NOMINAL, level: float = LEVEL) -> Figure:
+    """Gwet's AC1, or AC2 on a scale: the more one class dominates, the less is put down to guessing."""
+    classes = len(pairing.votes.classes)
+    if classes < 2:
         return Figure()
-    distance = distances(scores, classes)
-    observed = _mean(pairing.disagreement(scores), pairing.paired.clip(0, 1))
-    variety = _chance(pairing, pairing.voters.clip(0, 1), None)
-    guessed = (distance.max() - distance).sum() / (classes * (classes - 1))
-    chance = _Mean(distance.max() - guessed * variety.value, -guessed * variety.influence)
+    observed = _mean(pairing.disagreement(distance), pairing.shared.astype(float))
+    variety = _chance(pairing, pairing.votes.voted.astype(float), NOMINAL)
+    widest = distance.between(np.array([0]), np.array([classes - 1])).item()
+    closeness_of_all_pairs = classes**2 * widest - distance.to_shares(np.ones(classes)).sum()
+    guessed = closeness_of_all_pairs / (classes * (classes - 1))
+    chance = _Mean(widest - guessed * variety.value, -guessed * variety.influence)
     splits = (1 - variety.value / (classes - 1)) * pairing.paired.sum() / 2
     return _figure(observed, chance, pairing.shared.sum(), splits, level)
 
 
-def cohen(table: Floats, scores: Scores = None, level: float = LEVEL) -> Figure:
+def cohen(table: sparse.coo_array, distance: Distance = NOMINAL, level: float = LEVEL) -> Figure:
     """Cohen's kappa, from two sources' (d, d) table of shared items: each has its own shares by chance."""
-    if not (items := round(table.sum())):
+    items = round(table.data.sum())
+    if not items:
         return Figure()
-    distance, first, second = distances(scores, len(table)), table.sum(1) / items, table.sum(0) / items
-    row, column = table.nonzero()
+    first = np.bincount(table.row, table.data, table.shape[0]) / items
+    second = np.bincount(table.col, table.data, table.shape[1]) / items
+    apart = distance.between(table.row, table.col)
+    from_first, from_second = distance.to_shares(first), distance.to_shares(second)
+    observed = table.data @ apart / items
+    chance = first @ from_second
     # The items of one cell have one influence, so their squares add up to that of this multiple.
-    scale = np.sqrt(table[row, column]) / items
-    observed, chance = (table * distance).sum() / items, first @ distance @ second
-    by_chance = (distance @ second)[row] + (first @ distance)[column]
+    multiple = np.sqrt(table.data) / items
     return _figure(
-        _Mean(observed, scale * (distance[row, column] - observed)),
-        _Mean(chance, scale * (by_chance - 2 * chance)),
+        _Mean(observed, multiple * (apart - observed)),
+        _Mean(chance, multiple * (from_second[table.row] + from_first[table.col] - 2 * chance)),
         items,
-        items * (1 - first @ second),
-        level,
+        splits=items * (1 - first @ second),
+        level=level,
     )
 
 
-def alpha_without_each(pairing: Pairing, scores: Scores = None) -> Floats:
+def alpha_without_each(pairing: Pairing, distance: Distance = NOMINAL) -> Floats:
     """(L,) Alpha with each source left out in turn, from what its own items lose."""
-    votes, sources = pairing.votes, len(pairing.votes.sources)
-    voters, summed = pairing.voters[votes.item], pairing.disagreement(scores) * pairing.voters
-    without = summed[votes.item] * (voters - 1) - 2 * pairing.from_others(slice(None), votes.label, scores)
-    change = without * (voters > 2) / np.maximum(voters - 2, 1) - summed[votes.item]
-    observed = summed.sum() + np.bincount(votes.source, votes.weight * change, sources)
+    given, lost = pairing.given, _votes_lost_with_each(pairing)
+    cells, sources = lost.tocoo(), lost.shape[0]
 
-    # On an item of two sources, the other's vote is lost too.
-    cells, shape = (votes.source, votes.label), (sources, len(votes.classes))
-    own = sparse.coo_array((votes.weight * (voters > 2), cells), shape)
-    twos = sparse.csr_array(
-        (votes.weight * (voters == 2), (votes.source, votes.item)), (sources, len(summed))
-    )
-    left = pairing.shared @ pairing.counts - (own + twos @ pairing.counts).toarray()
-    chance = (left @ distances(scores, shape[1]) * left).sum(axis=1)
-    varied = (left > 1e-6).sum(axis=1) > 1
-    return 1 - observed * (left.sum(axis=1) - 1) / np.where(varied, chance, np.nan)
+    # The distance between every two votes that are left: (given − lost) · distance · (given − lost).
+    to_given = distance.to_shares(given)
+    among_lost = np.bincount(cells.row, cells.data * distance.to_votes(lost, cells.row, cells.col), sources)
+    chance = given @ to_given - 2 * (lost @ to_given) + among_lost
+
+    emptied = (cells.data > NO_VOTES) & (given[cells.col] - cells.data <= NO_VOTES)
+    classes_left = np.count_nonzero(given > NO_VOTES) - np.bincount(cells.row, emptied, sources)
+    votes_left = given.sum() - lost.sum(axis=1)
+    observed = _disagreement_without_each(pairing, distance)
+    return 1 - observed * (votes_left - 1) / np.where(classes_left > 1, chance, np.nan)
+
+
+def _disagreement_without_each(pairing: Pairing, distance: Distance) -> Floats:
+    """(L,) The sum over the votes of their mean distance from their fellows, without each source."""
+    votes = pairing.votes
+    of_item = pairing.disagreement(distance) * pairing.voters
+    voters, before = pairing.voters[votes.item], of_item[votes.item]
+    pairs_left = before * (voters - 1) - 2 * pairing.from_others(EVERY_VOTE, votes.label, distance)
+    after = np.where(voters > 2, pairs_left / np.maximum(voters - 2, 1), 0)
+    return of_item.sum() + np.bincount(votes.source, votes.weight * (after - before), len(votes.sources))
+
+
+def _votes_lost_with_each(pairing: Pairing) -> sparse.csr_array:
+    """(L, d) The paired votes that go with a source. On an item of two sources, the other's goes too."""
+    votes = pairing.votes
+    voters, sources = pairing.voters[votes.item], len(votes.sources)
+    among_many = np.where(voters > 2, votes.weight, 0)
+    among_two = np.where(voters == 2, votes.weight, 0)
+    own = sparse.csr_array((among_many, (votes.source, votes.label)), (sources, len(votes.classes)))
+    items_of_two = sparse.csr_array((among_two, (votes.source, votes.item)), (sources, len(votes.items)))
+    return (own + items_of_two @ pairing.counts).sorted_indices()
 
 
 def _mean(values: Floats, weights: Floats) -> _Mean:
@@ -128,16 +160,18 @@ def _mean(values: Floats, weights: Floats) -> _Mean:
     return _Mean(value, weights * (values - value))
 
 
-def _chance(pairing: Pairing, weights: Floats, scores: Scores) -> _Mean:
-    """The mean distance between two votes from any items, drawn by these weights."""
-    per_vote = 1 / np.maximum(pairing.voters, 1)
-    shares = (weights * per_vote) @ pairing.counts / max(weights.sum(), 1)
-    value, influence = _mean(pairing.counts @ (distances(scores, len(shares)) @ shares) * per_vote, weights)
-    return _Mean(value, 2 * influence)
+def _chance(pairing: Pairing, weights: Floats, distance: Distance) -> _Mean:
+    """The mean distance between two votes from any items, drawn by these (N,) weights."""
+    shares = (weights * pairing.per_voter) @ pairing.counts / max(weights.sum(), 1)
+    of_item = pairing.counts @ distance.to_shares(shares) * pairing.per_voter
+    mean = _mean(of_item, weights)
+    # An item moves the shares as well.
+    return _Mean(mean.value, 2 * mean.influence)
 
 
 def _splits(pairing: Pairing) -> float:
-    given = pairing.shared @ pairing.counts
+    """How many separate pairs of the votes would differ by chance."""
+    given = pairing.given
     return float(given.sum() - given @ given / max(given.sum(), 1)) / 2
 
 
@@ -148,15 +182,20 @@ def _alpha(pairing: Pairing, observed: _Mean, chance: _Mean, splits: float, leve
 
 
 def _figure(observed: _Mean, chance: _Mean, items: int, splits: float, level: float) -> Figure:
-    """`splits` is how many separate pairs of the votes would differ by chance."""
-    if not items or splits < 1e-6:
+    """1 − observed / chance, with its interval. `splits` is as in `_splits`."""
+    if not items or splits < NO_VOTES:
         return Figure()
-    ratio, tail = max(observed.value, 0) / chance.value, (1 - level) / 2
+    ratio = max(observed.value, 0) / chance.value
+    value = float(1 - ratio)
     if items < 2:
-        return Figure(float(1 - ratio))
+        return Figure(value)
+    tail = (1 - level) / 2
     influence = (observed.influence - ratio * chance.influence) / chance.value
-    half = stdtrit(items - 1, 1 - tail) * np.sqrt(influence @ influence * items / (items - 1))
+    error = np.sqrt(influence @ influence * items / (items - 1))
+    half_width = stdtrit(items - 1, 1 - tail) * error
     # The rule of three: of what was never seen, up to −log(tail) cases could have been expected.
     unseen = -np.log(tail) / splits
-    low, high = 1 - ratio - max(half, unseen), 1 - ratio + max(half, ratio * unseen / (1 + unseen))
-    return Figure(float(1 - ratio), float(max(low, min(1 - ratio, -1))), float(min(high, 1)))
+    low = value - max(half_width, unseen)
+    high = value + max(half_width, ratio * unseen / (1 + unseen))
+    lowest = min(value, -1)
+    return Figure(value, float(max(low, lowest)), float(min(high, 1)))

@@ -1,33 +1,31 @@
-"""How far each vote is from the other sources' votes on its item. Every figure of agreement starts here.
-
-Two classes are 1 apart. Given `Scores`, they are the square of their difference apart. Either way the sum
-over an item's votes follows from its counts, so no pair of votes is ever listed.
-"""
+"""How far each vote is from the other sources' votes on its item. Every figure of agreement starts here."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.agreement.distances import NOMINAL, Distance, by_rank
 from eotdash.tally.counting import voices
 from eotdash.votes import Votes
 
-Scores: TypeAlias = Floats | None
-"""(d,) A number for each class, or None where the classes have no order."""
+EVERY_VOTE = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    """A source's repeat votes on an item share one voice, and are never paired with each other."""
+    """Each vote paired with the other sources' votes on its item.
+
+    A source's repeat votes on an item share one voice, and are never paired with each other.
+    """
 
     votes: Votes
 
     @cached_property
     def counts(self) -> sparse.csr_array:
-        """(N, d)"""
+        """(N, d) The sources that gave each item each class."""
         return self.by_item(self.votes.weight)
 
     @cached_property
@@ -37,83 +35,85 @@ class Pairing:
 
     @cached_property
     def shared(self) -> Mask:
-        """(N,)"""
+        """(N,) The items that two or more sources voted on."""
         return self.voters > 1
 
     @cached_property
     def paired(self) -> Floats:
         """(N,) The voters, or 0 where there is only one."""
-        return self.voters * self.shared
+        return np.where(self.shared, self.voters, 0)
+
+    @cached_property
+    def given(self) -> Floats:
+        """(d,) The votes for each class, on the shared items."""
+        return self.shared @ self.counts
+
+    @cached_property
+    def per_voter(self) -> Floats:
+        """(N,) Turns a sum over an item's voters into their mean."""
+        return 1 / np.maximum(self.voters, 1)
 
     @cached_property
     def per_other(self) -> Floats:
-        """(N,) Turns a sum over a vote's fellow voters into their mean."""
+        """(N,) Turns a sum over a vote's fellow voters into their mean. It is 0 where there are none."""
         return self.shared / np.maximum(self.voters - 1, 1)
 
     @cached_property
-    def apart(self) -> Floats:
-        """For each vote, the other sources that chose another class."""
-        return self.from_others(slice(None), self.votes.label, None)
+    def opposed(self) -> Floats:
+        """For each vote, the share of the other sources on its item that chose another class."""
+        others = self.from_others(EVERY_VOTE, self.votes.label, NOMINAL)
+        return others * self.per_other[self.votes.item]
+
+    @cached_property
+    def usual_distance(self) -> Distance:
+        """That of ordinal alpha on a scale, and otherwise nominal."""
+        return by_rank(self.votes.question, self.given)
 
     def by_item(self, values: Floats) -> sparse.csr_array:
         """(N, d) The sums of a value that each vote has."""
         votes = self.votes
         return sparse.csr_array((values, (votes.item, votes.label)), (len(votes.items), len(votes.classes)))
 
-    def from_all(self, item: Rows, label: Codes, scores: Scores) -> Floats:
+    def from_all(self, item: Rows, label: Codes, distance: Distance) -> Floats:
         """The total distance from each label to the votes on its item."""
-        return _distance(self.counts, item, label, scores)
+        return distance.to_votes(self.counts, item, label)
 
-    def from_others(self, vote: Rows | slice, label: Codes, scores: Scores) -> Floats:
-        """The same on each vote's item, without the source that cast it."""
-        own, row = self._own
-        return self.from_all(self.votes.item[vote], label, scores) - _distance(own, row[vote], label, scores)
+    def from_others(self, vote: Rows | slice, label: Codes, distance: Distance) -> Floats:
+        """The total distance from each label to the votes on a vote's item, without that vote's source."""
+        from_own = distance.to_votes(self._voices, self._voice_of[vote], label)
+        return self.from_all(self.votes.item[vote], label, distance) - from_own
 
-    def disagreement(self, scores: Scores) -> Floats:
+    def disagreement(self, distance: Distance = NOMINAL) -> Floats:
         """(N,) The mean distance between two sources, or 0 where there are not two."""
         votes = self.votes
-        apart = self.apart if scores is None else self.from_others(slice(None), votes.label, scores)
-        total = np.bincount(votes.item, votes.weight * apart, len(votes.items))
-        return total * self.per_other / np.maximum(self.voters, 1)
+        if distance is NOMINAL:  # Most measures want it, so it is kept.
+            from_others = self.opposed
+        else:
+            from_others = self.from_others(EVERY_VOTE, votes.label, distance) * self.per_other[votes.item]
+        return np.bincount(votes.item, votes.weight * from_others, len(votes.items)) * self.per_voter
 
     def coincidences(self) -> Floats:
         """Krippendorff's (d, d) table of the classes that two sources give an item."""
-        votes, (own, row) = self.votes, self._own
-        each = np.bincount(row, votes.weight * self.per_other[votes.item], own.shape[0])
-        with_itself = own.T @ (own * each[:, None])
-        return (self.counts.T @ (self.counts * self.per_other[:, None]) - with_itself).toarray().clip(0)
-
-    def usual_scores(self) -> Scores:
-        """On a scale, those of ordinal alpha: each class's mean rank among the paired votes, from 0 to 1."""
-        given = self.shared @ self.counts
-        return (given.cumsum() - given / 2) / max(given.sum(), 1) if self.votes.question.ordered else None
+        every_pair = self.counts.T @ (self.counts * self.per_other[:, None])
+        weight = self.votes.weight * self.per_other[self.votes.item]
+        voice_weight = np.bincount(self._voice_of, weight, self._voices.shape[0])
+        with_itself = self._voices.T @ (self._voices * voice_weight[:, None])
+        return (every_pair - with_itself).toarray().clip(0)
 
     @cached_property
-    def _own(self) -> tuple[sparse.csr_array, Rows]:
-        """What a voice may hold, and each vote's row in that. The first d rows are the single votes."""
-        votes, classes, repeated = self.votes, len(self.votes.classes), self.votes.weight < 1
+    def _voice_of(self) -> Rows:
+        """Each vote's row in `_voices`. All the single votes for a class share one of the first d rows."""
+        votes, repeated = self.votes, self.votes.weight < 1
         row = votes.label.astype(np.int64)
-        row[repeated] = classes + voices(votes.item[repeated], votes.source[repeated])
-        cells = (np.r_[np.arange(classes), codes[repeated]] for codes in (row, votes.label))
-        return sparse.csr_array((np.r_[np.ones(classes), votes.weight[repeated]], tuple(cells))), row
+        row[repeated] = len(votes.classes) + voices(votes.item[repeated], votes.source[repeated])
+        return row
 
-
-def unit_scores(votes: Votes) -> Scores:
-    """On a scale, its grades over its length."""
-    return votes.question.grades / (np.ptp(votes.question.grades) or 1) if votes.question.ordered else None
-
-
-def distances(scores: Scores, classes: int) -> Floats:
-    """(d, d)"""
-    return 1 - np.eye(classes) if scores is None else np.subtract.outer(scores, scores) ** 2
-
-
-def _distance(counts: sparse.csr_array, row: Rows, label: Codes, scores: Scores) -> Floats:
-    if not len(row):
-        return np.zeros(0)
-    voters = (counts @ np.ones(counts.shape[1]))[row]
-    if scores is None:
-        return voters - counts[row, label]
-    scores = scores - scores.mean()
-    own, sums, squares = scores[label], (counts @ scores)[row], (counts @ scores**2)[row]
-    return voters * own**2 - 2 * own * sums + squares
+    @cached_property
+    def _voices(self) -> sparse.csr_array:
+        """(voices, d) What a source said on an item: one class, or its share of several."""
+        votes, repeated = self.votes, self.votes.weight < 1
+        single = np.arange(len(votes.classes))
+        row = np.r_[single, self._voice_of[repeated]]
+        label = np.r_[single, votes.label[repeated]]
+        weight = np.r_[np.ones(len(single)), votes.weight[repeated]]
+        return sparse.csr_array((weight, (row, label)))

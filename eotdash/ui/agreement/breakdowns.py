@@ -1,30 +1,35 @@
 """The leading figure, and then the same by pair, class, source, group and question."""
 
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.elements.lib.column_types import ColumnConfig
 
 from eotdash.analysis.groups.agreement import MOST_GROUPS, MOST_SOURCES, Study
 from eotdash.analysis.groups.stacking import by_question
 from eotdash.charts.agreement import FEW_ITEMS, interval_chart, pairwise_chart, without_chart
 from eotdash.reports.agreement import figures
+from eotdash.ui.results.camps import show_ways_on
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names
 from eotdash.ui.widgets.text import code, code_list, markdown
+from eotdash.workspace.project import Project
 
 GREY = f"A grey figure rests on fewer than {FEW_ITEMS} items."
 LINES = "Lines are 90% intervals."
 MOST_ROWS = 30
+"""Of a chart. Its table has them all."""
 _NAMES = ("question", "source", "other", "group", "class", "slice")
 
 
-def show_finding(study: Study) -> None:
+def show_finding(project: Project, study: Study) -> None:
+    """The leading figure, unless there are camps and nothing yet says which is right."""
     if study.divide and not study.divide.settled:
         camps, account = map(markdown, figures.camps(study))
         st.markdown(f"#### {camps}")
         st.markdown(f"{account} {markdown(figures.headline(study))}")
+        show_ways_on(project, study.divide)
         return
     st.markdown(f"#### {markdown(figures.headline(study))}")
     st.markdown(" ".join(map(markdown, figures.account(study))))
@@ -35,11 +40,11 @@ def show_pairs(study: Study) -> None:
         st.markdown(f"No two of the {MOST_SOURCES} sources with the most votes share an item.")
         return
     value, what = "raw_agreement", "How often two sources give the same class"
-    if study.votes.question.ordered:
+    if study.on_a_scale:
         value, what = "kappa", "Cohen's weighted kappa, which forgives near misses,"
     elif figures.is_dominated(study):
         value, what = "kappa", "Cohen's kappa, which allows for chance,"
-    some = f" These are the {MOST_SOURCES} with the most votes." * (study.voting > MOST_SOURCES)
+    some = f" These are the {MOST_SOURCES} with the most votes." if len(study.compared) > MOST_SOURCES else ""
     st.caption(f"{what} on the items that they share.{some} {GREY}")
     st.altair_chart(
         pairwise_chart(study.pairs, study.busiest, value, _groups(study)),
@@ -51,10 +56,11 @@ def show_pairs(study: Study) -> None:
 def show_classes(study: Study) -> None:
     table = study.classes
     shown = table.dropna(subset="alpha")
-    if len(hardest := shown[shown["high"] < study.figures["alpha_nominal"].low].sort_values("alpha")):
+    hardest = shown[shown["high"] < study.figures["alpha_nominal"].low].sort_values("alpha")
+    if len(hardest):
         st.markdown(f"They agree least on what is {code_list(list(hardest['class']), 3)}.")
     if len(shown):
-        shown = shown if study.votes.question.ordered else shown.nsmallest(MOST_ROWS, "alpha")
+        shown = shown if study.on_a_scale else shown.nsmallest(MOST_ROWS, "alpha")
         st.altair_chart(
             interval_chart(shown, "class", "Alpha of the class against the rest"), alt="Alpha by class"
         )
@@ -63,7 +69,7 @@ def show_classes(study: Study) -> None:
 
 
 def show_sources(study: Study) -> None:
-    table, overall = study.sources, _alpha(study)
+    table, overall = study.sources, study.alpha.value
     if len(shown := table.dropna(subset="change").head(MOST_ROWS)):
         source, without = shown.iloc[0][["source", "alpha_without"]]
         st.markdown(
@@ -78,14 +84,15 @@ def show_groups(study: Study) -> None:
     table = study.groups
     within, measured = table["group"] == table["other"], table.dropna(subset="alpha")
     said = []
-    for kind, sentence in ((True, "Within a group"), (False, "Between groups")):
-        if len(values := measured.loc[within == kind, "alpha"]):
-            ends = dict.fromkeys(f"{end:z.2f}" for end in (values.min(), values.max()))
-            said.append(f"{sentence}, alpha is {' to '.join(ends)}.")
+    for where, rows in (("Within a group", within), ("Between groups", ~within)):
+        alphas = measured.loc[rows, "alpha"]
+        if len(alphas):
+            ends = dict.fromkeys(f"{end:z.2f}" for end in (alphas.min(), alphas.max()))
+            said.append(f"{where}, alpha is {' to '.join(ends)}.")
     st.markdown(" ".join(said))
     names = ("within " + table["group"]).where(within, table["group"] + " with " + table["other"])
     shown = measured.assign(part=names, between=~within).sort_values("between", kind="stable")
-    show_intervals(shown, "part", overall=_alpha(study))
+    show_intervals(shown, "part", overall=study.alpha.value)
     if len(set(study.group_of)) > MOST_GROUPS:
         st.caption(f"These are the {MOST_GROUPS} groups with the most votes.")
     show_table(table, "groups")
@@ -104,12 +111,13 @@ def show_questions(studies: dict[str, Study]) -> None:
 
 def show_intervals(table: pd.DataFrame, name: str, overall: float | None = None) -> None:
     st.altair_chart(interval_chart(table, name, "Krippendorff's alpha", overall), alt=f"Alpha by {name}")
-    st.caption(LINES + " The dashed line is alpha over all the votes." * (overall is not None))
+    st.caption(LINES if overall is None else f"{LINES} The dashed line is alpha over all the votes.")
 
 
 def show_table(table: pd.DataFrame, name: str) -> None:
     number = partial(st.column_config.NumberColumn, format="%.2f")
-    config: dict[str, Any] = {column: column.capitalize() for column in _NAMES} | {
+    config: dict[str, str | ColumnConfig] = {
+        **{column: column.capitalize() for column in _NAMES},
         "items": st.column_config.NumberColumn("Shared items", format="localized"),
         "votes": st.column_config.NumberColumn("Votes", format="localized"),
         "raw_agreement": number("Raw agreement", format="%.0f%%"),
@@ -132,8 +140,7 @@ def show_table(table: pd.DataFrame, name: str) -> None:
 
 
 def _groups(study: Study) -> dict[str, str]:
-    return dict(zip(study.votes.sources, study.group_of, strict=True)) if study.votes.roster.groups else {}
-
-
-def _alpha(study: Study) -> float:
-    return float(study.overall["alpha"].iloc[0])
+    """Each source's group, where the user has given any."""
+    if not study.votes.roster.groups:
+        return {}
+    return dict(zip(study.votes.sources, study.group_of, strict=True))

@@ -11,37 +11,40 @@ from eotdash.workspace.project import Project
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
-    votes: Votes
-    """The question on show."""
+class OpenedForm:
+    """Every question of a project, and the one that the Question box shows."""
+
+    question: str
     questions: dict[str, Votes]
     level: float
+
+    @property
+    def votes(self) -> Votes:
+        return self.questions[self.question]
 
     @cached_property
     def studies(self) -> dict[str, Study]:
         return {name: Study(votes, self.level) for name, votes in self.questions.items()}
 
-    @cached_property
+    @property
     def study(self) -> Study:
-        return next(
-            (each for each in self.studies.values() if each.votes is self.votes),
-            Study(self.votes, self.level),
-        )
+        return self.studies[self.question]
 
     @cached_property
     def stand_ins(self) -> StandIns | None:
-        return (
-            StandIns(self.questions, self.votes.roster.margin)
-            if self.votes.roster.in_reference.any()
-            else None
-        )
+        """The stand-ins on the open question."""
+        return StandIns.of_form({"": self.votes})
+
+    @cached_property
+    def form_stand_ins(self) -> StandIns | None:
+        """Those over all the questions together."""
+        return StandIns.of_form(self.questions) if len(self.questions) > 1 else self.stand_ins
 
 
-def opened(project: Project, level: float = LEVEL) -> Opened:
-    questions = project.all_votes()
-    return _opened(questions[project.question], tuple(questions.items()), level)
+def opened(project: Project, level: float = LEVEL) -> OpenedForm:
+    return _opened(project.question, tuple(project.all_votes().items()), level)
 
 
 @lru_cache(maxsize=3)
-def _opened(votes: Votes, questions: tuple[tuple[str, Votes], ...], level: float) -> Opened:
-    return Opened(votes, dict(questions), level)
+def _opened(question: str, questions: tuple[tuple[str, Votes], ...], level: float) -> OpenedForm:
+    return OpenedForm(question, dict(questions), level)

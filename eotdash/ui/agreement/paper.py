@@ -4,12 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from eotdash.analysis.groups.stacking import by_question
-from eotdash.reports.agreement import files, paper
+from eotdash.reports.agreement import files
+from eotdash.reports.agreement.paragraph import paragraph
+from eotdash.reports.agreement.table import TableMarkup, marked_up, measure_rows
 from eotdash.ui.agreement.opened import opened
 from eotdash.ui.widgets.downloads import csv_button, file_button
 from eotdash.workspace.project import Project
 
-_MARKUPS: dict[str, paper.Markup | None] = {"Table": None, "Markdown": "markdown", "LaTeX": "latex"}
+_MARKUPS: dict[str, TableMarkup | None] = {"Table": None, "Markdown": "markdown", "LaTeX": "latex"}
 
 
 def show_for_a_paper(project: Project) -> None:
@@ -24,12 +26,12 @@ def show_for_a_paper(project: Project) -> None:
             persist_state="session",
         )
         markup = _MARKUPS[st.segmented_control("Table as", list(_MARKUPS), default="Table", required=True)]
-    studies, stand_ins = opened(project, level).studies, opened(project).stand_ins
-    st.code(paper.paragraph(studies), None, wrap_lines=True)
+    studies, stand_ins = opened(project, level).studies, opened(project).form_stand_ins
+    st.code(paragraph(studies), None, wrap_lines=True)
     if markup:
-        st.code(paper.marked_up(studies, markup), markup)
+        st.code(marked_up(studies, markup), markup)
     else:
-        header, *rows = paper.table(studies)
+        header, *rows = measure_rows(studies)
         st.dataframe(
             pd.DataFrame(rows, columns=header), height="content", hide_index=True, alt="Every measure"
         )

@@ -16,8 +16,8 @@ from eotdash.ui.shell.session import ShownFit, mark_older_results, shown_fit
 from eotdash.ui.widgets.text import code
 
 MATCH_RATE = (
-    "The match rate is the share of a source's votes that match the others, on the items that the others "
-    "settled. It is not the estimated accuracy."
+    "The match rate is the share of a source's votes that match the others, on the items where their answer "
+    "is clear. It is not the estimated accuracy."
 )
 _slice_table = lru_cache(maxsize=4)(Study.slices)
 
@@ -25,7 +25,7 @@ _slice_table = lru_cache(maxsize=4)(Study.slices)
 def show_slices(study: Study) -> None:
     column = st.selectbox("Slice by", slices.slice_columns(study.votes), width=360)
     table = _slice_table(study, column)
-    show_intervals(table, "slice", float(study.overall["alpha"].iloc[0]))
+    show_intervals(table, "slice", study.alpha.value)
     show_table(table, "slices")
     if (shown := shown_fit()) and column in slices.slice_columns(shown.diagnosis.votes):
         _show_fitted(shown, column, study.busiest)
@@ -49,9 +49,8 @@ def _show_fitted(shown: ShownFit, column: str, sources: tuple[str, ...]) -> None
 
 
 def _by_source(fit: Diagnosis, column: str) -> tuple[list[str], pd.DataFrame]:
-    return list(slices.item_slices(fit.votes, column).categories), slices.sources_by_slice(
-        fit.review.checks, column
-    )
+    names = list(slices.item_slices(fit.votes, column).categories)
+    return names, slices.sources_by_slice(fit.review.checks, column)
 
 
 def _review(fit: Diagnosis, column: str, value: str) -> Review:

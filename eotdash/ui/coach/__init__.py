@@ -1,1 +1,1 @@
-"""The Coach pages."""
+"""The Coach page: its three tabs, and the meeting."""

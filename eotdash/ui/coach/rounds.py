@@ -1,20 +1,21 @@
-"""The parts of the Rounds page."""
+"""Coach's third tab: whether the next round got better, and which items it should look at."""
 
 from datetime import date
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.column_types import ColumnConfig
 
 from eotdash.analysis.coaching import rounds
-from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.decisions import Decision, under_names
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.charts.rounds import change_chart
 from eotdash.readers.batches import round_names
 from eotdash.readers.forms import without_round
 from eotdash.ui.agreement.slices import MATCH_RATE
-from eotdash.ui.shell.session import ShownFit, start_fit
+from eotdash.ui.shell.session import ShownFit, go_to, start_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
 from eotdash.ui.widgets.text import code_list
@@ -22,90 +23,113 @@ from eotdash.wording import points
 from eotdash.workspace.project import Project
 
 Split = tuple[str, str] | date
+"""What is compared: two rounds by name, or the votes before and from a day."""
 
 MOST_DRAWN = 30
 MOST_LISTED = 500
 PERCENT = "%.0f%%"  # Streamlit's own "percent" cuts digits off without rounding.
+_BY_BATCH, _BY_DATE = "Two batches", "Before and after a date"
 
 
-def show_comparison(fit: Diagnosis, decisions: list[Decision]) -> None:
+def show_rounds(shown: ShownFit) -> None:
+    project, diagnosis = shown.project, shown.diagnosis
     headline = st.container(gap="xsmall")
-    split = _choose_split(fit)
-    if split is None:
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    # An older fit would compare the wrong rounds.
+    is_current = diagnosis.votes.batches == project.votes().batches
+    with controls:
+        split = _choose_split(diagnosis) if is_current else None
+        if st.button("Add the next round", icon=":material/library_add:"):
+            go_to("data", add="round")
+        if len(round_names(project.votes().batches)) > 1 and st.button(
+            "Remove a round", icon=":material/delete:"
+        ):
+            _remove(project)
+    if not is_current:
         return
+    if split is None:
+        headline.markdown("#### There is only one round so far. Add the next to see who got better.")
+    else:
+        _show_comparison(diagnosis, split, under_names(project.decisions(), diagnosis.votes), headline)
+    _show_second_look(shown)
+
+
+def _choose_split(fit: Diagnosis) -> Split | None:
+    batches, days = round_names(fit.votes.batches), fit.once(_date_span)
+    by_batch = len(batches) > 1
+    if by_batch and days:
+        by_batch = (
+            st.segmented_control("Compare", [_BY_BATCH, _BY_DATE], default=_BY_BATCH, required=True)
+            == _BY_BATCH
+        )
+    if by_batch:
+        first = st.selectbox("Before", batches, len(batches) - 2, width=150)
+        rest = [batch for batch in batches if batch != first]
+        return first, st.selectbox("After", rest, len(rest) - 1, width=150)
+    if days is None:
+        return None
+    earliest, likeliest, latest = days
+    day = st.date_input("The second round starts on (UTC)", likeliest, earliest, latest, width=240)
+    if day == likeliest:
+        st.caption("A guess, from the pauses between votes. Set it to the day of the feedback.")
+    return day
+
+
+def _show_comparison(
+    fit: Diagnosis, split: Split, decisions: list[Decision], headline: DeltaGenerator
+) -> None:
     changes = fit.once(_source_changes, split)
     headline.markdown(f"#### {rounds.headline(changes)}")
     compared = changes[changes["outcome"] != rounds.TOO_FEW]
-    if not len(compared):
+    if compared.empty:
         return
-    for outcome in (rounds.BETTER, rounds.WORSE, *rounds.MAYBE.values()):
-        if names := list(changes.loc[changes["outcome"] == outcome, "source"]):
-            luck = " That may be luck." if outcome in rounds.MAYBE.values() else ""
-            headline.markdown(f"**{outcome.capitalize()}:** {code_list(names)}.{luck}")
     confusions = rounds.confusion_changes(fit.once(_rounds, split), decisions)
-    # One mended confusion is often too small a part of a source's votes to show in its match rate.
-    if mended := list(confusions.loc[confusions["outcome"] == rounds.BETTER, "source"].unique()):
-        headline.markdown(f"**A confusion clearly shrank:** {code_list(mended)}.")
-    st.subheader("Change in match rate")
+    headline.markdown(" ".join(_who_changed(changes, confusions)))
+
     drawn = compared.loc[rounds.most_telling(compared, MOST_DRAWN)]
     st.altair_chart(change_chart(drawn), alt="Each source's change, with its interval")
-    st.caption(
+    caption = (
         f"{MATCH_RATE} Among many sources some intervals miss zero by luck, so a change is called clear "
         "only beyond that."
-        + (
-            f" The chart shows {len(drawn)} sources, clear changes first."
-            if len(drawn) < len(compared)
-            else ""
-        )
     )
+    if len(drawn) < len(compared):
+        caption += f" The chart shows {len(drawn)} sources, clear changes first."
+    st.caption(caption)
     _show_table(changes, {"source": "Source"})
     csv_button("Download the changes", lambda: changes, "rounds.csv")
 
     if len(confusions):
-        st.subheader("The confusions")
+        st.subheader("The confusions", anchor=False)
         st.caption(
             "Those that stood out in the first round, and those that a meeting found. Lower is better."
         )
-        columns = {
+        names = {
             "source": "Source",
             "true": "The others chose",
             "voted": "It voted",
             "discussed": "Discussed",
         }
-        _show_table(confusions, columns)
+        _show_table(confusions, names)
 
 
-def _choose_split(fit: Diagnosis) -> Split | None:
-    batches, span = round_names(fit.votes.batches), fit.once(_date_span)
-    ways = [
-        way
-        for way, possible in (("Two batches", len(batches) > 1), ("Before and after a date", span))
-        if possible
-    ]
-    if not ways:
-        st.markdown("#### There is only one round so far. Add the next to see who got better.")
-        return None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        way = (
-            st.segmented_control("Compare", ways, default=ways[0], required=True)
-            if len(ways) > 1
-            else ways[0]
-        )
-        if span and way != "Two batches":
-            day = st.date_input("The second round starts on (UTC)", span[1], span[0], span[2], width=240)
-            if day == span[1]:
-                st.caption("A guess, from the pauses between votes. Set it to the day of the feedback.")
-            return day
-        first = st.selectbox("Before", batches, len(batches) - 2, width=240)
-        rest = [batch for batch in batches if batch != first]
-        return first, st.selectbox("After", rest, len(rest) - 1, width=240)
+def _who_changed(changes: pd.DataFrame, confusions: pd.DataFrame) -> list[str]:
+    said = []
+    for outcome in (rounds.BETTER, rounds.WORSE, *rounds.MAYBE.values()):
+        if names := list(changes.loc[changes["outcome"] == outcome, "source"]):
+            luck = " That may be luck." if outcome in rounds.MAYBE.values() else ""
+            said.append(f"**{outcome.capitalize()}:** {code_list(names)}.{luck}")
+    # One mended confusion is often too small a part of a source's votes to show in its match rate.
+    if mended := list(confusions.loc[confusions["outcome"] == rounds.BETTER, "source"].unique()):
+        said.append(f"**A confusion clearly shrank:** {code_list(mended)}.")
+    return said
 
 
 def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
+    """`names` has a title for each column that says what a row is about."""
     figures = {
         "Before": 100 * changes["before"],
         "After": 100 * changes["after"],
-        "Change": (100 * changes["change"]).round() + 0.0,
+        "Change": (100 * changes["change"]).round() + 0.0,  # No minus before a zero.
         "90% interval": [
             "" if pd.isna(low) else f"{points(low)} to {points(high)}"
             for low, high in zip(changes["change_low"], changes["change_high"], strict=True)
@@ -125,19 +149,26 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
         "After": percent,
         "Change": st.column_config.NumberColumn(format="%+.0f points"),
     }
-    height: Any = "content" if len(table) <= MOST_DRAWN else "auto"
-    st.dataframe(table, height=height, hide_index=True, column_config=config, placeholder="")
-
-
-def show_second_look(shown: ShownFit) -> None:
-    st.subheader("Worth another look")
-    table = second_look(shown.diagnosis.answers)
-    st.markdown(
-        "These labels are the likeliest to be wrong, so start the next round at the top. "
-        "Items that you have labelled are left out."
-        + (f" The download goes on past these {MOST_LISTED}." if len(table) > MOST_LISTED else "")
+    st.dataframe(
+        table,
+        height="content" if len(table) <= MOST_DRAWN else "auto",
+        hide_index=True,
+        column_config=config,
+        placeholder="",
     )
-    config: dict[str, Any] = {
+
+
+def _show_second_look(shown: ShownFit) -> None:
+    st.subheader("Worth another look", anchor=False)
+    table = second_look(shown.diagnosis.answers)
+    said = (
+        "These labels are the likeliest to be wrong, so start the next round at the top. "
+        "Items whose label is known are left out."
+    )
+    if len(table) > MOST_LISTED:
+        said += f" The download goes on past these {MOST_LISTED}."
+    st.markdown(said)
+    config: dict[str, str | ColumnConfig] = {
         "item": "Item",
         "label": "Label",
         "majority": "Majority vote",
@@ -148,16 +179,10 @@ def show_second_look(shown: ShownFit) -> None:
     }
     listed = table.head(MOST_LISTED).assign(probability=lambda top: 100 * top["probability"])
     for name in ("label", "majority"):
-        listed[name] = listed[name].mask((listed[name].fillna("") == "") & (listed["votes"] > 0), "(tie)")
+        is_tie = (listed[name].fillna("") == "") & (listed["votes"] > 0)
+        listed[name] = listed[name].mask(is_tie, "(tie)")
     st.dataframe(listed, hide_index=True, column_config=config, placeholder="")
     csv_button("Download the items", lambda: second_look(shown.diagnosis.answers), "second-look.csv")
-
-
-def offer_removal(project: Project) -> None:
-    if len(round_names(project.votes().batches)) > 1 and st.button(
-        "Remove a round", icon=":material/delete:"
-    ):
-        _remove(project)
 
 
 @st.dialog("Remove a round")
@@ -165,7 +190,10 @@ def _remove(project: Project) -> None:
     names = round_names(project.votes().batches)
     name = st.selectbox("Round", names, len(names) - 1)
     lost = "items, sources and questions" if project.question else "items and sources"
-    st.markdown(f"Its votes leave the project, with the {lost} that have no others.")
+    st.markdown(
+        f"Its votes leave the project, with the {lost} that have no others. "
+        "So do the meetings' decisions and notes on those items."
+    )
     if st.button("Remove and fit", type="primary"):
         project.change_all_votes(lambda votes: without_round(votes, name))
         start_fit()
@@ -178,11 +206,9 @@ def _date_span(fit: Diagnosis) -> tuple[date, date, date] | None:
 
 def _rounds(fit: Diagnosis, split: Split) -> rounds.Rounds:
     checks = fit.review.checks
-    return (
-        rounds.Rounds.around(checks, split)
-        if isinstance(split, date)
-        else rounds.Rounds.of_batches(checks, *split)
-    )
+    if isinstance(split, date):
+        return rounds.Rounds.around(checks, split)
+    return rounds.Rounds.of_batches(checks, *split)
 
 
 def _source_changes(fit: Diagnosis, split: Split) -> pd.DataFrame:

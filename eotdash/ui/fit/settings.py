@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict, TypeVar
 
 import numpy as np
 import streamlit as st
@@ -10,6 +10,8 @@ import streamlit as st
 from eotdash.settings import Settings
 from eotdash.ui.widgets.text import code
 from eotdash.workspace.project import Project
+
+Shown = TypeVar("Shown")
 
 PRESETS = {
     "default": "Learns from the whole team. Safe for people and for rules.",
@@ -20,25 +22,31 @@ METHODS = {
     "quick": "An approximation. Usually a second or two.",
     "nuts": "Samples the posterior itself. Often minutes.",
 }
+_LEAST_PERCENT = 1e-6
+"""A class's share must be above 0."""
 
 # Two quick changes run in two threads. Under the lock, whichever saves last has read the newer value.
 _saving = threading.Lock()
 
 
+class _Binding(TypedDict):
+    key: str
+    on_change: Callable[[], None]
+
+
 def bound(
-    project: Project, field: str, shown: Any, parse: Callable[[Any], Any] | None = None
-) -> dict[str, Any]:
+    project: Project, setting: str, shown: Shown, parse: Callable[[Shown], object] = lambda value: value
+) -> _Binding:
     """Arguments that tie a widget to one setting, so that two tabs never undo each other's other changes."""
-    key = f"setting {field} {project.id}"
+    key = f"setting {setting} {project.id}"
 
     def save() -> None:
         with _saving:
-            value = st.session_state[key]
-            project.change_settings(**{field: parse(value) if parse else value})
+            project.change_settings(**{setting: parse(st.session_state[key])})
 
     if st.session_state.get(key) != shown:
         st.session_state[key] = shown
-    return {"key": key, "on_change": save}
+    return _Binding(key=key, on_change=save)
 
 
 def show_model_choices(project: Project) -> None:
@@ -99,6 +107,13 @@ def _class_balance(project: Project, settings: Settings) -> None:
         with st.container(horizontal=True):
             for name, key, share in zip(classes, keys, settings.class_balance, strict=True):
                 st.number_input(
-                    f"{code(name)} (%)", 1e-6, 100.0, max(100 * share, 1e-6), 1.0, "%.4g", key, width=170
+                    f"{code(name)} (%)",
+                    min_value=_LEAST_PERCENT,
+                    max_value=100.0,
+                    value=max(100 * share, _LEAST_PERCENT),
+                    step=1.0,
+                    format="%.4g",
+                    key=key,
+                    width=170,
                 )
         st.form_submit_button("Use these shares", on_click=save, help="They are rescaled to sum to 100%.")

@@ -16,34 +16,31 @@ def show_verdict() -> None:
         st.markdown("A fit works out each item's label and each source's quality.")
         return
     verdict = shown.diagnosis.once(judge)
-    text = "\n".join(
-        [
-            f"**{verdict.headline}**\n",
-            *(f"- {markdown(line)}" for line in (*verdict.alerts, *verdict.cautions)),
-        ]
-    )
+    points = [f"- {markdown(line)}" for line in (*verdict.alerts, *verdict.cautions)]
+    text = "\n".join([f"**{verdict.headline}**\n", *points])
     if verdict.sound:
         st.success(text, icon=":material/check_circle:")
     else:
         st.warning(text, icon=":material/warning:")
-    session.name_the_left_out(shown.project, shown.saved.request.settings.exclude)
-    with st.expander(f"Diagnostics of fit {shown.saved.number}"):
-        st.table(diagnostics_table(shown.diagnosis.posterior), hide_index=True, border="horizontal")
+    session.name_the_left_out(shown)
 
 
 def show_fit_button(project: Project) -> None:
-    votes, settings, fitted = project.votes(), project.settings(), project.shown_fit() is not None
-    current = fitted and not session.changes_since_fit(project)
+    votes, settings, shown = project.votes(), project.settings(), session.shown_fit()
+    is_current = not project.needs_a_fit()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if fitted and st.button("See the ranking", type="primary" if current else "secondary"):
+        if shown and st.button("See the ranking", type="primary" if is_current else "secondary"):
             session.go_to("health")
         st.button(
-            session.fit_label(project, "Fit again" if fitted else "Fit"),
-            type="secondary" if current else "primary",
+            session.fit_label(project, "Fit again" if shown else "Fit"),
+            type="secondary" if is_current else "primary",
             icon=":material/play_arrow:",
             disabled=session.is_fitting(project),
             on_click=session.start_fit,
         )
+        if shown:
+            with st.popover(f"Diagnostics of fit {shown.saved.number}"):
+                st.table(diagnostics_table(shown.diagnosis.posterior), hide_index=True, border="horizontal")
         used = votes.without_sources(settings.exclude)
         st.caption(
             f"{count(len(used), 'vote')} from {count(len(used.sources), 'source')}. "

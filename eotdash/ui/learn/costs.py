@@ -8,7 +8,7 @@ import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.learn.charts.density import VOTES
-from eotdash.learn.pictures import FIGURE_2_COST, Slice, rows_summing_to_one
+from eotdash.learn.pictures import FIGURE_2_COST, Section, rows_summing_to_one
 from eotdash.transport.density import Knobs
 from eotdash.ui.learn.density_text import COSTS
 from eotdash.ui.learn.lesson import Lesson, table_row
@@ -20,16 +20,16 @@ from eotdash.workspace.project import Project
 _SOURCE = "d.source"
 
 
-class Costs(NamedTuple):
-    part: Slice
-    """With the T, ψ and λ that the sliders start from."""
+class ChosenCosts(NamedTuple):
+    part: Section
+    """The costs, with the T, ψ and λ that the sliders start from."""
     names: Sequence[str]
-    """Of all the vote columns."""
+    """The names of all the vote columns."""
     owner: str
 
 
-def choose_costs(lesson: Lesson, editing: bool) -> Costs:
-    """A source is looked up only in the project that the address names: another may have its name."""
+def choose_costs(lesson: Lesson, editing: bool) -> ChosenCosts:
+    """The costs to draw. A source is looked up only in the project that the address names."""
     asked = st.query_params.get(_SOURCE)
     linked = shelf().find(st.query_params.get("project", "")) if asked else None
     project = linked or session.current_project()
@@ -59,13 +59,16 @@ def choose_costs(lesson: Lesson, editing: bool) -> Costs:
         [lesson.read_share(f"C{row}{at}", paper) for (row, at), paper in np.ndenumerate(FIGURE_2_COST)]
     ).reshape(2, 3)
     owner = "The paper's source" if np.array_equal(cost, FIGURE_2_COST) else "Your source"
-    return Costs(Slice(rows_summing_to_one(cost), 1.0, Knobs(0.1, 0.0, 0.1)), VOTES, owner)
+    return ChosenCosts(Section(rows_summing_to_one(cost), 1.0, Knobs(0.1, 0.0, 0.1)), VOTES, owner)
 
 
 def _link(project: Project, key: str) -> None:
-    """Drops the other controls, so that the sliders start from the fit's values."""
+    """Put the chosen source in the address. The other controls go, so they start from its fit's values."""
     source = st.session_state[key]
-    st.query_params.from_dict({"d.tab": COSTS} | ({"project": project.id, _SOURCE: source} if source else {}))
+    address = {"d.tab": COSTS}
+    if source:
+        address |= {"project": project.id, _SOURCE: source}
+    st.query_params.from_dict(address)
 
 
 def _edit_own_costs(lesson: Lesson) -> None:
@@ -78,20 +81,20 @@ def _edit_own_costs(lesson: Lesson) -> None:
                 lesson.share(f"{truth} to {VOTES[at]}", f"C{row}{at}", float(FIGURE_2_COST[row, at]))
 
 
-def _fitted_costs(lesson: Lesson, fit: Diagnosis, source: str, editing: bool) -> Costs:
+def _fitted_costs(lesson: Lesson, fit: Diagnosis, source: str, editing: bool) -> ChosenCosts:
     cost = fit.posterior.cost[0, fit.votes.sources.index(source)]
     classes = fit.votes.classes
     names = classes if cost.shape[1] == len(classes) else (*classes, "(abstain)")
     picked: list[int] = []
     with st.container(horizontal=True):
         for corner in ("first", "second", "third")[: len(names)]:
-            left = [
-                name for at, name in enumerate(names if corner == "third" else classes) if at not in picked
-            ]
+            # The first two are also y's classes, so only the third may be the abstention.
+            allowed = names if corner == "third" else classes
+            left = [name for at, name in enumerate(allowed) if at not in picked]
             if editing:
                 lesson.menu(f"{corner.title()} corner", corner, left)
             picked.append(names.index(lesson.read(corner, left, left[0])))
     if editing and len(names) > 3:
         st.markdown("The triangle holds the ν that use only these three votes. The bars count every ν.")
     knobs = Knobs(fit.posterior.temperature, fit.settings.psi, fit.settings.lam_for(cost.shape[1]))
-    return Costs(Slice(cost, 1.0, knobs, tuple(picked[:2]), tuple(picked)), names, code(source))
+    return ChosenCosts(Section(cost, 1.0, knobs, tuple(picked[:2]), tuple(picked)), names, code(source))

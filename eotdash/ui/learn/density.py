@@ -9,7 +9,7 @@ import streamlit as st
 from eotdash.learn import pictures
 from eotdash.learn.charts import density as charts
 from eotdash.learn.charts.transport import coupling
-from eotdash.learn.pictures import Slice, Surface
+from eotdash.learn.pictures import Section, Surface
 from eotdash.transport.density import Knobs
 from eotdash.ui.learn.costs import choose_costs
 from eotdash.ui.learn.density_text import COSTS, FIGURE_2
@@ -25,7 +25,7 @@ _KNOBS = (
 
 
 def show_surface(lesson: Lesson) -> None:
-    """Beside the paper's grid, or the coupling and the vote, or the costs."""
+    """The density, beside the paper's grid, or the coupling and the vote, or the costs."""
     left, right = st.columns(2)
     with right:
         part, names, owner = choose_costs(lesson, editing=lesson.tab == COSTS)
@@ -48,7 +48,7 @@ def show_surface(lesson: Lesson) -> None:
             st.markdown(_flat_region(part, surface))
 
 
-def _turn_knobs(lesson: Lesson, part: Slice) -> Slice:
+def _turn_knobs(lesson: Lesson, part: Section) -> Section:
     first, *others = st.columns(4)
     with first:
         share = lesson.slider("**y**: first class", "y", even_steps(1, 0.05), part.share)
@@ -60,7 +60,7 @@ def _turn_knobs(lesson: Lesson, part: Slice) -> Slice:
     return replace(part, share=share, knobs=Knobs(*knobs))
 
 
-def _flat_region(part: Slice, surface: Surface) -> str:
+def _flat_region(part: Section, surface: Surface) -> str:
     low, high, flat = surface.cost.min(), surface.cost.max(), surface.flat_share
     covered = "under 1%" if 0 < flat < 0.01 else f"{flat:.0%}"
     said = f"Moving y costs from {low:.3f} to {high:.3f}, and H(C) = {part.entropy:.3f}."

@@ -1,6 +1,6 @@
 """The Density page's presets and equations."""
 
-from eotdash.ui.learn.lesson import Preset
+from eotdash.ui.learn.lesson import Demo
 
 TABS = FIGURE_2, TO_A_VOTE, COSTS, NORMALISER = ("Figure 2", "From y to a vote", "Costs", "The normaliser")
 QUESTION = (
@@ -14,25 +14,25 @@ NORMALISER_QUESTION = (
 )
 
 PRESETS = (
-    Preset(
+    Demo(
         "Cool it down",
         {"T": "0.01"},
         "At a low T every extra bit of cost is punished, so ν crowds into the cheapest corner and the "
         "source is nearly always right. Raise T to 1, and it is little better than a guess.",
     ),
-    Preset(
+    Demo(
         "Flat region",
         {"psi": "0.3"},
         "ψ forgives any cost up to ψ·H(C), so every ν on the plateau is equally likely. "
         "Lower T to 0.01, and the source is still right only about two times in three.",
     ),
-    Preset(
+    Demo(
         "Ambiguous item",
         {"tab": TO_A_VOTE, "T": "0.01", "y": "0.7", "lam": "0.01"},
         "With a small λ the cheapest ν is y itself, so the votes split about as the item does. Raise λ "
         "to 10: the coupling ignores the costs, and the source votes for the likelier class far more often.",
     ),
-    Preset(
+    Demo(
         "Drop the normaliser",
         {"tab": NORMALISER, "health": "0.05"},
         "This source is barely better than a coin. Without the normaliser it is still judged perfect, "

@@ -16,7 +16,9 @@ from eotdash.ui.learn.stage import set_stage
 Option = TypeVar("Option")
 
 
-class Preset(NamedTuple):
+class Demo(NamedTuple):
+    """What one of a page's Try buttons presets, and what then shows."""
+
     title: str
     values: Mapping[str, str]
     """The controls that differ from the page's defaults, as the address spells them."""
@@ -49,7 +51,7 @@ def spell(value: object) -> str:
 class Lesson:
     """Draws the top of a page, then makes its controls. Each one's key starts with the page's `prefix`."""
 
-    def __init__(self, title: str, prefix: str, tabs: Sequence[str], presets: Sequence[Preset]) -> None:
+    def __init__(self, title: str, prefix: str, tabs: Sequence[str], presets: Sequence[Demo]) -> None:
         self._prefix, self._presets = prefix, presets
         self._resume()
         set_stage()
@@ -68,12 +70,13 @@ class Lesson:
             self.equations = st.popover("Equations", icon=":material/function:", type="tertiary")
 
     def _resume(self) -> None:
-        """An address with none of the lesson's keys stands for the lesson as this tab left it.
+        """Bring back the lesson as this tab left it, if the address has none of its keys.
 
-        The menu's link is one. So is the history entry that Streamlit makes when the next page writes its
-        keys before the path has changed.
+        The menu's link is such an address. So is the history entry that Streamlit makes when the next page
+        writes its keys before the path has changed.
         """
-        state, last, bare = st.session_state, self._key("last address"), self._key("bare address")
+        state = st.session_state
+        last, bare = self._key("last address"), self._key("bare address")
         if not st.query_params:
             if self._presets[0].title not in state:  # Its button was not on the page before: a new visit.
                 state[bare] = state.get(last, {})

@@ -1,6 +1,6 @@
 """The Relaxed supervision page's presets and equations."""
 
-from eotdash.ui.learn.lesson import Preset
+from eotdash.ui.learn.lesson import Demo
 
 TABS = POSTER, AUDIT = ("The poster's tasks", "Audit totals")
 
@@ -15,31 +15,31 @@ TASK_STORIES = {
 }
 
 PRESETS = (
-    Preset(
+    Demo(
         "Too loose, too strict",
         {"fixed": "0.1,2"},
         "At β = 0.1 nearly any guess is accepted, so it teaches little. At β = 2 almost none is, and "
         "millions of draws teach nothing. ADAPT starts loose and tightens as its guesses improve.",
     ),
-    Preset(
+    Demo(
         "A well-tuned β",
         {"fixed": "0.5"},
         "A well-chosen FIXED is as accurate as ADAPT, and cheaper over the run. What ADAPT gains is that "
         "β needs no tuning. That is less than the orders of magnitude on the poster.",
     ),
-    Preset(
+    Demo(
         "No noise",
         {"task": "parsing"},
         "Parsing has no noise, so once the key is found nearly every guess passes every check. ADAPT "
         "then raises β until the supervision is all but exact.",
     ),
-    Preset(
+    Demo(
         "A varying mix",
         {"tab": AUDIT, "mix": "varying", "batches": "50"},
         "ADAPT assumes that a vote means the same in every batch, which is false when the class mix "
         "changes. Least squares gains from that variety, and wins.",
     ),
-    Preset(
+    Demo(
         "Identical totals",
         {"tab": AUDIT, "mix": "identical"},
         "If every batch has the same totals, they don't say which votes go with which class. Both "

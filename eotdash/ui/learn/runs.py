@@ -8,17 +8,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from eotdash.ui.shell import jobs
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
 def run_for(
     page: str,
-    function: Callable[..., Result],
+    function: Callable[..., Returned],
     args: tuple[object, ...],
     bar: DeltaGenerator,
     start: bool,
     eager: bool = False,
-) -> Result | None:
+) -> Returned | None:
     """The result for these arguments, or None. Draws the progress, or else a Run button in `bar`.
 
     The job begins at once on `start`, or, when `eager`, whenever the arguments are new to this tab.
@@ -32,7 +32,8 @@ def run_for(
 
     job = jobs.latest(name)
     stopped = job is None or job.state in ("failed", "cancelled")
-    if stopped and (start or (eager and earlier != name)):
+    is_new = earlier != name
+    if stopped and (start or (eager and is_new)):
         stopped = False
         jobs.start(name, function, *args)
     if stopped:

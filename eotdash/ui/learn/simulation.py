@@ -15,10 +15,12 @@ from eotdash.ui.results.health import show_cautions
 from eotdash.ui.shell import session
 
 CLEAR_MARGIN = 0.05
+"""The model fails if it is this far below majority vote, or no further than this above guessing."""
 
 
 def build_team(lesson: Lesson) -> Team:
-    paper, (left, right) = paper_team(), st.columns(2)
+    paper = paper_team()
+    left, right = st.columns(2)
     with left:
         good, bad, guessing, copying = (
             lesson.slider(role.title(), role, range(13), getattr(paper, role)) for role in ROLES
@@ -32,7 +34,7 @@ def build_team(lesson: Lesson) -> Team:
 
 
 def show_team(team: Team, seed: int) -> None:
-    """Before any fit."""
+    """The simulated sources' accuracies, before any fit."""
     drawn = simulate(team, seed)
     votes, majority = drawn.votes, majority_accuracy(drawn.votes)
     st.markdown(f"On these simulated items majority vote scores **{majority:.3f}**. Can the model do better?")
@@ -45,7 +47,8 @@ def show_experiment(found: Experiment, team: Team) -> None:
     failed = model < max(majority - CLEAR_MARGIN, 1 / team.classes + CLEAR_MARGIN)
     verdict = "The model **fails**. " if failed else ""
     st.markdown(
-        f"{verdict}With no gold, {MODEL} gets **{model:.1%}** of items right. Majority vote: {majority:.1%}."
+        f"{verdict}With no known label, {MODEL} gets **{model:.1%}** of items right. "
+        f"Majority vote: {majority:.1%}."
     )
     show(charts.ranking(found.fit.sources.assign(role=found.simulation.roles)), "Inferred ranking", 260)
     st.table(as_text(found.table, beside_paper=team == paper_team()))

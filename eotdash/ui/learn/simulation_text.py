@@ -1,31 +1,32 @@
 """The Simulation page's presets and equations."""
 
-from eotdash.ui.learn.lesson import Preset
+from eotdash.ui.learn.lesson import Demo
 
 QUESTION = (
-    "Does the method work where the truth is known? Make up a team, and fit its votes without the gold."
+    "Does the method work where the truth is known? Make up a team, and fit its votes without the truth."
 )
 
 PRESETS = (
-    Preset(
+    Demo(
         "Table 1",
         {"preset": "Paper"},
         "The paper's experiment. A bad source is wrong more often than right, which hurts majority vote "
         "but helps the model: once it knows who is bad, it reads their votes backwards.",
     ),
-    Preset(
+    Demo(
         "A bad majority",
         {"good": "4", "bad": "8"},
         "These votes fit just as well if the classes are swapped and the bad sources are the good ones. "
-        "The model assumes that most sources beat chance, so its ranking is upside down. Only gold can tell.",
+        "The model assumes that most sources beat chance, so its ranking is upside down. "
+        "Only known labels can tell.",
     ),
-    Preset(
+    Demo(
         "Copies",
         {"good": "4", "bad": "0", "guessing": "1", "copying": "3", "T": "0.1"},
         "The paper's model takes sources to be independent, so four that always agree must be "
         "right, though they share one guess. Switch to Default, which gives copies one voice, and Run.",
     ),
-    Preset(
+    Demo(
         "A sparse crowd",
         {
             "good": "10",
@@ -37,7 +38,7 @@ PRESETS = (
             "preset": "Default",
         },
         "Half the team guesses, and each item gets about six votes. The model finds the guessers with no "
-        "gold, and stops listening to them. Lower the number of items and watch the intervals widen.",
+        "known label, and stops listening to them. Lower the number of items and watch the intervals widen.",
     ),
 )
 
@@ -52,7 +53,7 @@ bad source, or else the first guessing one, or else the first good one.
 **Health** is 0 for a source that guesses, 1 for a perfect one, and negative for a contrary one.
 
 **EOT** labels an item by the posterior mean of $y$. Single draws of $y$ score lower, and give the 90%
-credible interval. **Majority vote** settles a tie by a coin, and prunes the two lowest ranked.
-The **Brier score** is on the paper's scale, $\tfrac12\sum_c (p_c - \text{gold}_c)^2$. Lower is better.
+credible interval. **Majority vote** breaks a tie by a coin, and prunes the two lowest ranked.
+The **Brier score** is on the paper's scale, $\tfrac12\sum_c (p_c - \text{true}_c)^2$. Lower is better.
 The paper used NUTS, and does not state its $T$.
 """

@@ -18,7 +18,7 @@ def set_stage() -> None:
 
 
 def show(figure: go.Figure, name: str, height: int) -> None:
-    """`name` describes the figure to a screen reader, and names its download.
+    """Draw a figure. `name` describes it to a screen reader, and names its download.
 
     `height` is in pixels on the projector, and grows with a taller window.
     """
@@ -27,7 +27,7 @@ def show(figure: go.Figure, name: str, height: int) -> None:
 
 
 def show_in_place(figure: go.Figure, name: str, height: int) -> None:
-    """`st.plotly_chart` starts afresh when its figure changes, and loses the camera. This one redraws.
+    """Draw a figure that keeps its camera when it changes. `st.plotly_chart` would start afresh.
 
     It borrows the Plotly that Streamlit loads, so the page must `show` another figure too.
     """

@@ -20,7 +20,7 @@ _COST = ((0.0, 0.3, 1.0), (0.3, 0.0, 0.3), (1.0, 0.3, 0.0))
 
 
 def edit_problem(lesson: Lesson) -> Problem:
-    """Laid out as the coupling is: the costs, with y down the side and ν along the foot."""
+    """Fields for the problem, laid out as its coupling is: costs, with y down the side and ν at the foot."""
     st.markdown("**Costs**, from row to column")
     for cell, name in zip(table_row("", 4), [*NAMES, "y"], strict=True):
         cell.markdown(f"**{name}**", text_alignment="center")
@@ -67,7 +67,7 @@ def show_steps(lesson: Lesson, problem: Problem, lam: float) -> None:
 
 
 def _play(lesson: Lesson, problem: Problem, steps: list[Solution], start: int) -> None:
-    """Only the step at which it stops goes in the address, so that Back need not wade through the rest."""
+    """Play the steps. Only the last goes in the address, so that Back need not wade through the rest."""
     shown = counting(start)
 
     @st.fragment(run_every=0.8)
@@ -85,13 +85,12 @@ def _play(lesson: Lesson, problem: Problem, steps: list[Solution], start: int) -
 
 def _show_step(problem: Problem, steps: list[Solution], now: int) -> None:
     y, nu = (", ".join(f"{mass:.2f}" for mass in side) for side in (problem.y, problem.nu))
-    title, sentence = (
-        ("The kernel", f"Start from exp(−C / λ). The rows should sum to y ({y}).")
-        if now == 0
-        else ("Rows rescaled", f"The **rows** now sum to y. The columns should sum to ν ({nu}).")
-        if now % 2
-        else ("Columns rescaled", f"The **columns** now sum to ν. The rows should sum to y ({y}).")
-    )
+    if now == 0:
+        title, sentence = "The kernel", f"Start from exp(−C / λ). The rows should sum to y ({y})."
+    elif now % 2:
+        title, sentence = "Rows rescaled", f"The **rows** now sum to y. The columns should sum to ν ({nu})."
+    else:
+        title, sentence = "Columns rescaled", f"The **columns** now sum to ν. The rows should sum to y ({y})."
     st.markdown(sentence)
     left, right = st.columns([6, 5])
     with left:

@@ -1,42 +1,42 @@
 """The Transport page's presets and equations."""
 
-from eotdash.ui.learn.lesson import Preset
+from eotdash.ui.learn.lesson import Demo
 
 TABS = COUPLING, STEPS, SWEEP, UNDERFLOW, SMOOTH = ("Coupling", "Sinkhorn", "Sweep", "Underflow", "Smooth")
 QUESTION = "What is the cheapest way to turn one distribution, y, into another, ν?"
 
 PRESETS = (
-    Preset(
+    Demo(
         "Cheapest plan",
         {"lam": "0.01"},
         "With almost no reward for entropy, mass takes only the cheapest routes: five of the nine carry "
         "it all. B's own mass moves on to C to make room, since two short moves cost less than a long one.",
     ),
-    Preset(
+    Demo(
         "Ignore the costs",
         {"tab": SWEEP, "lam": "10"},
         "A λ far above the costs drowns them out. Every row splits its mass in the proportions of ν, "
         "so each cell is close to its row's sum times its column's: y and ν are independent.",
     ),
-    Preset(
+    Demo(
         "Tied costs",
         {"tab": SWEEP, "lam": "0.01", "AC": "0.6"},
         "From A to C now costs the same as two short moves, so many plans are cheapest. Entropy breaks "
         "the tie: as λ falls, Sinkhorn tends to the most spread out of them, which uses six routes.",
     ),
-    Preset(
+    Demo(
         "See the blur",
         {"tab": SMOOTH, "lam": "0.01"},
         "The cheapest plan sends each place to one other place, along the red line. Entropy spreads that "
         "line over a width of about √λ. Lower λ and watch it sharpen.",
     ),
-    Preset(
+    Demo(
         "Slow Sinkhorn",
         {"tab": STEPS, "lam": "0.07"},
         "Press Play. Fitting the rows spoils the columns, and the other way round. With a small λ the dear "
         "routes start with almost nothing, so the error falls slowly until rescaling has grown them.",
     ),
-    Preset(
+    Demo(
         "Break it",
         {"tab": UNDERFLOW, "lam": "0.0005"},
         "Some mass has to go from A to C, but exp(−1 / 0.0005) is rounded to exactly 0, and no scaling can "

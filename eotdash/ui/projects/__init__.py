@@ -1,1 +1,1 @@
-"""The Projects page."""
+"""The list of projects, and new votes for a saved fit."""

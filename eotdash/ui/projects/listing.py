@@ -4,49 +4,78 @@ from datetime import datetime
 
 import streamlit as st
 
+from eotdash.errors import InputError
 from eotdash.ui.shell import jobs, session
-from eotdash.ui.shell.visitors import shelf
-from eotdash.ui.widgets.text import code, literal
+from eotdash.ui.shell.visitors import is_shared, shelf
+from eotdash.ui.widgets.text import code, literal, markdown
 from eotdash.wording import count, file_stem
 from eotdash.workspace.archive import SUFFIX, export_project, import_project
 from eotdash.workspace.project import Project
 
+MOST_LISTED = 4
+"""The list shares its page. The older projects are one click away."""
+
 
 def when(time: str) -> str:
-    """In the server's time zone, which it names."""
+    """A saved time in the server's time zone, which it names."""
     return f"{datetime.fromisoformat(time).astimezone():%d %b %Y, %H:%M %Z}"
 
 
 def show_projects(current: Project | None) -> None:
-    for project in shelf().projects():
-        _project_row(project, current is not None and project.folder == current.folder)
+    """A line for each project, the last opened first. `current` is the open one."""
+    projects = shelf().projects()
+    for project in projects[:MOST_LISTED]:
+        _show_line(project, current)
+    if older := projects[MOST_LISTED:]:
+        more = st.expander(count(len(older), "older project"), on_change="rerun", key="older projects")
+        if more.open:
+            with more:
+                for project in older:
+                    _show_line(project, current)
     for project, reason in shelf().refused().items():
         st.warning(f"The project in the folder {code(project.id)} can't be opened. {literal(reason)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover("Import a project", icon=":material/unarchive:"):
+            _offer_import()
+        st.caption(_where_they_are() if projects else "There are no projects yet.")
+
+
+def _where_they_are() -> str:
+    if is_shared():
+        return "Your work is saved as you go. Only this browser can open it, so export what you want to keep."
+    return f"Your work is saved as you go, in {code(str(shelf().folder))}."
+
+
+def _offer_import() -> None:
     imports = st.session_state.get("imports", 0)
-    upload = st.file_uploader(f"Import a project (a {SUFFIX} file)", key=f"import {imports}")
-    if upload is not None:
+    upload = st.file_uploader(f"An exported project (a {SUFFIX} file)", key=f"import {imports}")
+    if upload is None:
+        return
+    try:
         project = import_project(shelf(), upload.getvalue())
-        st.session_state["imports"] = imports + 1  # A new key empties the uploader.
-        session.open_project(project)
-        st.rerun()
+    except InputError as problem:  # Shown here, so that the rest of the page is still drawn.
+        st.error(markdown(problem.message), icon=":material/error:")
+        return
+    st.session_state["imports"] = imports + 1  # A new key empties the uploader.
+    session.open_project(project)
+    st.rerun()
 
 
-def _project_row(project: Project, is_open: bool) -> None:
+def _show_line(project: Project, current: Project | None) -> None:
     manifest = project.manifest()
-    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"project_{project.id}"):
-        with st.container(gap=None):
-            st.text(manifest.name)
-            every = manifest.questions.values()
-            questions = f"{len(every):,} questions · " * (len(every) > 1)
-            st.caption(
-                f"{questions}{count(sum(len(each.fits) for each in every), 'fit')} · last opened "
-                f"{when(manifest.opened)}"
-            )
-        if is_open:
-            st.badge("Current", color="blue")
+    facts = [count(sum(len(each.fits) for each in manifest.questions.values()), "fit"), when(manifest.opened)]
+    if len(manifest.questions) > 1:
+        facts.insert(0, count(len(manifest.questions), "question"))
+    with st.container(horizontal=True, vertical_alignment="center", key=f"project_{project.id}"):
+        st.text(manifest.name)
+        st.caption(" · ".join(facts))
+        if current is not None and project.folder == current.folder:
+            st.badge("Open now", color="blue")
         else:
-            st.button("Open", key=f"open {project.id}", on_click=session.open_project, args=[project])
-        if st.button("Rename", key=f"rename {project.id}"):
+            st.button(
+                "Open", f"open {project.id}", on_click=session.open_project, args=[project], type="tertiary"
+            )
+        if st.button("Rename", f"rename {project.id}", type="tertiary"):
             _rename(project)
         st.download_button(
             "Export",
@@ -56,8 +85,9 @@ def _project_row(project: Project, is_open: bool) -> None:
             key=f"export {project.id}",
             help="One file with the votes, settings, fits and decisions.",
             on_click="ignore",
+            type="tertiary",
         )
-        if st.button("Delete", key=f"delete {project.id}"):
+        if st.button("Delete", f"delete {project.id}", type="tertiary"):
             _delete(project)
 
 

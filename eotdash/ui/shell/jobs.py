@@ -8,13 +8,14 @@ import streamlit as st
 
 from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import literal, markdown
+from eotdash.wording import count
 from eotdash.workspace.jobs.job_queue import Job, JobQueue
 
 QUEUE = JobQueue()
 _followers: dict[Hashable, set[str]] = {}
 
 
-def start(name: str, function: Callable[..., Any], *args: Any) -> None:
+def start(name: str, function: Callable[..., object], *args: object) -> None:
     """Run `function(*args, progress=…)`, in place of this visitor's earlier job of the same name.
 
     The function must be importable from the package. It calls `progress(share, step)` as it goes.
@@ -36,12 +37,12 @@ def cancel(name: str) -> None:
 
 
 def follow(name: str) -> None:
-    """Tabs that ask for the same job share it."""
+    """Count this tab among those that want the job. Tabs that ask for the same one share it."""
     _followers.setdefault(_key(name), set()).add(_tab())
 
 
 def leave(name: str) -> None:
-    """The job is cancelled once no tab follows it."""
+    """Stop following the job. It is cancelled once no tab does."""
     others = _followers.pop(_key(name), set()) - {_tab()}
     if others:
         _followers[_key(name)] = others
@@ -78,7 +79,7 @@ def _progress(name: str) -> None:
     if job is None or not job.active:
         st.rerun()
     ahead = QUEUE.ahead_of(job)
-    step = f"Waiting for {ahead} earlier {'job' if ahead == 1 else 'jobs'}" if ahead else job.step
+    step = f"Waiting for {count(ahead, 'earlier job')}" if ahead else job.step
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(min(max(job.share, 0.0), 1.0), literal(f"{step or 'Working'}..."))
         if st.button("Cancel", key=f"cancel {name}", icon=":material/close:"):

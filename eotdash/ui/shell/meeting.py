@@ -1,4 +1,4 @@
-"""Whom this tab is meeting. While it lasts, the tab shows no page but Feedback."""
+"""Whom this tab is meeting. While it lasts, the tab shows no page but the meeting."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from eotdash.ui.shell.visitors import shelf
 
 
 def current() -> str | None:
-    """Kept in the address too, so that a reload or a restart comes back to the same meeting."""
+    """The person's name, or None. It is in the address too, so that a reload comes back to the meeting."""
     source: str | None = st.session_state.setdefault("meeting", st.query_params.get("source"))
     held_in = st.session_state.get("project_id") or st.query_params.get("project")
     if held_in and shelf().find(held_in) is None:  # Deleted in another tab.

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from eotdash.analysis.coaching.meetings import private_questions
+from eotdash.analysis.coaching.privacy import Discretion, NameIndex
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.shell import meeting
 from eotdash.workspace.project import Project
@@ -11,9 +11,12 @@ OVERVIEW = "all questions"
 """The key of Health's choice between the overview and the open question."""
 
 # In the page's top bar, where it is always in view and pushes no chart down. A meeting has no sidebar.
+# A phone's bar has room only for the menu, so there the box stays at the top of the page.
 _IN_THE_BAR = """<style>
-[data-testid="stLayoutWrapper"]:has(> .st-key-question_bar) {
-  position: fixed; top: .6rem; right: 9rem; width: min(26rem, 45vw); z-index: 999991;
+@media (min-width: 769px) {
+  [data-testid="stLayoutWrapper"]:has(> .st-key-question_bar) {
+    position: fixed; top: .6rem; right: 9rem; width: min(26rem, 45vw); z-index: 999991;
+  }
 }
 </style>"""
 
@@ -52,11 +55,10 @@ def open_question(project_id: str) -> None:
 
 
 def _of_a_meeting(project: Project, source: str) -> dict[str, str]:
-    """Only those with feedback for this person. Another would end the meeting, and show the menu."""
+    """The questions with feedback for this person, as they are shown. Another would end the meeting."""
     fits = project.shown_fits()
     fitted = {name: each.once(saved, _sources) for name, (each, saved) in fits.items()}
-    everyone = {name for votes in project.all_votes().values() for name in votes.sources}
-    called = private_questions(list(fits), everyone, source)
+    called = Discretion(source, NameIndex(project.all_sources())).questions(list(fits))
     return {name: label for name, label in called.items() if source in fitted[name]}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from eotdash.analysis.verdict import judge
 from eotdash.errors import InputError
 from eotdash.settings import Settings
 from eotdash.ui.shell import jobs
-from eotdash.ui.shell.page_files import page_files
+from eotdash.ui.shell.page_files import go_to as go_to
 from eotdash.ui.shell.visitors import shelf
 from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.votes import Votes
@@ -26,15 +26,15 @@ class ShownFit(NamedTuple):
 
     @property
     def diagnosis(self) -> Diagnosis:
-        """With the labels that are known at this moment. A download may ask for it, from its own thread."""
+        """The fit with the labels that are known now. A download may ask for it, from its own thread."""
         return self.project.diagnosis(self.saved)
 
 
 def current_project() -> Project | None:
-    """The one that this tab opened, else the one in its address, else the last one opened anywhere."""
+    """The project that this tab opened, else the one in its address, else the last one opened anywhere."""
     for project_id in (st.session_state.get("project_id"), st.query_params.get("project")):
         if project_id and (project := shelf().find(project_id)):
-            with suppress(InputError):  # The Projects page says why it can't be opened.
+            with suppress(InputError):  # The list of projects says why it can't be opened.
                 project.manifest()
                 st.session_state["project_id"] = project.id
                 return project
@@ -55,12 +55,8 @@ def open_votes(votes: Votes | Mapping[str, Votes], name: str, settings: Settings
     return project
 
 
-def go_to(page: str, **query: str) -> NoReturn:
-    st.switch_page(page_files()[page], query_params=query)
-
-
 def leave_notice(message: str) -> None:
-    """For the next page that is drawn."""
+    """Leave a few words for the next page that is drawn."""
     st.session_state["notice"] = message
 
 
@@ -80,7 +76,7 @@ def require_project() -> Project:
 
 
 def require_fit(alerts: bool = True) -> ShownFit:
-    """Shows first whatever bears on all of its results. With no fit, stops the page at the button for one."""
+    """The fit on show, after any notices that bear on it. With none, the page stops at the button for one."""
     project = require_project()
     show_fit_progress(project)
     shown = shown_fit()
@@ -95,15 +91,20 @@ def require_fit(alerts: bool = True) -> ShownFit:
             st.button(fit_label(project, "Fit now"), type="primary", on_click=start_fit)
         st.stop()
     mark_older_results(project)
-    name_the_left_out(project, project.left_out_of(shown.saved))
+    name_the_left_out(shown)
     if not shown.diagnosis.posterior.diagnostics.converged:
-        st.warning("This fit did not settle, so treat it as rough. Fit says more.", icon=":material/warning:")
-    for alert in shown.diagnosis.once(judge).alerts if alerts else ():
-        st.warning(markdown(alert), icon=":material/priority_high:")
+        st.warning(
+            "This fit did not converge, so treat it as rough. Fit says more.", icon=":material/warning:"
+        )
+    if alerts:
+        for alert in shown.diagnosis.once(judge).alerts:
+            st.warning(markdown(alert), icon=":material/priority_high:")
     return shown
 
 
-def name_the_left_out(project: Project, sources: tuple[str, ...]) -> None:
+def name_the_left_out(shown: ShownFit) -> None:
+    project = shown.project
+    sources = project.left_out_of(shown.saved)
     if not sources:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -120,7 +121,7 @@ def begin_run() -> None:
 
 
 def shown_fit() -> ShownFit | None:
-    """The same one until the page is drawn again, even if the worker or another tab saves a newer."""
+    """The fit on show. It is the same until the page is drawn again, whoever saves a newer."""
     project = require_project()
     shown: ShownFit | None = st.session_state.get("shown_fit")
     if shown is None or shown.project != project:
@@ -129,12 +130,13 @@ def shown_fit() -> ShownFit | None:
     return shown
 
 
-def start_fit(**changes: Any) -> None:
-    """Fit the open question in the worker, after these changes to the settings, and all that need it."""
+def start_fit(**changes: object) -> None:
+    """Fit the open question in the worker, and all that need it.
+
+    Any changes to the settings are saved with the fit, so one that is cancelled or fails leaves none behind.
+    """
     project = require_project()
-    if changes:
-        project.change_settings(**changes)
-    due = due_fits(project)
+    due = due_fits(project, changes)
     running = jobs.latest(fit_job(project))
     if running is None or not running.active or running.args != (due,):
         project.mark_unfinished(True)
@@ -142,9 +144,11 @@ def start_fit(**changes: Any) -> None:
 
 
 def fit_label(project: Project, otherwise: str) -> str:
-    """For a button that calls `start_fit`."""
-    due, every = len(due_fits(project)), len(project.questions())
-    return f"Fit {'all ' * (due == every)}{due:,} questions" if due > 1 else otherwise
+    """The label of a button that calls `start_fit`. It says how many questions that fits, if several."""
+    due = len(due_fits(project))
+    if due == 1:
+        return otherwise
+    return f"Fit all {due:,} questions" if due == len(project.questions()) else f"Fit {due:,} questions"
 
 
 def fit_job(project: Project) -> str:
@@ -163,7 +167,7 @@ def show_fit_progress(project: Project) -> None:
         if job is not None:
             ended = not job.active
             # Why a fit failed stops being news once its votes or settings have been changed.
-            if not ended or (project, project.request()) in job.args[0].values():
+            if not ended or any(each.is_still_asked_of(project) for each in job.args[0].values()):
                 jobs.result(fit_job(project))
             if ended and project.manifest().unfinished:
                 project.mark_unfinished(False)

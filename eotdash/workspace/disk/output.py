@@ -5,18 +5,18 @@ import json
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from eotdash.errors import InputError
 from eotdash.workspace.disk.files import move, reading, replacing
 
 
 @dataclass(frozen=True)
-class Output:
+class FileSet:
     folder: Path
     kind: str
     """Sets of different kinds may share a folder."""
@@ -44,31 +44,50 @@ class Output:
         """The files are drafted out of sight. One rename then makes them the set that `path` reads."""
         with self._writing():
             self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._hidden("lock")):
+            with self._lock():
                 self._finish()
-                draft, record = self._hidden("draft"), {}
+                draft = self._hidden("draft")
                 shutil.rmtree(draft, ignore_errors=True)
                 try:
-                    for name, content in files:
-                        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                        with replacing(draft / name) as file:
-                            file.write(content)
-                        record[name] = hashlib.sha256(content).hexdigest()
-                    self.check(record)
-                    with replacing(draft / self._record.name) as file:
-                        file.write(json.dumps(record, indent=2).encode())
+                    self._fill(draft, files)
                     move(draft, self._hidden("ready"))
                 finally:
                     shutil.rmtree(draft, ignore_errors=True)
                 self._finish()
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """Wait for any writer, and keep the next one waiting. Reading changes nothing in the folder."""
+        with ExitStack() as held:
+            # With no lock file there has been no writer. A folder may also be for reading only.
+            with suppress(OSError):
+                if self._hidden("lock").exists():
+                    held.enter_context(self._lock())
+            yield
 
     def path(self, name: str) -> Path:
         """Where a file of the newest whole set is, even after a kill while they were being moved in."""
         waiting = (self._hidden(stage) / name for stage in ("ready", "moving"))
         return next(filter(Path.exists, waiting), self.folder / name)
 
+    def _fill(self, draft: Path, files: Iterable[tuple[str, bytes]]) -> None:
+        """Write the files, and the record of their hashes."""
+        record = {}
+        for name, content in files:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            with replacing(draft / name) as file:
+                file.write(content)
+            record[name] = hashlib.sha256(content).hexdigest()
+        self.check(record)
+        with replacing(draft / self._record.name) as file:
+            file.write(json.dumps(record, indent=2).encode())
+
+    def _lock(self) -> BaseFileLock:
+        """One that the thread which holds it may take again."""
+        return FileLock(self._hidden("lock").absolute(), is_singleton=True)
+
     def _finish(self) -> None:
-        """Every old file goes before a new one comes, so the two are never seen side by side."""
+        """Move a ready set into place. Every old file goes before a new one comes, so they never mix."""
         ready, moving = self._hidden("ready"), self._hidden("moving")
         if ready.exists():
             for name in self._own_files():
@@ -85,7 +104,7 @@ class Output:
             shutil.rmtree(moving)
 
     def _own_files(self) -> set[str]:
-        """Those that are still as eotdash wrote them."""
+        """The files that are still as eotdash wrote them."""
         found = {
             path.relative_to(self.folder).as_posix(): (path, mark)
             for pattern, mark in self.marks.items()

@@ -1,19 +1,32 @@
-"""A project's folder: its lock, its manifest and its logs. A change is on disk when its method returns."""
+"""A project's folder: its lock, manifest, votes and logs. A change is on disk when its method returns."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from filelock import FileLock
 
-from eotdash.analysis.coaching.decisions import Decision
+from eotdash.analysis.coaching.decisions import Decision, with_decision
 from eotdash.analysis.gold.checking import Verdict
 from eotdash.errors import InputError
-from eotdash.workspace.disk.files import Record, parse_json, patiently, read_json, reading, write_json
+from eotdash.votes import Votes
+from eotdash.workspace.disk import decision_records, stored
+from eotdash.workspace.disk.files import (
+    Record,
+    parse_json,
+    part_paths,
+    patiently,
+    read_json,
+    reading,
+    write_json,
+)
 from eotdash.workspace.disk.manifest import DECISIONS, MANIFEST, Manifest, QuestionEntry, keyed, now
+
+# A file of votes never changes once the manifest names it.
+_load_votes = lru_cache(maxsize=8)(stored.load_votes)
 
 
 @dataclass(frozen=True)
@@ -26,7 +39,7 @@ class ProjectFolder:
 
     @property
     def id(self) -> str:
-        """Of the project and the question, so an address or a widget's key that holds it has both."""
+        """Names the project and the question, so an address or a widget's key that holds it has both."""
         return f"{self.folder.name}.{self.key}" if self.key else self.folder.name
 
     @property
@@ -53,33 +66,41 @@ class ProjectFolder:
     def questions(self) -> dict[str, Self]:
         """The project, open at each of its questions. Where there is only one, its name is ""."""
         every = self.manifest().questions
-        return {
-            each.question if len(every) > 1 else "": replace(self, key=key) for key, each in every.items()
-        }
+        if len(every) == 1:
+            return {"": replace(self, key="")}
+        return {each.question: replace(self, key=key) for key, each in every.items()}
 
     def rename(self, name: str) -> None:
         if not name.strip():
             raise InputError("A project needs a name.")
-        self._update(name=name.strip())
+        with self.locked() as manifest:
+            self._write(replace(manifest, name=name.strip()))
 
     def mark_opened(self) -> None:
-        self._update(opened=now())
+        with self.locked() as manifest:
+            self._write(replace(manifest, opened=now()))
 
     def mark_unfinished(self, unfinished: bool) -> None:
-        self._update(unfinished=unfinished)
+        with self.locked() as manifest:
+            self._write(replace(manifest, unfinished=unfinished))
+
+    def votes(self) -> Votes:
+        return self.votes_named(self.entry().votes)
+
+    def votes_named(self, name: str) -> Votes:
+        return _load_votes(*part_paths(self.folder / "votes" / name))
 
     def decisions(self) -> list[Decision]:
-        """Oldest first."""
+        """What the meetings decided, oldest first."""
         with reading("The list of decisions"):
-            return [Decision.from_json(record) for record in self._log("decisions")]
+            records = self._log("decisions")
+            if any(map(decision_records.goes_by_name, records)):
+                return decision_records.from_named_records(records, self.votes())
+            return list(map(decision_records.from_record, records))
 
-    def record(self, decision: Decision, rewording: Decision | None = None) -> None:
-        """A note is saved as it is typed. It takes the place of `rewording`, if that is still the latest."""
+    def record(self, decision: Decision) -> None:
         with self.locked():
-            made = self.decisions()
-            if made[-1:] == [rewording]:
-                made.pop()
-            self._write_log("decisions", [*made, decision])
+            self._write_decisions(with_decision(self.decisions(), decision))
 
     def undo(self, decision: Decision | None = None) -> Decision | None:
         """Take back this decision, or the latest. Returns the one taken back, if there was one."""
@@ -89,7 +110,7 @@ class ProjectFolder:
             if not matches:
                 return None
             undone = decisions.pop(matches[-1])
-            self._write_log("decisions", decisions)
+            self._write_decisions(decisions)
             return undone
 
     def verdicts(self) -> list[Verdict]:
@@ -99,17 +120,13 @@ class ProjectFolder:
 
     def change_verdicts(self, change: Callable[[list[Verdict]], list[Verdict]]) -> None:
         with self.locked():
-            self._write_log("verdicts", change(self.verdicts()))
+            self._write_log("verdicts", [asdict(each) for each in change(self.verdicts())])
 
     @contextmanager
     def locked(self) -> Iterator[Manifest]:
         self.manifest()  # A deleted project, or one from a newer version, must not gain a lock file.
         with FileLock(self.folder / ".lock"):
             yield self.manifest()
-
-    def _update(self, **changes: Any) -> None:
-        with self.locked() as manifest:
-            self._write(replace(manifest, **changes))
 
     def _write(self, manifest: Manifest, *changed: QuestionEntry) -> None:
         questions = {**manifest.questions, **{each.key: each for each in changed}}
@@ -118,9 +135,19 @@ class ProjectFolder:
     def _log(self, name: str) -> list[Record]:
         return list(read_json(self.folder / DECISIONS).get(keyed(name, self.key), []))
 
-    def _write_log(self, name: str, entries: Sequence[Decision] | Sequence[Verdict]) -> None:
+    def _write_log(self, name: str, records: list[Record]) -> None:
         path = self.folder / DECISIONS
-        write_json(path, read_json(path) | {keyed(name, self.key): [asdict(entry) for entry in entries]})
+        write_json(path, read_json(path) | {keyed(name, self.key): records})
+
+    def _write_decisions(self, decisions: Sequence[Decision]) -> None:
+        self._write_log("decisions", list(map(decision_records.to_record, decisions)))
+
+    def _give_decisions_ids(self) -> None:
+        """Save any that an older format keeps by name again, before a change of the votes moves the names."""
+        with reading("The list of decisions"):
+            by_name = any(map(decision_records.goes_by_name, self._log("decisions")))
+        if by_name:
+            self._write_decisions(self.decisions())
 
 
 @lru_cache(maxsize=16)

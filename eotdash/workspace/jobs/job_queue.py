@@ -13,12 +13,13 @@ from typing import IO, Any, Literal, cast
 
 from eotdash.workspace.jobs.worker import send
 
-State = Literal["queued", "running", "done", "failed", "cancelled"]
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
 SECONDS_TO_STOP = 3.0
 """A cancelled job that is still running after this long, inside the compiler say, costs the worker."""
 
 RESULTS_KEPT = 200
+"""Of jobs that have ended. It bounds the server's memory, and is enough for a class."""
 
 WORKER_DIED = (
     "The worker process stopped, perhaps for lack of memory. Nothing saved was lost, "
@@ -28,9 +29,9 @@ WORKER_DIED = (
 
 @dataclass(eq=False)
 class Job:
-    function: Callable[..., Any]
+    function: Callable[..., object]
     args: tuple[Any, ...]
-    state: State = "queued"
+    state: JobState = "queued"
     share: float = 0.0
     step: str = "Starting"
     result: Any = None
@@ -50,7 +51,7 @@ class JobQueue:
         self._running: Job | None = None
         threading.Thread(target=self._serve, name="eotdash-jobs", daemon=True).start()
 
-    def submit(self, key: Hashable, function: Callable[..., Any], *args: Any) -> Job:
+    def submit(self, key: Hashable, function: Callable[..., object], *args: object) -> Job:
         """Run `function(*args, progress=…)` in the worker, in place of any earlier job with this key."""
         with self._lock:
             self.cancel(key)
@@ -102,6 +103,7 @@ class JobQueue:
                 self._finish(job, "failed", WORKER_DIED)
 
     def _run(self, job: Job) -> None:
+        """Hand the job to the worker, and follow its replies to the last."""
         with self._lock:
             if not job.active:
                 return
@@ -115,13 +117,13 @@ class JobQueue:
             job.share, job.step = reply[1]
         self._finish(job, *reply)
 
-    def _finish(self, job: Job, state: State, result: Any) -> None:
+    def _finish(self, job: Job, state: JobState, result: object) -> None:
         with self._lock:
             self._running = None
             if job.active:
                 job.result, job.state = result, state
 
-    def _send(self, *message: Any) -> None:
+    def _send(self, *message: object) -> None:
         if self._worker is not None:
             send(cast(IO[bytes], self._worker.stdin), *message)
 

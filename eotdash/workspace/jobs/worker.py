@@ -9,7 +9,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO
 
 from eotdash.errors import InputError
 
@@ -21,7 +21,7 @@ class Cancelled(Exception):
     """Raised inside a job, at its next report of progress."""
 
 
-def send(pipe: IO[bytes], *message: Any) -> None:
+def send(pipe: IO[bytes], *message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
 
@@ -60,7 +60,7 @@ def _run(call: bytes, cancelled: threading.Event, replies: IO[bytes]) -> None:
         send(replies, "progress", (float(share), step))
 
     try:
-        function: Callable[..., Any]
+        function: Callable[..., object]
         function, args = pickle.loads(call)
         send(replies, "done", function(*args, progress=progress))
     except Cancelled:

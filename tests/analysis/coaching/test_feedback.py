@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,6 @@ from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.labels.exhibits import Exhibit, exhibit
-from eotdash.errors import InputError
 from eotdash.examples.habits import leaning, mixing, sound
 from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
@@ -72,14 +71,6 @@ def test_the_latest_verdict_on_an_item_holds():
     assert corrected_labels([wrong, replace(right, verdict="unclear")]) == {}
 
 
-@pytest.mark.parametrize("damage", [{"verdict": "maybe"}, {"item": 7}, {"extra": ""}])
-def test_a_damaged_decision_is_refused(damage):
-    decision = Decision("a", "x", "cat", "dog", "wrong", "a note")
-    assert Decision.from_json(asdict(decision)) == decision
-    with pytest.raises(InputError):
-        Decision.from_json(asdict(decision) | damage)
-
-
 def test_unclear_items_and_notes_collect_by_pair():
     votes = changed(matrix_votes(np.zeros((3, 2), int)), item_info=pd.DataFrame({"text": ["p", None, "r"]}))
     log = [
@@ -90,9 +81,8 @@ def test_unclear_items_and_notes_collect_by_pair():
         Decision("1", "2", "a", "b", "wrong"),
     ]
     assert guideline_list(votes, log)[["classes", "item", "text", "note"]].to_numpy().tolist() == [
-        ["c / d", "1", "", ""],
-        ["c / d", "gone", "", ""],
         ["a / b", "0", "p", "a note"],
+        ["c / d", "1", "", ""],
     ]
     assert guideline_list(matrix_votes([[0]]), []).empty
 

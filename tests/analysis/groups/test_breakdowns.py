@@ -1,9 +1,11 @@
 """Each breakdown is what the whole measure gives on that part of the votes."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from eotdash.analysis.groups.agreement import Study
+from eotdash.analysis.groups.slices import item_slices
 from eotdash.tally.agreement.overall import agreement
 from eotdash.tally.agreement.pairing import Pairing
 from tests.changing import changed
@@ -67,3 +69,31 @@ def test_groups_within_and_between():
         (table[:, :3, None] == table[:, None, 3:]).mean()
     )
     assert study.busiest == (*sorted(MODELS), *PEOPLE)
+
+
+MOMENTS = pd.date_range("2024-03-01", periods=200, freq="5h")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        1_700_000_000 + np.arange(200),
+        1_700_000_000_000 + np.arange(200),
+        1 + np.arange(200) / 1e8,
+        MOMENTS.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        MOMENTS.strftime("%d/%m/%Y %H:%M"),
+        MOMENTS.strftime("%m/%d/%Y %H:%M"),
+    ],
+)
+def test_times_and_close_numbers_fall_into_four_quarters_in_order(cells):
+    cells = pd.Series(cells).astype("str")
+    slices = item_slices(panel(item_info=pd.DataFrame({"when": cells})), "when")
+    assert slices.codes.tolist() == [item // 50 for item in range(200)]
+    assert slices[0] == f"{cells[0]} to {cells[49]}"
+
+
+def test_slices_of_few_values_empty_cells_and_texts():
+    texts = pd.Series(["a" * (1 + item % 2) for item in range(199)] + [None], dtype="str")
+    votes = panel(item_info=pd.DataFrame({"text": texts, "none": ""}))
+    assert list(item_slices(votes, "text length").categories) == ["1", "2", "(empty)"]
+    assert list(item_slices(votes, "none").categories) == ["(empty)"]

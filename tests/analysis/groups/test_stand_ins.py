@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from eotdash.analysis.groups.stand_ins.handover import QuestionHandover
 from eotdash.analysis.groups.stand_ins.joint_vote import ALL, BEST, JointVote
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.votes import Votes
@@ -21,6 +22,7 @@ def verdicts(votes, margin=0.15):
     return StandIns({"": votes}, margin).table.set_index("source")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(SHARED is None, reason="needs the public panels")
 def test_the_published_results():
     published = pd.read_csv(SHARED / "published.csv")
@@ -87,17 +89,22 @@ def test_too_little_overlap_says_how_much_more():
 def test_more_of_the_same_items_turn_not_yet_into_yes():
     table = noisy_table([0.8] * 6, 40)
     found = verdicts(panel(table=table), 0.1)
-    waiting = found[found["verdict"] == "not yet"].drop([ALL, BEST], errors="ignore")
+    waiting = (
+        found[found["verdict"] == "not yet"].dropna(subset="more_items").drop([ALL, BEST], errors="ignore")
+    )
     assert len(waiting)
     for source, more in waiting["more_items"].items():
-        assert verdicts(panel(table=np.tile(table, (1 + -(-more // 40), 1))), 0.1).loc[source, "passes"]
+        assert (
+            verdicts(panel(table=np.tile(table, (1 + -(-more // 40), 1))), 0.1).loc[source, "verdict"]
+            == "yes"
+        )
 
 
 def test_where_it_fails():
     table = noisy_table([0.8, 0.8, 0.8, 0.95, 0.6, 0], 400)
     table[1::2, 3] = table[1::2, 5]
     found = StandIns({"sound": panel(400), "half": panel(table=table)}, 0.15)
-    assert found.table.set_index("source").loc["good", "items"] == 800
+    assert found.table.set_index("source").loc["good", "items"] == 400
     assert found.by_question.query("source == 'good'")["passes"].tolist() == [True, False]
     halves = StandIns.of_form({"": panel(table=table)}).by_slice("half").query("source == 'good'")
     assert dict(zip(halves["slice"], halves["verdict"], strict=True)) == {"even": "yes", "odd": "no"}
@@ -113,7 +120,7 @@ def test_a_vote_of_middling_models_beats_each():
 def test_the_joint_vote_is_the_marked_models_commonest_class_or_median(ordered, expected):
     votes = matrix_votes([[0, 0, 0, 1, 2, 3, 3, 3]], 4)
     marked = changed(votes, ordered=ordered, reference=("0",), kinds=dict.fromkeys("12345", "model"))
-    assert JointVote(marked).choices[-1].of_all.tolist() == [expected]
+    assert JointVote(marked).final.of_all.tolist() == [expected]
 
 
 def test_an_items_own_reference_votes_never_bear_on_its_joint_vote_or_bar():
@@ -121,12 +128,13 @@ def test_an_items_own_reference_votes_never_bear_on_its_joint_vote_or_bar():
     before = JointVote(panel(table=table))
     table[before.fold == 0, :3] = table[before.fold == 0, 5:]
     after = JointVote(panel(table=table))
-    assert before.choices[-1].best != after.choices[-1].best
-    assert (before.choices[0].label == after.choices[0].label).all()
-    assert before.choices[0].bar(0.7) == after.choices[0].bar(0.7)
+    assert before.final.best != after.final.best
+    assert (before.without_each_fold[0].label == after.without_each_fold[0].label).all()
+    bars = {QuestionHandover(vote, 0.7, 0.15).bar_of(vote.without_each_fold[0]) for vote in (before, after)}
+    assert len(bars) == 1
     for vote in (before, after):
         best = vote.with_candidates.label[vote.with_candidates.source == 7]
-        assert (best == vote.choices[0].label)[vote.fold == 0].all()
+        assert (best == vote.without_each_fold[0].label)[vote.fold == 0].all()
 
 
 def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():

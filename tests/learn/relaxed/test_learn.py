@@ -5,7 +5,7 @@ from scipy.optimize import minimize_scalar
 from eotdash.learn.relaxed import audit
 from eotdash.learn.relaxed.compare import ADAPT, make_task, run_methods, summary
 from eotdash.learn.relaxed.learn import ROUNDS, adapt_beta, learn, safe_beta
-from eotdash.learn.relaxed.relaxation import Sample, acceptance, log_normaliser_bound
+from eotdash.learn.relaxed.relaxation import Accepted, acceptance, log_normaliser_bound
 from eotdash.learn.relaxed.tasks import TASKS, translation
 
 
@@ -33,7 +33,9 @@ def test_with_nothing_accepted_the_table_stays_and_adapt_starts_over():
     np.testing.assert_allclose(table, 0.05)
     assert rounds[-1].accuracy == pytest.approx(0.05)
     nothing = np.array([], int)
-    assert adapt_beta(task, Sample(nothing, nothing, nothing, np.full(5, 500)), 3, 50) == safe_beta(task, 50)
+    assert adapt_beta(task, Accepted(nothing, nothing, nothing, np.full(5, 500)), 3, 50) == safe_beta(
+        task, 50
+    )
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -47,7 +49,7 @@ def test_with_draws_to_spare_adapt_stops_at_the_likeliest_beta():
     best = minimize_scalar(
         lambda beta: 2 * beta + log_normaliser_bound(beta, task.symbols, task.outcomes), bounds=(0, 20)
     )
-    sample = Sample(np.arange(300), task.key[task.words], failed=2 * each, draws=each)
+    sample = Accepted(np.arange(300), task.key[task.words], failed=2 * each, draws=each)
     assert adapt_beta(task, sample, best.x, 50) == pytest.approx(best.x, abs=1e-4)
 
 

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from eotdash.tally.agreement.overall import Agreement, agreement, busiest
+from eotdash.tally.agreement.overall import OverallAgreement, agreement, busiest
 from eotdash.tally.agreement.pairs import overlapping_pairs
 from eotdash.votes import Votes
 from tests.coached import matrix_votes
@@ -40,14 +40,14 @@ def test_pairwise_agreement_is_a_plain_count(table):
 def test_raw_agreement_stands_beside_alpha_which_one_class_leaves_undefined():
     """fast-krippendorff#11"""
     table = np.zeros((5, 4), int)
-    assert agreement(matrix_votes(table, 2)) == Agreement(5, pytest.approx(1), None)
+    assert agreement(matrix_votes(table, 2)) == OverallAgreement(5, pytest.approx(1), None)
     table[0, 0] = 1
-    assert agreement(matrix_votes(table)) == Agreement(5, pytest.approx(0.9), pytest.approx(0))
+    assert agreement(matrix_votes(table)) == OverallAgreement(5, pytest.approx(0.9), pytest.approx(0))
 
 
 def test_without_shared_items_there_is_nothing_to_measure():
     votes = matrix_votes([[0, -1], [-1, 1]])
-    assert agreement(votes) == Agreement(0, None, None)
+    assert agreement(votes) == OverallAgreement(0, None, None)
     assert not len(overlapping_pairs(votes).shared)
 
 

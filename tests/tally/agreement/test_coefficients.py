@@ -6,6 +6,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from eotdash.analysis.groups.agreement import Study
 from eotdash.tally.agreement.coefficients import cohen
@@ -22,12 +23,14 @@ IRRCAC = {
     "alpha_interval": ("krippendorff", "quadratic"),
     "fleiss_kappa": ("fleiss", "identity"),
     "fleiss_kappa_weighted": ("fleiss", "quadratic"),
+    "fleiss_kappa_linear": ("fleiss", "linear"),
     "gwet_ac1": ("gwet", "identity"),
     "gwet_ac2": ("gwet", "quadratic"),
     "cohen_kappa": ("conger", "identity"),
     "cohen_kappa_weighted": ("conger", "quadratic"),
+    "cohen_kappa_linear": ("conger", "linear"),
 }
-# From irrCAC 0.4.4, whose pins keep it out of our environment: the value on SPARSE, and then the value and
+# From irrCAC 0.4.4, for where it is not installed: the value on SPARSE, and then the value and
 # 95% interval on OVERLAPPING. Cohen's are on TWO.
 RECORDED = {
     "alpha_nominal": (0.501, 0.501, 0.39661, 0.6054),
@@ -38,6 +41,8 @@ RECORDED = {
     "gwet_ac2": (0.4118, 0.41933, 0.22866, 0.61001),
     "cohen_kappa": (0.37778, 0.37778, 0.25813, 0.49742),
     "cohen_kappa_weighted": (0.44233, 0.44233, 0.27559, 0.60907),
+    "fleiss_kappa_linear": (0.44217, 0.46039, 0.32698, 0.59379),
+    "cohen_kappa_linear": (0.41104, 0.41104, 0.27844, 0.54365),
 }
 
 
@@ -110,7 +115,9 @@ def test_the_mean_of_items_that_never_differ_has_no_reliability():
 
 
 def test_cohens_kappa_by_hand():
-    assert cohen(np.array([[20.0, 5], [10, 15]])).value == pytest.approx((0.7 - 0.5) / (1 - 0.5))
+    assert cohen(sparse.coo_array(np.array([[20.0, 5], [10, 15]]))).value == pytest.approx(
+        (0.7 - 0.5) / (1 - 0.5)
+    )
 
 
 def test_intervals_are_as_wide_as_the_bootstraps_though_most_items_have_one_vote():

@@ -53,9 +53,13 @@ def test_several_questions(shelf, open_page):
     questions = {"tone": panel(), "facts": changed(panel(), sources=(*PEOPLE, *MODELS[::-1]))}
     questions["facts"] = questions["facts"].without_sources(["fair"])
     questions["style"], questions["length"], questions["form"] = (panel(600, seed) for seed in (1, 2, 3))
-    shelf.create(questions, "Form")
+    project = shelf.create(questions, "Form")
     app = open_page("agreement")
-    assert "`good` can stand in: it matches 3 of 3 members. But it fails on `facts`." in said(app)
+    assert "Yes: `good` can stand in" in said(app)
+    facts = named(app.selectbox, "Question").set_value(project.questions()["facts"].id).run()
+    assert "`good` can't stand in" in said(facts)
+    named(app.segmented_control, "Verdicts on").set_value("All questions").run()
+    assert "`good` can stand in on some questions only: it fails on `facts`." in said(app)
     assert named(app.selectbox, "Test within each").options == ["question", "half"]
     assert "They agree least on `facts`" in said(on(app, "Questions"))
     assert "each of 5 questions" in on(app, "For a paper").code[0].value

@@ -18,7 +18,7 @@ def choose(app, label, value):
 
 def test_a_third_class_a_change_of_mind_and_undo(save_project, open_page):
     project = save_project(team_fit())
-    app = open_page("feedback", source="annotator 07")
+    app = open_page("coach", source="annotator 07")
     choose(app, "If the vote was wrong, the right class is", "refund")
     assert project.decisions() == []
     press(app, "The vote was wrong")
@@ -37,7 +37,7 @@ def test_undo_leaves_another_meetings_decisions_alone(save_project, open_page):
     own, other = (Decision(f"annotator 0{n}", "ticket 0001", "bug", "refund", "wrong") for n in (7, 3))
     project.record(own)
     project.record(other)
-    press(open_page("feedback", source="annotator 07"), "Undo")
+    press(open_page("coach", source="annotator 07"), "Undo")
     assert project.decisions() == [other]
 
 
@@ -45,7 +45,7 @@ def test_an_image_at_an_address_waits_to_be_asked_for(save_project, open_page):
     fit = team_fit()
     info = fit.votes.items.columns.assign(image="https://example.org/a.png")
     save_project(Diagnosis.of(changed(fit.votes, item_info=info), fit.posterior))
-    app = open_page("feedback", source="annotator 07")
+    app = open_page("coach", source="annotator 07")
     assert not app.get("image")
     assert app.toggle[0].set_value(True).run().get("image")
 
@@ -66,17 +66,23 @@ def test_findings_can_be_searched(save_project, open_page, monkeypatch):
     ]
 
 
+def on_rounds(app):
+    """AppTest forgets the open tab on every run."""
+    app.session_state["coach tab"] = "Rounds"
+    return app
+
+
 def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     fit = team_fit()
     save_project(fit)
     app = open_page("rounds")
     assert "1 got better, 1 got worse" in said(app)
     assert "**Better:** `annotator 04`" in said(app)
-    assert "Change in match rate" in said(app)
+    assert len(app.get("vega_lite_chart")) == 1
     assert "**A confusion clearly shrank:** `annotator 04`" in said(app)
-    assert "**Worse:** `annotator 04`" in said(choose(app, "Before", fit.votes.batches[1]))
+    assert "**Worse:** `annotator 04`" in said(choose(on_rounds(app), "Before", fit.votes.batches[1]))
     assert "1 got better, 1 got worse" in said(
-        app.segmented_control[0].set_value("Before and after a date").run()
+        on_rounds(app).segmented_control[0].set_value("Before and after a date").run()
     )
 
     undated = np.full_like(fit.votes.time, np.datetime64("NaT", "s"))
@@ -88,7 +94,7 @@ def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     app = open_page("rounds")
     assert "only one round" in said(app)
     assert len(app.dataframe) == 1
-    assert press(app, "Add the next round").title[0].value == "Add the next round"
+    assert press(on_rounds(app), "Add the next round").title[0].value == "Add the next round"
 
 
 def test_rounds_waits_for_a_fit_that_has_the_new_round(save_project, open_page):
@@ -99,11 +105,11 @@ def test_rounds_waits_for_a_fit_that_has_the_new_round(save_project, open_page):
     assert not app.dataframe
 
 
-@pytest.mark.parametrize("page", ["feedback", "team", "rounds"])
+@pytest.mark.parametrize("page", ["Meeting", "Team", "Rounds"])
 def test_a_page_says_what_it_needs(page, save_project, open_page):
-    assert "no votes yet" in said(open_page(page, source="nobody"))
+    assert "no votes yet" in said(open_page("coach", tab=page, source="nobody"))
     save_project(team_fit().votes)
-    assert "not been fitted" in said(open_page(page, source="annotator 07"))
+    assert "not been fitted" in said(open_page("coach", tab=page, source="annotator 07"))
 
 
 def test_a_finding_starts_a_meeting_that_names_no_colleague(save_project, open_page):
@@ -117,5 +123,34 @@ def test_a_finding_starts_a_meeting_that_names_no_colleague(save_project, open_p
 
     app.switch_page(str(page_files()["health"])).run()  # As the browser's Back button would.
     assert app.title[0].value.startswith("Feedback for")
-    assert press(app, "End the meeting").title[0].value == "Feedback"
+    assert press(app, "End the meeting").title[0].value == "Coach"
     assert "source" not in app.query_params
+
+
+def test_a_first_visit_says_whom_to_meet_and_why_and_then_who_is_next(save_project, open_page):
+    fit = team_fit()
+    project, gravest = save_project(fit), fit.review.faults[0]
+    app = open_page("coach")
+    assert [tab.label for tab in app.tabs] == ["Meeting", "Team", "Rounds"]
+    assert f"Meet `{gravest.source}` first: nearly always votes" in said(app)
+    press(press(press(app, "Start a meeting"), "The vote was wrong"), "End the meeting")
+    assert project.decisions()[0].source == gravest.source
+    assert f"Meet `{fit.review.faults[1].source}` next" in said(app)
+    assert "guidelines need to set `billing` and `refund` apart" in said(open_page("coach", tab="Team"))
+
+
+def test_a_meeting_saves_ids_shows_no_files_name_and_outlasts_a_rename(save_project, open_page):
+    fit = team_fit()
+    names = tuple(f"annotator 03/{number}" for number in range(len(fit.votes.items)))
+    items = replace(fit.votes.items, names=names, ids=tuple(f"id of {name}" for name in names))
+    project = save_project(Diagnosis.of(replace(fit.votes, items=items), fit.posterior))
+    app = press(open_page("coach", source="annotator 07"), "The vote was wrong")
+    shown = said(app) + app.dataframe[0].value.to_csv() + " ".join(str(each.key) for each in app.button)
+    assert "annotator 03" not in shown
+
+    project.change_votes(lambda votes: votes.with_roster(votes.roster.renamed({"annotator 07": "Gita"})))
+    press(app.run(), "The vote was right")
+    assert app.title[0].value == "Feedback for Gita"
+    assert "2 decisions saved" in said(app)
+    assert {(each.source, each.item[:5]) for each in project.decisions()} == {("annotator 07", "id of")}
+    assert len(project.diagnosis(project.shown_fit()).votes.known) == 2

@@ -112,7 +112,7 @@ def test_bad_input_leaves_the_project_as_it_was(open_page, project):
 
 def test_a_round_and_gold_are_added_to_the_open_project(open_page, project, started):
     app = upload(open_page("data"), b"item,source,label\nz,ann,a\nz,bob,b\n", "may.csv")
-    assert press(app, "Add and fit").title[0].value == "Rounds"
+    assert press(app, "Add and fit").title[0].value == "Coach"
     assert started == [f"fit {project.id}"]
     app = open_page("data")
     assert says(app, "**6 votes** by **3 sources** on **3 items**, in **2 classes**, from 2 batches")

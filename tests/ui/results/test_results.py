@@ -65,8 +65,17 @@ def test_pruning_by_number_and_by_hand_agree(fit, save_project, open_page):
     assert app.button[0].disabled
 
 
-def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, monkeypatch):
-    monkeypatch.setattr("eotdash.ui.shell.jobs.start", lambda *_: None)
+@pytest.fixture
+def requested(monkeypatch):
+    """The settings of each fit that was asked for. None runs."""
+    asked = []
+    monkeypatch.setattr(
+        "eotdash.ui.shell.jobs.start", lambda name, job, due: asked.append(due[""].request.settings)
+    )
+    return asked
+
+
+def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, requested):
     saved_project.change_settings(seed=7)  # On Fit, and not fitted yet.
     app = open_page("pruning")
     assert "every source" not in said(app)
@@ -74,17 +83,17 @@ def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, 
     app.multiselect[-1].set_value(["source 3", "source 4"]).run()
     assert "without a third source or gold" in said(app)
     press(app, "Refit without them")
-    settings = saved_project.settings()
+    (settings,) = requested
     assert (settings.exclude, settings.seed) == (("source 3", "source 4", "source 5"), 7)
+    assert saved_project.settings().exclude == ("source 5",)  # Until the fit is saved.
 
 
 @pytest.mark.parametrize("page", ["fit", "health", "costs", "pruning", "labels", "team", "rounds"])
-def test_who_is_left_out_is_named_and_can_be_brought_back(page, saved_project, open_page, monkeypatch):
-    monkeypatch.setattr("eotdash.ui.shell.jobs.start", lambda *_: None)
+def test_who_is_left_out_is_named_and_can_be_brought_back(page, saved_project, open_page, requested):
     app = open_page(page)
     assert "leaves out `source 5`" in said(app)
     press(app, "Refit with them")
-    assert saved_project.settings().exclude == ()
+    assert requested[0].exclude == ()
 
 
 def test_choosing_by_hand_starts_from_the_slider_each_time(saved_project, open_page):

@@ -13,7 +13,7 @@ def test_a_meeting_ends_when_its_project_goes_in_mid_page(save_project, shelf, o
         return decisions(self)
 
     monkeypatch.setattr(Project, "decisions", too_late)
-    app = open_page("feedback", source="annotator 07")
+    app = open_page("coach", source="annotator 07")
     assert not app.error
     assert "no votes yet" in app.info[0].value
     assert app.session_state["meeting"] is None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from eotdash.analysis.coaching.decisions import Decision
 from eotdash.workspace.reopening import reports_of
 from tests.driving import named, press, said
 from tests.forms import QUESTIONS, fitted, fitted_project, form
@@ -55,7 +56,7 @@ def test_a_meeting_offers_only_the_persons_questions_and_names_no_colleague(open
     for name in ("Ben_may", "third"):
         each = project.questions()[name]
         each.add_fit(each.request(), fitted()[names[name]].diagnosis.posterior)
-    app = open_page("feedback", source="eli")
+    app = open_page("coach", source="eli")
     assert app.title[0].value == "Feedback for eli"
     assert named(app.selectbox, "Question").options == ["Question 1", "third"]
     assert "ben" not in reports_of(*project.shown_fits()["third"]).person("eli").lower()
@@ -78,12 +79,17 @@ def test_an_option_that_nobody_ticks_in_a_round_is_no(open_page, project, starte
 
 
 def test_new_votes_are_labelled_on_every_question(open_page, project):
-    app = open_page("projects")
-    app.session_state["projects_tab"] = "Label new votes"
-    upload(app.run(), form(4, 100)[0], "Files of new votes")
-    assert app.dataframe[0].value["question"].unique().tolist() == QUESTIONS
+    app = upload(open_page("labels"), form(4, 100)[0], "Files of new votes")
+    assert app.dataframe[-1].value["question"].unique().tolist() == QUESTIONS
 
 
 def test_a_reference_holds_for_every_question(open_page, project):
     named(open_page("data").multiselect, "Reference").set_value(["ana", "ben"]).run()
     assert {votes.roster.reference for votes in project.all_votes().values()} == {("ana", "ben")}
+
+
+def test_the_teams_list_has_the_decisions_of_every_question(open_page, project):
+    project.questions()["accuracy"].record(Decision("eli", "i1", "ham", "eggs", "unclear", "Vague"))
+    app = open_page("coach", tab="Team")
+    assert "left 1 item for the guidelines" in said(app)
+    assert app.dataframe[0].value[["Note", "Question"]].to_numpy().tolist() == [["Vague", "accuracy"]]

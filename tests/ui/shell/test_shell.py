@@ -7,12 +7,30 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from streamlit.testing.v1 import AppTest
 
 from eotdash.cli.dashboard import streamlit_options
 from eotdash.cli.main import build_parser
+from eotdash.ui.shell.page_files import page_files
 from eotdash.ui.widgets.text import literal
 
 ROOT = Path(__file__).parents[3]
+
+
+def list_projects():
+    def page():
+        from eotdash.ui.projects.listing import show_projects
+
+        show_projects(None)
+
+    return AppTest.from_function(page).run()
+
+
+def test_the_list_of_projects_stays_short(save_project, saved_project):
+    for number in range(6):
+        save_project(saved_project.votes(), f"Project {number}")
+    app = list_projects()
+    assert (len(app.text), app.expander[0].label) == (4, "3 older projects")
 
 
 def test_a_page_without_votes_offers_the_way_to_data(open_page):
@@ -23,9 +41,9 @@ def test_a_page_without_votes_offers_the_way_to_data(open_page):
 
 def test_the_address_picks_the_project_and_else_the_last_opened_does(open_page, save_project, saved_project):
     save_project(saved_project.votes(), "Newer")
-    assert open_page("projects").sidebar.text[0].value == "Newer"
-    assert open_page("projects", project=saved_project.id).sidebar.text[0].value == saved_project.name
-    assert open_page("projects", project="../nonsense").sidebar.text[0].value == "Newer"
+    assert open_page("labels").sidebar.text[0].value == "Newer"
+    assert open_page("labels", project=saved_project.id).sidebar.text[0].value == saved_project.name
+    assert open_page("labels", project="../nonsense").sidebar.text[0].value == "Newer"
 
 
 def test_a_damaged_file_is_a_message_and_the_project_can_still_be_deleted(open_page, saved_project):
@@ -34,7 +52,7 @@ def test_a_damaged_file_is_a_message_and_the_project_can_still_be_deleted(open_p
     app = open_page("health")
     assert not app.exception
     assert "damaged" in app.error[0].value
-    assert "Delete" in [button.label for button in open_page("projects").button]
+    assert "Delete" in [button.label for button in list_projects().button]
 
 
 def test_results_are_marked_while_the_settings_differ(open_page, saved_project):
@@ -52,21 +70,24 @@ def test_a_fit_that_a_stopped_server_left_unfinished_is_reported(open_page, save
     assert "stopped before the last fit finished" in open_page("labels").warning[0].value
 
 
-def test_the_history_compares_two_fits(open_page, saved_project):
-    app = open_page("projects")
-    app.session_state["projects_tab"] = "History of fits"
-    app.run()
-    finding = next(text.value for text in app.markdown if "changed" in text.value)
-    assert re.match(r"\*\*\d+ of 60 labels changed", finding)
-    assert "T from auto to 0.005; seed from 0 to 1; 1 source left out" in finding
+@pytest.mark.parametrize(
+    ("address", "title"), [("costs", "Confusions"), ("projects", "Data"), ("rounds", "Coach")]
+)
+def test_an_old_address_leads_to_a_page(address, title, open_page, saved_project):
+    assert open_page(address).title[0].value == title
 
 
-def test_data_health_pruning_and_projects_load_no_jax(saved_project):
+def test_there_are_thirteen_pages():
+    assert len(page_files()) == 13
+
+
+@pytest.mark.slow
+def test_the_pages_of_results_load_no_jax(saved_project):
     script = """
 import sys
 from streamlit.testing.v1 import AppTest
 from eotdash.ui.shell.page_files import page_files
-for name in ("data", "agreement", "health", "pruning", "projects"):
+for name in ("data", "agreement", "fit", "health", "pruning", "coach"):
     app = AppTest.from_file(sys.argv[1], default_timeout=120)
     app.session_state["first_page"] = str(page_files()[name])
     app.run()

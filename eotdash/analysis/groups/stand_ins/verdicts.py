@@ -1,52 +1,49 @@
-"""Each candidate's verdict, across margins, questions and slices. An item counts once for each question."""
+"""Each candidate's verdict: over a whole form, across margins, and within each question or slice."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from eotdash.analysis.groups.slices import sliced
-from eotdash.analysis.groups.stand_ins.alt_test import FEWEST_ITEMS, PASS_MARK, AltTest, duels
+from eotdash.analysis.groups.stand_ins.alt_test import PASS_MARK
+from eotdash.analysis.groups.stand_ins.audition import TENTATIVE, YES, Audition
+from eotdash.analysis.groups.stand_ins.evidence import LEVEL
 from eotdash.analysis.groups.stand_ins.handover import Handover
 from eotdash.analysis.groups.stand_ins.joint_vote import JointVote
-from eotdash.errors import InputError
-from eotdash.message import Message
-from eotdash.tally.agreement.pairing import Pairing
+from eotdash.analysis.groups.stand_ins.panel import Numbering, Panel
 from eotdash.votes import Votes
 
 MARGINS = np.arange(31) / 100
-YES, NOT_YET, NO, TOO_FEW = "yes", "not yet", "no", "too few items"
-"""`NOT_YET` is a fail that more items like these would turn into a pass."""
-_GROWTHS = np.geomspace(1.1, 10, 25)
+PARTLY = "partly"
+"""It stands in over all the questions together, but clearly fails on some."""
+SOME_QUESTIONS = "fails on some questions"
 _TARGET_FOR_ONE_MEMBER = 0.9
+"""One member has nobody to agree with, so the handover starts from a round figure."""
 
 
 @dataclass(frozen=True, eq=False)
 class StandIns:
+    """The sources outside the reference, each as a candidate to replace one of its members."""
+
     questions: Mapping[str, Votes]
     margin: float
 
-    def __post_init__(self) -> None:
-        if not self.reference:
-            raise InputError(Message("Stand-ins are judged against a reference. Name one{--reference}."))
-
     @classmethod
-    def of_form(cls, questions: Mapping[str, Votes]) -> "StandIns | None":
-        """None without a reference."""
-        return next(
-            (
-                cls(questions, each.roster.margin)
-                for each in questions.values()
-                if each.roster.in_reference.any()
-            ),
-            None,
-        )
+    def of_form(cls, questions: Mapping[str, Votes]) -> Self | None:
+        """The stand-ins at the margin that the votes have, or None without a reference."""
+        for votes in questions.values():
+            if votes.roster.in_reference.any():
+                return cls(questions, votes.roster.margin)
+        return None
 
     @cached_property
     def reference(self) -> set[str]:
+        """The names of its members, on any question."""
         return {
             votes.sources[code]
             for votes in self.questions.values()
@@ -60,86 +57,101 @@ class StandIns:
     @cached_property
     def table(self) -> pd.DataFrame:
         """stand_ins.csv, by advantage. A candidate with too few items has no figures."""
-        table = self._verdicts(list(self._parts.values()))
-        passing = self.margins[self.margins["winning_rate"] >= PASS_MARK]
-        table["passes_from"] = passing.groupby("source")["margin"].min().reindex(table.index)
+        table = self._of_candidates(self._whole.table(self.margin))
+        partly = table["verdict"].isin([YES, TENTATIVE]) & table.index.isin(self.failed_questions)
+        table.loc[partly, ["verdict", "reason"]] = PARTLY, SOME_QUESTIONS
+
+        def least_margin(enough: pd.Series) -> pd.Series:
+            return self.margins[enough].groupby("source")["margin"].min()
+
+        passing = self.margins["winning_rate"] >= PASS_MARK
+        table.insert(table.columns.get_loc("reason"), "passes_from", least_margin(passing))
+        table["stands_in_from"] = least_margin(self.margins["stands_in"])
         return table.sort_values(["advantage", "source"], ascending=[False, True]).reset_index()
 
     @cached_property
     def margins(self) -> pd.DataFrame:
-        """`source`, `margin` and `winning_rate`."""
-        test = AltTest(_pooled(list(self._parts.values())))
-        rates = np.column_stack([test.winning_rate(margin) for margin in MARGINS])
-        index = pd.MultiIndex.from_product([test.sources, pd.Index(MARGINS)], names=["source", "margin"])
-        return pd.DataFrame({"winning_rate": rates.ravel()}, index).reset_index()
+        """For each `source` and `margin`: the published `winning_rate`, and whether it `stands_in`."""
+        whole = self._whole
+        tested = whole.published.members > 0
+        rates = np.column_stack([whole.published.winning_rate(margin)[tested] for margin in MARGINS])
+        cleared = np.column_stack([whole.stands_in(margin)[tested] for margin in MARGINS])
+        names = self._numbering.sources[tested]
+        index = pd.MultiIndex.from_product([names, pd.Index(MARGINS)], names=["source", "margin"])
+        return pd.DataFrame(
+            {"winning_rate": rates.ravel(), "stands_in": cleared.ravel()}, index
+        ).reset_index()
 
     @cached_property
     def by_question(self) -> pd.DataFrame:
-        return self._each({name: [part] for name, part in self._parts.items()}, "question")
+        """Each question's verdicts, as they are for that question alone."""
+        return self._stacked(self._of_questions, "question", LEVEL)
+
+    @cached_property
+    def failed_questions(self) -> dict[str, list[str]]:
+        """The questions that each candidate fails, by more than luck would among so many."""
+        failed = defaultdict[str, list[str]](list)
+        if len(self.questions) > 1:
+            level = _corrected(self._of_questions)
+            for question, audition in self._of_questions.items():
+                for source in self._numbering.sources[audition.fails(self.margin, level)]:
+                    failed[source].append(question)
+        return dict(failed)
 
     def by_slice(self, column: str) -> pd.DataFrame:
-        parts = defaultdict(list)
-        for vote in self.joint.values():
-            for name, votes in sliced(vote.with_candidates, column):
-                parts[name].append(_Part.of(votes))
-        return self._each(parts, "slice")
+        """The verdicts for each value of an item column. They are corrected together."""
+        panels = defaultdict[str, list[Panel]](list)
+        for panel in self._panels.values():
+            for name, votes in sliced(panel.votes, column):
+                panels[name].append(replace(panel, votes=votes))
+        auditions = {name: self._audition(each) for name, each in panels.items()}
+        return self._stacked(auditions, "slice", _corrected(auditions))
 
     @cached_property
     def usual_target(self) -> float:
         """How often the members agree with each other, to a whole percent."""
         members = [vote.members for vote in self.joint.values()]
-        if not (paired := sum(each.paired.sum() for each in members)):
+        paired = sum(each.paired.sum() for each in members)
+        if not paired:
             return _TARGET_FOR_ONE_MEMBER
-        differing = sum(each.disagreement(None) @ each.paired for each in members)
+        differing = sum(each.disagreement() @ each.paired for each in members)
         return float(np.clip(round(1 - differing / paired, 2), 0.01, 0.99))
 
     def handover(self, target: float | None = None) -> Handover:
-        return Handover(self.joint, self.usual_target if target is None else target)
+        return Handover(self.joint, self.usual_target if target is None else target, self.margin)
 
     @cached_property
-    def _parts(self) -> dict[str, "_Part"]:
-        return {name: _Part.of(vote.with_candidates) for name, vote in self.joint.items()}
+    def _numbering(self) -> Numbering:
+        return Numbering.of(vote.with_candidates for vote in self.joint.values())
 
-    def _each(self, parts: Mapping[str, Sequence["_Part"]], key: str) -> pd.DataFrame:
-        tables = {name: self._verdicts(part).loc[self.table["source"]] for name, part in parts.items()}
+    @cached_property
+    def _panels(self) -> dict[str, Panel]:
+        return {name: Panel.of(vote.with_candidates, self._numbering) for name, vote in self.joint.items()}
+
+    @cached_property
+    def _whole(self) -> Audition:
+        return self._audition(list(self._panels.values()))
+
+    @cached_property
+    def _of_questions(self) -> dict[str, Audition]:
+        return {name: self._audition([panel]) for name, panel in self._panels.items()}
+
+    def _audition(self, panels: list[Panel]) -> Audition:
+        return Audition(panels, len(self._numbering.sources))
+
+    def _of_candidates(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of all the form's sources, by name and without the members."""
+        return table.set_axis(self._numbering.sources).drop(index=list(self.reference))
+
+    def _stacked(self, auditions: Mapping[str, Audition], key: str, level: float) -> pd.DataFrame:
+        tables = {
+            name: self._of_candidates(audition.table(self.margin, level)).loc[self.table["source"]]
+            for name, audition in auditions.items()
+        }
         return pd.concat(tables, names=[key]).reset_index()
 
-    def _verdicts(self, parts: Sequence["_Part"]) -> pd.DataFrame:
-        names = {name for vote in self.joint.values() for name in vote.with_candidates.sources}
-        candidates = pd.Index(sorted(names - self.reference), dtype="str", name="source")
-        test = AltTest(met := _pooled(parts))
-        growth = np.full(len(test.sources), np.nan)
-        for times in _GROWTHS[::-1]:
-            growth[test.winning_rate(self.margin, times) >= PASS_MARK] = times
-        figures = {"winning_rate": test.winning_rate(self.margin), "advantage": test.advantage}
-        table = pd.DataFrame(figures | {"members": test.members, "growth": growth}, test.sources)
-        table = table.reindex(candidates)
-        tested, passes = table["members"].notna(), table["winning_rate"] >= PASS_MARK
-        items = pd.concat([part.items for part in parts]).groupby(level=0).sum()
-        items = items.reindex(candidates, fill_value=0)
-        missing = FEWEST_ITEMS - met.groupby("source")["items"].max().reindex(candidates, fill_value=0)
-        more = (items * (table["growth"] - 1)).where(tested, missing).mask(passes)
-        return table[list(figures)].assign(
-            passes=passes.astype("boolean").where(tested),
-            verdict=np.select([passes, ~tested, more.notna()], [YES, TOO_FEW, NOT_YET], NO),
-            members=table["members"].fillna(0).astype(int),
-            items=items,
-            more_items=np.ceil(more).astype("Int64"),
-        )
 
-
-@dataclass(frozen=True, eq=False)
-class _Part:
-    duels: pd.DataFrame
-    items: pd.Series
-    """By source, those that it shares with two or more members."""
-
-    @classmethod
-    def of(cls, votes: Votes) -> "_Part":
-        shared = Pairing(votes.select(votes.roster.in_reference[votes.source])).shared
-        items = np.bincount(votes.source, votes.weight * shared[votes.item], len(votes.sources))
-        return cls(duels(votes), pd.Series(np.rint(items).astype(int), votes.sources))
-
-
-def _pooled(parts: Sequence[_Part]) -> pd.DataFrame:
-    return pd.concat([part.duels for part in parts]).groupby(["source", "member"], as_index=False).sum()
+def _corrected(auditions: Mapping[str, Audition]) -> float:
+    """The level for each of these, so that luck decides any of them no more often than one (Bonferroni)."""
+    testable = sum(bool(audition.tested.any()) for audition in auditions.values())
+    return LEVEL / max(testable, 1)

@@ -6,7 +6,7 @@ from eotdash.ui.results import costs
 from eotdash.ui.shell.session import require_fit
 from eotdash.ui.widgets.downloads import csv_button
 
-st.title("Costs")
+st.title("Confusions")
 shown = require_fit()
 diagnosis = shown.diagnosis
 
