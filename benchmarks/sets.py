@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from eotdash.readers.build.scale import with_scale
+from eotdash.readers.assembly.scale import with_scale
 from eotdash.votes import UNKNOWN, Votes
 
 MIN_VOTES_ON_GOLD = 20

@@ -11,10 +11,10 @@ from eotdash.arrays import Codes
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, scores
-from eotdash.readers.build.identity import Register, Unit, plain_content
-from eotdash.readers.build.items import with_info
-from eotdash.readers.build.repeats import drop_repeats
-from eotdash.readers.build.scale import in_order
+from eotdash.readers.assembly.identity import Register, Unit, plain_content
+from eotdash.readers.assembly.items import with_info
+from eotdash.readers.assembly.repeats import drop_repeats
+from eotdash.readers.assembly.scale import in_order
 from eotdash.readers.cells import tidy
 from eotdash.readers.column import Column
 from eotdash.readers.names import asides, made_distinct

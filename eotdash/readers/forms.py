@@ -11,7 +11,7 @@ import numpy as np
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import batches
-from eotdash.readers.build.questions import Asked, known_about
+from eotdash.readers.assembly.questions import Asked, known_about
 from eotdash.readers.cells import fold
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions

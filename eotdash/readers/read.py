@@ -10,9 +10,9 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import scores
-from eotdash.readers.build.identity import lined_up
-from eotdash.readers.build.questions import find_questions, pick
-from eotdash.readers.build.reading import Reading, Survey
+from eotdash.readers.assembly.identity import lined_up
+from eotdash.readers.assembly.questions import find_questions, pick
+from eotdash.readers.assembly.reading import Reading, Survey
 from eotdash.readers.cells import is_number
 from eotdash.readers.judge.sorting import sort_tables
 from eotdash.readers.judge.verdict import NAMELESS

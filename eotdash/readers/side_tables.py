@@ -9,9 +9,9 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.build.classes import Vocabulary
-from eotdash.readers.build.items import describe_items, item_ids, new_among, with_info
-from eotdash.readers.build.known import KnownKind, known_pairs, with_known, with_known_table
+from eotdash.readers.assembly.classes import Vocabulary
+from eotdash.readers.assembly.items import describe_items, item_ids, new_among, with_info
+from eotdash.readers.assembly.known import KnownKind, known_pairs, with_known, with_known_table
 from eotdash.readers.open.files import File, about, open_files
 from eotdash.readers.options import GUESS
 from eotdash.readers.part import Part

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from eotdash.readers.build.classes import merge_spellings
+from eotdash.readers.assembly.classes import merge_spellings
 from eotdash.readers.roster import renamed
 from eotdash.votes import Votes
 

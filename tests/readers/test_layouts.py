@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
-from eotdash.readers.build.classes import in_natural_order
+from eotdash.readers.assembly.classes import in_natural_order
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from eotdash.readers.read import read_table
 

@@ -5,7 +5,7 @@ from typing import get_args
 import pandas as pd
 import streamlit as st
 
-from eotdash.readers.build.scale import in_order, unordered, with_scale
+from eotdash.readers.assembly.scale import in_order, unordered, with_scale
 from eotdash.readers.roster import renamed, with_groups, with_reference
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.text import code, code_list

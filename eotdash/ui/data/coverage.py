@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from eotdash.readers.build.classes import with_default_class
+from eotdash.readers.assembly.classes import with_default_class
 from eotdash.tally.agreement.overall import agreement
 from eotdash.tally.coverage import coverage_table
 from eotdash.tally.majority import majority_labels, vote_counts

@@ -8,10 +8,10 @@ import pandas as pd
 
 from eotdash.message import Message
 from eotdash.readers import names, roster, scores, side_tables
-from eotdash.readers.build.assemble import Assembled, assemble, describe_left_out
-from eotdash.readers.build.classes import Vocabulary, find_vocabulary, in_natural_order
-from eotdash.readers.build.questions import Asked, known_about
-from eotdash.readers.build.scale import with_scale
+from eotdash.readers.assembly.assemble import Assembled, assemble, describe_left_out
+from eotdash.readers.assembly.classes import Vocabulary, find_vocabulary, in_natural_order
+from eotdash.readers.assembly.questions import Asked, known_about
+from eotdash.readers.assembly.scale import with_scale
 from eotdash.readers.judge.sorting import Sorted
 from eotdash.readers.layout import Layout
 from eotdash.readers.open.files import about

@@ -9,8 +9,8 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names, scores
-from eotdash.readers.build.classes import in_natural_order
-from eotdash.readers.build.items import item_ids, new_among
+from eotdash.readers.assembly.classes import in_natural_order
+from eotdash.readers.assembly.items import item_ids, new_among
 from eotdash.readers.cells import fold, without_point
 from eotdash.readers.column import Column, first_rows, joint
 from eotdash.readers.part import SEVERAL_CHOICES

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
-from eotdash.readers.build.classes import in_natural_order, merge_spellings
-from eotdash.readers.build.known import label_column
+from eotdash.readers.assembly.classes import in_natural_order, merge_spellings
+from eotdash.readers.assembly.known import label_column
 from eotdash.readers.cells import Picks, fold, lists_among, verdicts_among
 from eotdash.readers.column import taken
 from eotdash.readers.layout import Answers

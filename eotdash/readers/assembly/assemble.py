@@ -11,8 +11,8 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
-from eotdash.readers.build.classes import Vocabulary, in_natural_order, merge_spellings, with_default_class
-from eotdash.readers.build.revisions import settled, times_of
+from eotdash.readers.assembly.classes import Vocabulary, in_natural_order, merge_spellings, with_default_class
+from eotdash.readers.assembly.revisions import settled, times_of
 from eotdash.readers.column import Column, determines
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.part import SEVERAL_CHOICES, Part

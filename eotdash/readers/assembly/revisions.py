@@ -7,8 +7,8 @@ import pandas as pd
 
 from eotdash.arrays import Rows
 from eotdash.message import Message
-from eotdash.readers.build.repeats import cannot_be_ordered, drop_repeats
-from eotdash.readers.build.times import Times, no_times, read_times
+from eotdash.readers.assembly.repeats import cannot_be_ordered, drop_repeats
+from eotdash.readers.assembly.times import Times, no_times, read_times
 from eotdash.readers.column import joint
 from eotdash.readers.layout import Layout
 from eotdash.readers.options import AmbiguousError, Choice, ReadOptions

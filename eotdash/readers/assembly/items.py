@@ -8,7 +8,7 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.build.identity import plain_content
+from eotdash.readers.assembly.identity import plain_content
 from eotdash.readers.cells import NOTHING_TICKED
 from eotdash.readers.column import Column, first_rows, height, joint
 from eotdash.readers.layouts.plain import find_id
