@@ -3,11 +3,14 @@ import pandas as pd
 import pytest
 
 from eotdash.errors import InputError
-from eotdash.readers.batches import add_batch
+from eotdash.readers.batches import NewGradeError, add_batch
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
 from eotdash.tally.majority import vote_counts
+from eotdash.tally.scales import find_scale
 from eotdash.tally.sources.habits import habits
+from eotdash.votes import Votes
+from tests.readers.test_awkward import SHARED
 from tests.simulated import raters, read, voters
 
 FAIR = dict.fromkeys(("a", "b", "c", "d"), (0, 1, 0.5))
@@ -110,3 +113,62 @@ def test_leniency_is_not_fooled_by_who_got_the_better_items():
 def test_a_grade_is_worth_the_number_in_its_name():
     named = GRADES.clip(3, 5).replace({3: "0 - none", 4: "1 - some", 5: "2 - much"})
     assert read(named).question.grades.tolist() == [0, 1, 2]
+
+
+def coded(rng, items, sources, shares, mistakes=None):
+    truth = rng.choice(len(shares), (items, 1), p=shares)
+    wrong = rng.choice(len(shares), (items, sources), p=mistakes)
+    return pd.DataFrame(np.where(rng.random(wrong.shape) < 0.75, truth, wrong)).add_prefix("s")
+
+
+def is_scale(frame):
+    return read(frame).question.ordered
+
+
+@pytest.mark.parametrize("classes", [3, 4, 5])
+@pytest.mark.parametrize("joins", ["nobody", "constant", "random"])
+def test_codes_are_no_scale_whoever_joins(classes, joins):
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        frame = coded(rng, 300, 3, rng.dirichlet([3] * classes))
+        if joins != "nobody":
+            habit = rng.dirichlet([0.5] * classes)
+            frame["useless"] = classes // 2 if joins == "constant" else rng.choice(classes, 300, p=habit)
+        assert not is_scale(frame), seed
+
+
+@pytest.mark.parametrize("mistakes", [(0, 1, 0), (0.1, 0.8, 0.1)])
+@pytest.mark.parametrize("sources", [3, 5])
+def test_mistakes_that_go_to_the_common_class_make_no_scale(mistakes, sources):
+    assert not is_scale(coded(np.random.default_rng(0), 5000, sources, (0.2, 0.6, 0.2), mistakes))
+
+
+def test_a_few_grades_or_one_judges_are_a_scale():
+    assert is_scale(pd.DataFrame({"ann": [1, 2, 4, 5, 4, 1], "bob": [2, 2, 5, 5, 4, 1]}))
+    assert is_scale(GRADES[["a"]].clip(1, 5))
+    assert not is_scale(GRADES[["a"]].clip(1, 5) - 1)
+
+
+@pytest.mark.skipif(not (SHARED / "datasets").is_dir(), reason="needs the public label sets")
+@pytest.mark.slow
+def test_real_scales_are_found_and_no_others():
+    sets = pd.read_csv(SHARED / "datasets/sets.csv", index_col="set")
+    for name, row in sets[sets["classes"] > 2].iterrows():
+        votes = Votes.from_frame(
+            pd.read_csv(SHARED / "datasets" / name / "labels.csv", dtype=str, na_filter=False)
+        )
+        # These two are graded, though their published scores count only exact hits.
+        assert (find_scale(votes) is not None) == (
+            row["ordered"] == "yes" or name in ("web", "vaccine_prompts")
+        )
+    for name, rows in pd.read_csv(SHARED / "panels/lesion/labels.csv", dtype=str).groupby("question"):
+        assert find_scale(Votes.from_frame(rows)), name
+
+
+def test_a_new_grade_whose_name_says_nothing_is_asked_about():
+    named = GRADES.clip(3, 5).map({3: "meh", 4: "fine", 5: "wow"}.get)
+    votes, more = read(named, classes=["meh", "fine", "wow"], ordered=True), read(named.replace("meh", "ugh"))
+    with pytest.raises(NewGradeError, match="'ugh'"):
+        add_batch(votes, more, "2")
+    order = ("ugh", "meh", "fine", "wow")
+    assert add_batch(votes, more, "2", order=order).classes == order
