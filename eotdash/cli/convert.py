@@ -10,7 +10,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     parser = subparsers.add_parser(
         "convert",
         help="print the votes of any file as plain CSV",
-        description="Print the votes as CSV: item,source,label.",
+        description="Print the votes as CSV: item,source,label, and confidence where there is any.",
     )
     add_reading_arguments(parser)
     parser.set_defaults(run=run)

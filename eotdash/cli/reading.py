@@ -10,6 +10,7 @@ from eotdash.readers.options import ReadOptions, Repeats, Shape, split_names
 
 if TYPE_CHECKING:
     from eotdash.readers.read import Reading
+    from eotdash.readers.side_tables import Sides
     from eotdash.readers.table import Table
 
 
@@ -19,12 +20,21 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group("about the items and classes").add_argument
     add("--items", type=Path, metavar="FILE", help="all the items: item, and optionally text and others")
-    add("--gold", type=Path, metavar="FILE", help="true classes that score, and change no label: item,label")
+    add(
+        "--gold",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="true classes that score, and change no label: item,label; may repeat",
+    )
     add(
         "--anchor",
         type=Path,
+        action="append",
+        default=[],
         metavar="FILE",
-        help="true classes that also teach the labels, such as a sheet from `eotdash check`",
+        help="true classes that also teach the labels, such as a sheet from `eotdash check`; may repeat",
     )
     add(
         "--random-sample",
@@ -37,6 +47,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="all the classes, in order; names votes coded 0,1,...",
     )
+    add("--no-text", dest="text", action="store_false", help="show the items' text, but don't learn from it")
     add("--default-class", metavar="CLASS", help="the label of items with no vote")
     add("--ordered", action="store_const", const=True, help="the classes are a scale; default: guessed")
     add("--unordered", dest="ordered", action="store_const", const=False, help="they are not")
@@ -67,7 +78,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the column or question that holds the votes")
     add("--question", metavar="NAME", help="the question to read, where the files hold several")
     add("--sources", type=split_names, metavar="A,B", help="the columns of a wide table that are sources")
-    for role in ("gold", "text", "time", "batch", "question", "group"):
+    for role in ("gold", "text", "time", "batch", "question", "group", "confidence"):
         add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
     add(
         "--abstain",
@@ -95,7 +106,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
-    return [*args.files, *filter(None, (args.items, args.gold, args.anchor, args.groups))]
+    return [*args.files, *args.gold, *args.anchor, *filter(None, (args.items, args.groups))]
 
 
 def read_arguments(args: argparse.Namespace) -> "Reading":
@@ -113,7 +124,7 @@ def told(reading: "Reading") -> "Reading":
 
 def open_arguments(
     args: argparse.Namespace,
-) -> "tuple[list[Table], ReadOptions, Table | None, Table | None, Table | None]":
+) -> "tuple[list[Table], ReadOptions, Sides, Sides, Sides]":
     """The arguments of `read_tables` and `read_questions`."""
     from eotdash.readers.layouts.tools.wrench import CLASS_FILE
     from eotdash.readers.open.files import load, open_files
@@ -127,10 +138,11 @@ def open_arguments(
     if args.groups:
         options = replace(options, groups=open_side_file(load(args.groups)))
     tables = open_files(files, options)
-    items, gold, anchor = (
-        open_side_file(path and load(path)) for path in (args.items, args.gold, args.anchor)
+    gold, anchor = (
+        [table for path in paths if (table := open_side_file(load(path)))]
+        for paths in (args.gold, args.anchor)
     )
-    return tables, options, items, gold, anchor
+    return tables, options, open_side_file(args.items and load(args.items)), gold, anchor
 
 
 def _pair(text: str) -> tuple[str, str]:

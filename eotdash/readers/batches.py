@@ -20,7 +20,7 @@ from eotdash.readers.column import Column
 from eotdash.readers.names import asides, made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.source_names import named_like, spelled_like
-from eotdash.tally.scales import natural_order
+from eotdash.tally.scales import order_by_name
 from eotdash.votes import Roster, Votes, encode
 from eotdash.votes.codes import renumbered
 
@@ -32,6 +32,22 @@ class NothingNewError(InputError):
     """A batch holds no vote that the project lacks."""
 
 
+class NewGradeError(InputError):
+    """A batch has grades that the scale lacks, and their names don't say where they go."""
+
+    def __init__(self, new: Sequence[str], old: Sequence[str]) -> None:
+        said = "The new votes have {new}, which the scale {old:12} lacks. Say where on the scale that goes."
+        super().__init__(Message(said, new=new, old=old), (*old, *new))
+
+    @property
+    def grades(self) -> tuple[str, ...]:
+        """For `add_batch(order=...)`, once the user has put them in order."""
+        return self.args[1]
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
 def add_batch(
     votes: Votes,
     more: Votes,
@@ -39,12 +55,13 @@ def add_batch(
     repeats: Repeats = "auto",
     new_items: bool = False,
     minted: bool = False,
+    order: Sequence[str] = (),
 ) -> Votes:
     """Items, sources and classes are matched by name, and the old ones keep their places.
 
     `new_items` says that the batch's items are others, even where their ids are the same. So are those
     whose text or image differs. Items with the same content under other ids are one, if most of the
-    batch's are, or if a tool `minted` its ids.
+    batch's are, or if a tool `minted` its ids. `order` places new grades on a scale.
     """
     rounds = round_names(votes.batches)
     name = unused_round(rounds, name)
@@ -62,8 +79,11 @@ def add_batch(
     more = named_like(
         replace(more, items=replace(more.items, names=tuple(items))), votes.sources, votes.roster.former
     )
+    more = scores.unrounded(more) if votes.question.rounded else more
     sources, source_code = _joined(votes.sources, more.sources, {})
-    classes, class_code = _joined(votes.classes, more.classes, scores.rounding_like(votes, more.classes))
+    classes, class_code = _joined(
+        votes.classes, more.classes, scores.rounding_like(votes, more.classes, grows=True)
+    )
     if len(votes.classes) > 1 and (class_code >= len(votes.classes)).all():
         kind = (
             "The new votes have the classes {new}, but the project has {old}. "
@@ -103,8 +123,17 @@ def add_batch(
         score=frame["score"].to_numpy(np.float32),
     )
     if joined.question.ordered and len(classes) > len(votes.classes):
-        joined = in_order(joined, natural_order(classes))
+        joined = in_order(joined, _placed(votes.classes, classes, order))
     return with_info(joined, more.items.columns.set_axis(pd.Index(more.items.names, dtype="str")))
+
+
+def _placed(old: Sequence[str], grades: Sequence[str], order: Sequence[str]) -> Sequence[str]:
+    """All the grades, in an order that leaves the old ones as they are."""
+    by_name = order_by_name(grades) or ()
+    for each in (order, by_name, by_name[::-1]):
+        if sorted(each) == sorted(grades) and (each is order or [g for g in each if g in old] == list(old)):
+            return each
+    raise NewGradeError(grades[len(old) :], old)
 
 
 def unused_round(rounds: Sequence[str], name: str) -> str:

@@ -50,6 +50,12 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
+def as_number(text: str) -> float:
+    """The number in a cell, with a decimal point or comma. NaN where there is none."""
+    plain = text.replace(",", ".").replace("−", "-")
+    return float(plain) if is_number(plain) else math.nan
+
+
 def without_point(text: str) -> str:
     """ "2.0" as "2": a column of whole numbers with a gap in it is saved that way."""
     if not _WHOLE_WITH_POINT.fullmatch(text):

@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers import batches
+from eotdash.readers import batches, roster
+from eotdash.readers.assembly.known import Spelling, check_filled, is_sheet
 from eotdash.readers.assembly.questions import Asked, known_about
 from eotdash.readers.cells import fold
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import Reading, read_questions, read_tables
-from eotdash.readers.side_tables import with_side_tables
+from eotdash.readers.side_tables import Sides, each_of, with_side_tables
 from eotdash.readers.table import Table
 from eotdash.votes import Known, Votes
 
@@ -50,7 +52,7 @@ def grades_of(votes: Votes) -> int | None:
     return max(len(votes.classes), 3) if votes.question.rounded else None
 
 
-def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides: Table | None) -> Reading:
+def read_for(votes: Votes, tables: Sequence[Table], options: ReadOptions, *sides: Sides) -> Reading:
     """New votes on the question that these answer, even where the tables hold others too."""
     if votes.question.name and not (options.question or options.label):
         form = {votes.question.name: votes}
@@ -98,30 +100,59 @@ def without_round(votes: Votes, name: str) -> Votes:
 
 
 def with_sides(
-    form: Form, default: str, items: Table | None, gold: Table | None, anchor: Table | None
+    form: Form,
+    default: str,
+    items: Sides,
+    gold: Sides,
+    anchor: Sides,
+    *,
+    merge: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, Votes], list[Message]]:
-    """Known labels go to the question that a row or a column names, and otherwise to the `default`."""
-    offered, asked = menus(form), {name: Asked(name, ()) for name in form}
-    for name, (answer, option) in (
-        (name, votes.question.option) for name, votes in form.items() if votes.question.option
-    ):
-        asked[name] = Asked(name, (), answer, option, menu=offered[answer])
-    every = [*asked.values()]
-    # A sheet from Check may be about a question that the form lacks.
-    for table in filter(None, (gold, anchor)):
-        if {"question", "sample"} <= table.cells.keys():
-            every += [Asked(name, ()) for name in table.cells["question"].some]
-    changed, notes, told = {}, [], []
+    """Known labels go to the question that a row or a column names, and otherwise to the `default`.
+
+    `merge` answers an `UnknownLabelsError`. It maps each value to a class, to "" for no label, or to itself
+    for a new class.
+    """
+    given = {"items": each_of(items), "gold": each_of(gold), "anchor": each_of(anchor)}
+    offered = menus(form)
+    asked = {name: Asked(name, ()) for name in form}
     for name, votes in form.items():
-        with about(name):
-            known = [
-                known_about(asked[name], table, every, asked[default]) if table and name else table
-                for table in (gold, anchor)
-            ]
-            changed[name], more = with_side_tables(votes, items, known[0], known[1])
-        told += [name] * any(known)
-        notes += more
-    return changed, list(dict.fromkeys([where_known(told)] * bool(default and (gold or anchor)) + notes))
+        if votes.question.option:
+            answer, option = votes.question.option
+            asked[name] = Asked(name, (), answer, option, menu=offered[answer])
+    every = list(asked.values())
+    for table in given["gold"] + given["anchor"]:
+        with about(table.title):
+            check_filled(table)
+        if is_sheet(table) and "question" in table.cells:  # It may be about one that the form lacks.
+            every += [Asked(name, ()) for name in table.cells["question"].some]
+
+    changed, notes, told = dict(form), list[Message](), list[str]()
+    for name, role in product(form, given):
+        for table in given[role]:
+            with about(name):
+                is_for_all = role == "items" or not name
+                if own := table if is_for_all else known_about(asked[name], table, every, asked[default]):
+                    sides = dict.fromkeys(given) | {role: own}
+                    changed[name], more = with_side_tables(
+                        changed[name], spelling=Spelling(merge=merge or {}), **sides
+                    )
+                    notes += more
+                    told += [] if role == "items" else [name]
+    if default and (gold or anchor):
+        notes.insert(0, where_known(list(dict.fromkeys(told))))
+    return changed, list(dict.fromkeys(notes))
+
+
+def with_groups_table(form: Form, table: Table) -> tuple[dict[str, Votes], list[Message]]:
+    """A file of `source` and any of `group`, `kind` and `name`, for every question."""
+    everyone = [name for votes in form.values() for name in votes.sources]
+    changed, notes = {}, list[Message]()
+    for name, votes in form.items():
+        with about(table.title):
+            grouped, notes = roster.with_roster(roster.with_absent(votes, everyone), table)
+        changed[name] = roster.first_sources(grouped, len(votes.sources))
+    return changed, notes
 
 
 def where_known(questions: list[str]) -> Message:

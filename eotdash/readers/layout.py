@@ -16,7 +16,7 @@ from eotdash.readers.options import Changes, ReadOptions, Shape
 
 STATUS = "(status)"
 """The column that says why a row is not a vote, or is empty."""
-_SET_ASIDE = ("gold", "text", "time", "batch", "question")
+_SET_ASIDE = ("gold", "text", "time", "batch", "question", "confidence")
 
 
 class Answers(NamedTuple):
@@ -40,6 +40,8 @@ class Layout:
     gold: str | None = None
     time: str | None = None
     batch: str | None = None
+    confidence: str | None = None
+    price: str | None = None
     record: str | None = None
     """An id that tells a record exported twice from a second vote."""
     text: str | None = None
@@ -101,12 +103,12 @@ class Layout:
             raise InputError(
                 Message("The column {name} can be only one of item, source and vote.", name=twice)
             )
-        gold, text, time, batch, question = (
+        gold, text, time, batch, question, confidence = (
             None if column in roles and role != "text" else column
             for role in _SET_ASIDE
             for column in [names.chosen(cells, getattr(options, f"{role}_column"), getattr(self, role))]
         )
-        taken = {*roles, gold, time, batch, question, self.record, STATUS, FILE}
+        taken = {*roles, gold, time, batch, question, confidence, self.price, self.record, STATUS, FILE}
         is_other_item = item != self.item
         info = {column: name for column, name in self.info.items() if column not in taken}
         return replace(
@@ -119,6 +121,7 @@ class Layout:
             time=time,
             batch=batch,
             question=question,
+            confidence=confidence,
             questions=(
                 self.questions
                 if options.gold_column is None

@@ -55,6 +55,8 @@ TIME = _list(
 BATCH = _list("batch batchid round")
 RECORD = _list("annotationid assignmentid voteid judgmentid")
 STATUS = _list("status assignmentstatus")
+CONFIDENCE = _list("confidence conf certainty confidencescore confidencelevel logprob")
+PRICE = _list("price cost costusd priceusd usdcost totalcost pricepervote costpervote")
 QUESTION = _list(
     "question criterion criteria aspect dimension attribute metric facet variable measure rubric"
 )
@@ -86,6 +88,8 @@ ASPECT_WORDS = (*QUESTION, "q", *QUALITY_WORDS)
 
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
+_ROUND = r"(?:r|rd|round|wave|batch|week|pass|phase)[\W_]?\d+|\d{4}-\d\d-\d\d"
+_ROUND_MARK = regex.compile(rf"[\W_]+({_ROUND})\)?$|^({_ROUND})[\W_]+", regex.IGNORECASE)
 _ABOUT_A_VOTE = _list(
     "conf confidence certainty prob probability reason reasons reasoning rationale explanation why feedback "
     "justification critique note notes comment comments time sec secs seconds latency correct raw"
@@ -101,6 +105,15 @@ ABSTENTIONS = frozenset(
 # These mean "missing" to R and Python, and are also real classes: no finding, North America.
 MAYBE_ABSTENTIONS = frozenset({"na", "none"})
 NO_CLASS = ABSTENTIONS | {"-1", "na"}
+NO_VALUE = ABSTENTIONS | MAYBE_ABSTENTIONS | {""}
+SEVERAL_CHOICES = "(several classes)"
+"""Stands for an answer that ticks more than one class where the others tick one, which is no vote."""
+NO_LABEL = NO_VALUE | {
+    *_list("-1 unsure uncertain unclear unknown undecided idk dk dunno tbd todo"),
+    *("not sure", "don't know", "dont know", "do not know", "i don't know", "no idea", "can't tell"),
+    *("cannot tell", "can't say", "no label", SEVERAL_CHOICES),
+}
+"""What someone who fills in a sheet writes for no label, unless the votes have a class of that name."""
 NOT_COUNTED = frozenset(_list("rejected cancelled canceled ignored discarded draft skipped expired tainted"))
 NOT_SOURCES = ("gold", "derived")
 """Why the rows of a "source" such as `majority` are left out. Like a status, they can be kept."""
@@ -173,6 +186,13 @@ def made_distinct(names: Sequence[str]) -> list[str]:
 def with_prefix(columns: Iterable[str], prefix: str) -> dict[str, str]:
     """The columns that start so, in any letter case, and the rest of each one's name."""
     return {column: column[len(prefix) :] for column in columns if column.lower().startswith(prefix)}
+
+
+def without_round(name: str) -> tuple[str, str]:
+    """ "coder_b_r2" as "coder_b" and "r2". A bare number or a version may name another source, and stays."""
+    found = _ROUND_MARK.search(name)
+    rest = name[: found.start()] + name[found.end() :] if found else ""
+    return (rest, found[1] or found[2]) if found and rest else (name, "")
 
 
 def reason_not_counted(status: str) -> str:

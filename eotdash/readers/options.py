@@ -37,7 +37,10 @@ class ReadOptions:
     text_column: str | None = None
     time_column: str | None = None
     batch_column: str | None = None
+    confidence_column: str | None = None
     day_first: bool | None = None
+    text: bool = True
+    """Whether the model may use the items' text. It is shown either way."""
 
     abstain: tuple[str, ...] | None = None
     """The values that are no vote. An empty cell never is one."""

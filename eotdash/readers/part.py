@@ -11,13 +11,11 @@ from eotdash.arrays import Mask
 from eotdash.message import Message
 from eotdash.readers.column import Column
 from eotdash.readers.layout import STATUS, Layout, row_numbers
-from eotdash.readers.names import FILE
+from eotdash.readers.names import FILE, without_round
 from eotdash.readers.table import Table
 
 ITEM_NAME = "(item)"
 """The column that holds each item's name, once the items of all the files are lined up."""
-SEVERAL_CHOICES = "(several classes)"
-"""Stands for an answer that ticks more than one class where the others tick one, which is no vote."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,13 @@ class Part:
     @cached_property
     def voters(self) -> Column:
         """The source of each row, unless the table is wide."""
-        return self.layout.cells[self.layout.source].as_ids if self.layout.source else self.files
+        return self.layout.cells[self.layout.source].as_ids if self.layout.source else self.people
+
+    @cached_property
+    def people(self) -> Column:
+        """The files as sources. coder_b_r2.csv beside coder_b.csv is the same person's second round."""
+        people = self.files.recode(lambda name: without_round(name)[0])
+        return people if 1 < people.distinct < self.files.distinct else self.files
 
     @cached_property
     def screened(self) -> tuple[Mask, Counter[str]]:

@@ -1,6 +1,7 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import scores
 from eotdash.readers.assembly.identity import lined_up
+from eotdash.readers.assembly.known import UnknownLabelsError
 from eotdash.readers.assembly.questions import find_questions, pick
 from eotdash.readers.assembly.reading import Reading, Survey
 from eotdash.readers.cells import is_number
@@ -18,7 +20,7 @@ from eotdash.readers.judge.sorting import sort_tables
 from eotdash.readers.judge.verdict import NAMELESS
 from eotdash.readers.limits import LimitError
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
-from eotdash.readers.side_tables import as_side_table
+from eotdash.readers.side_tables import Sides, as_side_table, each_of
 from eotdash.readers.table import Table
 
 
@@ -34,7 +36,7 @@ def read_table(
 
 def as_tables(
     data: Any, options: ReadOptions = GUESS, items: Any = None, gold: Any = None, anchor: Any = None
-) -> tuple[list[Table], ReadOptions, Table | None, Table | None, Table | None]:
+) -> tuple[list[Table], ReadOptions, Sides, Sides, Sides]:
     """The arguments of `read_table` as those of `read_tables` and `read_questions`."""
     if not isinstance(data, pd.DataFrame | np.ndarray | list | tuple | dict):
         raise InputError(f"The votes must be a DataFrame or a matrix, not a {type(data).__name__}.")
@@ -54,9 +56,9 @@ def as_tables(
 def read_tables(
     tables: Sequence[Table],
     options: ReadOptions = GUESS,
-    items: Table | None = None,
-    gold: Table | None = None,
-    anchor: Table | None = None,
+    items: Sides = None,
+    gold: Sides = None,
+    anchor: Sides = None,
 ) -> Reading:
     """Where the tables hold several questions, one is read and the others are named."""
     survey = _survey(tables, options, False, items=items, gold=gold, anchor=anchor)
@@ -74,9 +76,9 @@ def read_tables(
 def read_questions(
     tables: Sequence[Table],
     options: ReadOptions = GUESS,
-    items: Table | None = None,
-    gold: Table | None = None,
-    anchor: Table | None = None,
+    items: Sides = None,
+    gold: Sides = None,
+    anchor: Sides = None,
     own: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> dict[str, Reading]:
     """Every question, each with its own classes. Where there is only one, its key is "".
@@ -95,7 +97,7 @@ def read_questions(
         try:
             readings[name] = survey.read(question, chosen[name])
         except InputError as problem:
-            if question is survey.default or isinstance(problem, AmbiguousError):
+            if question is survey.default or isinstance(problem, AmbiguousError | UnknownLabelsError):
                 raise
             try:
                 readings[name] = survey.read(question, plain)
@@ -111,9 +113,7 @@ def read_questions(
     }
 
 
-def _survey(
-    tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Table | None
-) -> Survey:
+def _survey(tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Sides) -> Survey:
     """Tables that make no sense as they are, or have dozens of numbers for classes, are tried as scores.
 
     Several questions may share a column and not a range, so each of those is rounded as it is read.
@@ -137,11 +137,11 @@ def _survey(
 
 
 def _went_by_values(survey: Survey) -> bool:
-    return any(part.layout.source and part.layout.against >= NAMELESS for part in survey.found.parts)
+    return any(part.layout.label and part.layout.against >= NAMELESS for part in survey.found.parts)
 
 
 def _as_scores(
-    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Table | None]
+    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Sides]
 ) -> Survey | None:
     if options.ordered is False:
         return None
@@ -154,20 +154,30 @@ def _as_scores(
         votes = survey.read(survey.default, options).votes
     except InputError:
         return None
-    survey.found.doubts.append(scores.note_on(grade_of, options))
     voted = {column for part in survey.found.parts for column in part.layout.vote_columns}
-    return survey if voted <= columns.keys() and scores.is_sound(votes, options) else None
+    if not voted <= columns.keys() or not scores.is_sound(votes, options):
+        return None
+    if _went_by_values(survey):
+        survey.found.doubts.append(scores.note_on(grade_of, options))
+        return survey
+    changes: Mapping[str, Any] = survey.found.parts[0].layout.changes
+    with suppress(InputError):  # The same reading of the scores themselves, so that they are kept.
+        raw = _plain_survey(tables, replace(options, **changes), any_question, sides)
+        if len(again := raw.read(raw.default, options).votes) == len(votes) and again.question.rounded:
+            return raw
+    survey.found.doubts.append(scores.note_on(grade_of, options))
+    return survey
 
 
 def _plain_survey(
-    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Table | None]
+    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Sides]
 ) -> Survey:
     found = sort_tables(tables, options, any_question)
     found.parts, notes = lined_up(found.parts)
     found.notes += [*(note for part in found.parts for table in part.tables for note in table.notes), *notes]
     found.doubts += [doubt for table in tables for doubt in table.doubts]
     for role, table in sides.items():
-        found.sides[role] += [table] if table else []
+        found.sides[role] += each_of(table)
     if not (questions := find_questions(found.parts, options)):
         raise InputError("There are no votes in it.")
     return Survey(found, questions, pick(questions, found.parts, options))

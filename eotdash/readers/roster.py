@@ -26,6 +26,10 @@ _KIND_WORDS: dict[SourceKind, tuple[str, ...]] = {
 }
 
 
+_ANY_KIND = (*names.PERSON, "reviewer", "expert", "group", "team", "panel", "based")
+_IN_TRADE_NAMES = ("ai", "machine", "people", "human")
+
+
 def as_roster(given: object) -> Table:
     """From a table, a DataFrame, or a mapping of each source to its group or of each group to its sources."""
     if isinstance(given, Mapping | pd.Series):
@@ -39,14 +43,14 @@ def as_roster(given: object) -> Table:
 
 
 def is_roster(table: Table, sources: Iterable[str]) -> bool:
-    column = _source_column(table)
-    return bool(names.find(table.cells, (*_GROUP, *_KIND))) and bool(_matched(column.texts, sources))
+    column = source_column(table)
+    return bool(names.find(table.cells, (*_GROUP, *_KIND))) and bool(matched(column.texts, sources))
 
 
 def with_absent(votes: Votes, everyone: Iterable[str]) -> Votes:
     """Sources with no vote come last, and `first_sources` takes them out again."""
     others = dict.fromkeys(everyone)
-    present = _matched(others, votes.sources)
+    present = matched(others, votes.sources)
     absent = {fold(name): name for name in others if name and name not in present}
     return votes.with_roster(votes.roster.with_new(Roster.named(absent.values()).members))
 
@@ -57,16 +61,16 @@ def first_sources(votes: Votes, count: int) -> Votes:
 
 def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
     """`source`, and any of `group`, `kind` and `name`."""
-    cells, column = table.cells, _source_column(table)
+    cells, column = table.cells, source_column(table)
     group, kind, name = (names.find(cells, wanted) for wanted in (_GROUP, _KIND, ("name", "newname")))
     rows = {each: cells[each].at(first_rows(column.codes)) for each in (group, kind, name) if each}
     listed = column.at(first_rows(column.codes))
     if not rows and len(cells) == 2:
         # With no header, the first row has been taken for one.
         first, group = cells
-        head = [first] * bool(_matched([first], votes.sources))
+        head = [first] * bool(matched([first], votes.sources))
         listed, rows = head + listed, {group: [group] * len(head) + cells[group].at(first_rows(column.codes))}
-    known = _matched(listed, votes.sources, votes.roster.former)
+    known = matched(listed, votes.sources, votes.roster.former)
     if not rows or not known:
         said = "The groups need the columns source and group, with sources such as {sources:3}."
         raise InputError(Message(said, sources=votes.sources))
@@ -99,7 +103,7 @@ def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -
                 said = "{name} holds no groups: it must be the same on all of a source's rows."
                 raise InputError(Message(said, name=name))
         elif chosen or cells[name].distinct > 1:
-            rows, known = first_rows(voters.codes), _matched(voters.texts, votes.sources)
+            rows, known = first_rows(voters.codes), matched(voters.texts, votes.sources)
             pairs = zip(voters.at(rows), cells[name].at(rows), strict=True)
             groups = {known[source]: group for source, group in pairs if group and source in known}
             votes = with_groups(votes, groups)
@@ -118,8 +122,8 @@ def with_groups(votes: Votes, groups: Mapping[str, str]) -> Votes:
 
 def with_reference(votes: Votes, wanted: Collection[str], everyone: Iterable[str] = ()) -> Votes:
     """Each of the `wanted` is a source or a group. `everyone` has the sources of other questions too."""
-    sources = _matched(wanted, (*votes.sources, *everyone), votes.roster.former)
-    groups = _matched([name for name in wanted if name not in sources], votes.roster.groups.values())
+    sources = matched(wanted, (*votes.sources, *everyone), votes.roster.former)
+    groups = matched([name for name in wanted if name not in sources], votes.roster.groups.values())
     if unknown := [name for name in wanted if name not in sources | groups]:
         said = "The reference {names} is no source and no group. The sources are {sources}."
         said += " The groups are {groups}." if votes.roster.groups else " Groups come from a file{--groups}."
@@ -145,11 +149,11 @@ def renamed(votes: Votes, new: Mapping[str, str]) -> Votes:
     return votes.with_roster(votes.roster.renamed(new))
 
 
-def _source_column(table: Table) -> Column:
+def source_column(table: Table) -> Column:
     return table.cells[names.find(table.cells, names.SOURCE) or next(iter(table.cells))].as_ids
 
 
-def _matched(
+def matched(
     given: Iterable[str], known: Iterable[str], former: Mapping[str, str] | None = None
 ) -> dict[str, str]:
     """For each of the `given` that is known, in any spelling or under a former name, its name now."""
@@ -162,6 +166,11 @@ def _matched(
     return {each: found for each in given if (found := name_of.get(each) or name_of.get(fold(each)))}
 
 
-def _kind(words: str) -> SourceKind | None:
-    said = set(re.findall(r"\w+", fold(words)))
-    return next((kind for kind, wanted in _KIND_WORDS.items() if said.intersection(wanted)), None)
+def _kind(name: str) -> SourceKind | None:
+    """What "LLM judges" or "open models" are. A vendor such as "Scale AI" is no kind."""
+    said = re.findall(r"[^\W\d_]+", fold(name))
+    nouns = [word for word in said if word.removesuffix("s") not in _ANY_KIND] or said
+    for kind, wanted in _KIND_WORDS.items():
+        if nouns and nouns[-1] in wanted and (len(nouns) == 1 or nouns[-1] not in _IN_TRADE_NAMES):
+            return kind
+    return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,12 @@ import pandas as pd
 from eotdash.arrays import Floats
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.cells import is_number
+from eotdash.readers.cells import as_number, is_number
 from eotdash.readers.column import Column
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
-from eotdash.tally.scales import find_scale
-from eotdash.votes import Question, Votes
+from eotdash.tally.scales import confuses_neighbours
+from eotdash.votes import Votes
 
 MOST_GRADES, USUAL_GRADES = 21, 11
 """More numbers than the first are scores, or codes. Scores get at most the second, unless told."""
@@ -49,20 +50,53 @@ def rounding(values: Collection[str], options: ReadOptions) -> dict[str, str]:
     most = 0 if declared and options.grades else max(options.grades or MOST_GRADES, len(declared))
     if len(distinct) <= most or not all(map(is_number, declared)):
         return {}
-    return _nearest(values, scores, declared or _grid(distinct, options.grades or USUAL_GRADES))
+    if declared:
+        return _nearest(values, scores, declared)
+    return _to_step(values, scores, _step(distinct, options.grades or USUAL_GRADES))
 
 
-def rounding_like(votes: Votes, values: Collection[str]) -> dict[str, str]:
-    """The same for scores that come after these votes, if those were rounded."""
+def rounding_like(votes: Votes, values: Collection[str], grows: bool = False) -> dict[str, str]:
+    """The same for later scores, if these votes were rounded. A scale that `grows` may gain grades."""
     grades = list(filter(is_number, votes.classes))
-    return _nearest(values, _scores(values, None), grades) if votes.question.rounded and grades else {}
+    if not votes.question.rounded or len(grades) < 2:
+        return {}
+    scores, steps = _scores(values, None), np.diff(np.sort(np.array(grades, float)))
+    nearest = _nearest(values, scores, grades)
+    if not grows:
+        return nearest
+    near = {
+        text: grade
+        for text, grade in nearest.items()
+        if abs(as_number(text) - float(grade)) <= steps.min() / 2
+    }
+    return _to_step(values, scores, steps.min()) | near
+
+
+def unrounded(votes: Votes) -> Votes:
+    """With each score as a class of its own, so that it can be rounded once, to another's grades."""
+    names = Column(votes.label, list(votes.classes))
+    score = np.where(np.isnan(votes.score), names.look_up(as_number, np.float32), votes.score)
+    values, label = np.unique(score, return_inverse=True)
+    texts = Column.merged(label + len(votes.classes), [*votes.classes, *(f"{value:g}" for value in values)])
+    label = np.where(np.isnan(score), votes.label, texts.codes)
+    return replace(
+        votes,
+        question=replace(votes.question, classes=tuple(texts.texts)),
+        label=label.astype(np.int32),
+        score=score,
+    )
 
 
 def is_sound(votes: Votes, options: ReadOptions) -> bool:
-    """Unless the user asked for grades, the rounded votes must confuse neighbours, which codes don't."""
-    if options.grades or options.ordered or options.classes:
+    """Unless the user asked for grades, the rounded votes must confuse neighbours, which codes don't.
+
+    A few scores far from the rest, such as zeros, have no neighbours. A source that is alone can't show it.
+    """
+    if options.grades or options.ordered or options.classes or len(votes.sources) == 1:
         return True
-    return find_scale(votes.with_question(Question(tuple(map(str, range(len(votes.classes))))))) is not None
+    steps = np.diff([as_number(name) for name in votes.classes])
+    stretch = np.cumsum([False, *~(steps < 1.5 * np.nanmin(steps, initial=np.inf))])[votes.label]
+    return confuses_neighbours(votes.select(stretch == np.bincount(stretch).argmax()))
 
 
 def graded(table: Table, columns: Collection[str], grade_of: Mapping[str, str]) -> Table:
@@ -97,23 +131,29 @@ def _numbers(texts: Collection[str]) -> Floats:
 
 
 def _scores(texts: Collection[str], abstain: Sequence[str] | None) -> Floats:
-    """NaN for what is no score: a word, an abstention, or a mark such as -1 or 999 beside 0 to 100."""
+    """NaN for what is no score: a word, an abstention, or -1 beside 0 to 100."""
     values = _numbers(texts)
     marks = list(_numbers(abstain or ()))
-    distinct = np.setdiff1d(values[np.isfinite(values)], marks)
-    if abstain is None and distinct[distinct < 0].tolist() == [-1]:
+    if abstain is None and np.unique(values[values < 0]).tolist() == [-1]:
         marks.append(-1)
-    if len(distinct) > MOST_GRADES:
-        marks += list(distinct[[0, -1]][np.diff(distinct)[[0, -1]] > np.ptp(distinct[1:-1]) / 2])
     return np.where(np.isin(values, marks), np.nan, values)
 
 
-def _grid(scores: Floats, most: int) -> list[str]:
-    """The finest round step that covers the scores in so many grades."""
-    low, high = scores.min(), scores.max()
-    steps = 10 ** np.floor(np.log10(max(high - low, 1e-9) / most)) * np.array([1, 2, 2.5, 5, 10, 20, 25, 50])
-    grids = (np.arange(round(low / step), round(high / step) + 1) * step for step in steps)
-    return [f"{grade:z.10g}" for grade in next(grid for grid in grids if len(grid) <= most)]
+def _step(scores: Floats, most: int) -> float:
+    """The finest round step that leaves so many grades in use. A gap, as between 0 and 60, uses none."""
+    unit = 10 ** np.floor(np.log10(np.median(np.diff(scores))))
+    steps = (unit * 10**power * each for power in count() for each in (1, 2, 2.5, 5))
+    return next(step for step in steps if len(np.unique(_rounded(scores, step))) <= most)
+
+
+def _rounded(scores: Floats, step: float) -> Floats:
+    """Half-way goes down, as it does between declared grades."""
+    return np.ceil(np.round(scores / step, 9) - 0.5) * step
+
+
+def _to_step(texts: Collection[str], scores: Floats, step: float) -> dict[str, str]:
+    grades = zip(texts, _rounded(scores, step), strict=True)
+    return {text: f"{grade:z.10g}" for text, grade in grades if np.isfinite(grade)}
 
 
 def _nearest(texts: Collection[str], scores: Floats, grades: Sequence[str]) -> dict[str, str]:

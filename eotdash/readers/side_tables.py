@@ -9,21 +9,25 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.assembly.classes import Vocabulary
 from eotdash.readers.assembly.items import describe_items, item_ids, new_among, with_info
-from eotdash.readers.assembly.known import KnownKind, known_pairs, with_known, with_known_table
-from eotdash.readers.open.files import File, about, open_files
-from eotdash.readers.options import GUESS
+from eotdash.readers.assembly.known import KnownKind, Spelling, known_pairs, with_known, with_known_table
+from eotdash.readers.open.files import about
+from eotdash.readers.open.files import open_side_file as open_side_file
 from eotdash.readers.part import Part
 from eotdash.readers.table import Table
 from eotdash.votes import Votes
 
+Sides = Table | Sequence[Table] | None
+"""Known labels may come in several tables, which add up."""
 
-def open_side_file(file: File | None) -> Table | None:
-    return max(open_files([file], GUESS), key=lambda table: table.size) if file else None
+
+def each_of(given: Sides) -> list[Table]:
+    return [given] if isinstance(given, Table) else list(given or ())
 
 
-def as_side_table(given: Any, column: str, rows: pd.Index) -> Table | None:
+def as_side_table(given: Any, column: str, rows: pd.Index) -> Sides:
+    if isinstance(given, list | tuple) and given and all(isinstance(e, pd.DataFrame) for e in given):
+        return [Table.from_frame(frame) for frame in given]
     if given is None or isinstance(given, pd.DataFrame):
         return None if given is None else Table.from_frame(given)
     if isinstance(given, pd.Series | Mapping):
@@ -45,25 +49,24 @@ def with_side_tables(
     items: Table | None,
     gold: Table | None,
     anchor: Table | None,
-    vocabulary: Vocabulary | None = None,
+    spelling: Spelling,
 ) -> tuple[Votes, list[Message]]:
     """The votes with a list of items, gold and anchors, and notes on what those added."""
-    coded, abstain = (vocabulary.number_names, vocabulary.abstain) if vocabulary else ({}, ())
     notes: list[Message] = []
     if items:
         with about(items.title):
-            votes, notes = _with_item_table(votes, items, coded)
+            votes, notes = _with_item_table(votes, items, spelling)
     known: dict[KnownKind, Table | None] = {"gold": gold, "anchor": anchor}
     for kind, table in known.items():
         if table:
             with about(table.title):
-                votes, more = with_known_table(votes, table, kind, coded, abstain)
+                votes, more = with_known_table(votes, table, kind, spelling)
             notes += more
     return votes, notes
 
 
 def with_columns_about_items(
-    votes: Votes, parts: Sequence[Part], vocabulary: Vocabulary
+    votes: Votes, parts: Sequence[Part], spelling: Spelling
 ) -> tuple[Votes, list[Message]]:
     """The text, gold and other columns that stand in the tables of votes."""
     infos, gold = list[pd.DataFrame](), []
@@ -82,7 +85,7 @@ def with_columns_about_items(
         return votes, []
     pairs = pd.concat(gold, ignore_index=True)
     try:
-        return with_known(votes, pairs, "gold", vocabulary.number_names, vocabulary.abstain)
+        return with_known(votes, pairs, "gold", spelling)
     except InputError:  # Such as a column "gold" that only says which tasks were tests.
         kind = "Left out the gold column: its values, such as {values:3}, are not the votes' classes."
         return votes, [Message(kind, values=pairs["label"].unique().tolist())]
@@ -104,9 +107,7 @@ def with_table_about_items(votes: Votes, table: Table) -> tuple[Votes, Message]:
     return with_info(votes, describe_items(cells[item].as_ids, columns)), note
 
 
-def _with_item_table(
-    votes: Votes, table: Table, number_names: Mapping[str, str]
-) -> tuple[Votes, list[Message]]:
+def _with_item_table(votes: Votes, table: Table, spelling: Spelling) -> tuple[Votes, list[Message]]:
     """A list of all the items, which sets their order, with any columns about them."""
     cells = table.cells
     item, ids = item_ids(votes, table)
@@ -119,6 +120,6 @@ def _with_item_table(
     columns = {c: cells[c] for c in cells if c not in (item, gold, names.KEY) and not names.is_unnamed(c)}
     votes = with_info(votes.with_items(given + missing), describe_items(ids, columns))
     if gold:
-        votes, more = with_known(votes, known_pairs(ids, cells[gold]), "gold", number_names)
+        votes, more = with_known(votes, known_pairs(ids, cells[gold]), "gold", spelling)
         notes += more
     return votes, notes

@@ -39,7 +39,7 @@ def read():
 def triples():
     def triples(reading):
         votes = getattr(reading, "votes", reading)
-        return sorted(map(tuple, votes.to_frame().to_numpy().tolist()))
+        return sorted(map(tuple, votes.to_frame().iloc[:, :3].to_numpy().tolist()))
 
     return triples
 

@@ -44,7 +44,7 @@ def test_gold_may_name_its_items_by_their_text(read, gold_of):
     assert gold_of(read(votes, gold="text,label\nit was fine,a\n")) == {"2": "a"}
 
 
-def test_anchors_bring_their_classes_and_items(read):
-    votes = read(VOTES, anchor=GOLD).votes
+def test_anchors_bring_their_items(read):
+    votes = read(VOTES, anchor=GOLD, classes=["a", "b", "c"]).votes
     assert (votes.classes, votes.items.names) == (("a", "b", "c"), ("x", "y", "z", "new"))
     assert votes.known.anchors.labels.tolist() == [0, 2, -1, 1]

@@ -83,3 +83,32 @@ def test_a_question_that_the_reference_did_not_answer_stays(told):
     found = read_questions(*as_tables(form, ReadOptions(**told)))
     assert [len(each.votes.roster.reference) for each in found.values()] == [1, 0]
     assert found["topic"].votes.sources == ("s01", "s02")
+
+
+@pytest.mark.parametrize(
+    ("group", "kind"),
+    [
+        ("Scale AI", None),
+        ("AI Data Ltd", None),
+        ("AI", "model"),
+        ("LLM judges", "model"),
+        ("humans", "person"),
+    ],
+)
+def test_a_vendors_name_is_no_kind(group, kind):
+    assert read(FRAME, groups={"s00": group}).roster.kinds.get("s00") == kind
+
+
+@pytest.mark.parametrize("first", ["{}", "{}_r1"])
+def test_a_persons_second_round_is_the_same_person(first):
+    def files(pattern):
+        return [
+            (f"{pattern.format(name)}.csv", votes.rename("label").rename_axis("id").to_csv().encode())
+            for name, votes in FRAME.items()
+        ]
+
+    votes = read_files(files(first)).votes
+    more = read_files(files("{}_r2")[1:2]).votes
+    assert add_batch(votes, more, "2", "all").sources == votes.sources
+    together = read_files(files(first) + files("{}_r2"), ReadOptions(repeats="all")).votes
+    assert (together.sources, len(together.batches)) == (tuple(FRAME), 2)

@@ -47,3 +47,26 @@ def test_a_saved_fit_rounds_later_gold_and_a_few_new_scores(tmp_path):
     assert result.predict(LONG[LONG["item"] < 2]).soft_labels == pytest.approx(
         result.soft_labels[:2], abs=1e-5
     )
+
+
+@pytest.mark.parametrize("table", [WIDE, LONG, LONG[LONG["source"] == "a"]])
+def test_each_score_is_kept_beside_its_grade(table):
+    votes = read_table(table).votes
+    assert votes.question.ordered
+    assert votes.score.tolist() == WIDE.to_numpy()[votes.item, votes.source].tolist()
+
+
+@pytest.mark.parametrize("low", [[0], [0, 5], [0, 10, 30]])
+def test_a_few_scores_far_below_the_rest(low):
+    scores = (60 + WIDE * 0.4).round().to_numpy().copy()
+    scores.flat[:600:70] = np.resize(low, 9)
+    votes = read_table(pd.DataFrame(scores, columns=[*"abcd"])).votes
+    assert votes.question.rounded
+    assert len(votes.classes) <= 11
+    assert np.abs(votes.question.grades[votes.label] - votes.score).max() <= (2.5 if len(low) < 3 else 5)
+
+
+def test_a_later_batch_is_rounded_once_and_keeps_its_scores():
+    more = read_table(LONG[LONG["label"].between(30, 62)].assign(item=LONG["item"] + 1000)).votes
+    joined = add_batch(read_table(LONG).votes, more, "second")
+    assert np.abs(joined.question.grades[joined.label] - joined.score).max() <= 5

@@ -14,8 +14,11 @@ from eotdash.readers import limits, names
 from eotdash.readers.assembly.classes import Vocabulary, in_natural_order, merge_spellings, with_default_class
 from eotdash.readers.assembly.revisions import settled, times_of
 from eotdash.readers.column import Column, determines
+from eotdash.readers.confidence import read_confidence
+from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.part import SEVERAL_CHOICES, Part
+from eotdash.readers.part import Part
+from eotdash.readers.prices import mean_prices
 from eotdash.votes import UNKNOWN, Items, Question, Roster, Votes
 from eotdash.votes.codes import renumbered
 
@@ -31,7 +34,12 @@ class Assembled:
     doubts: list[Message]
 
 
-def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions) -> Assembled:
+def assemble(
+    parts: Sequence[Part],
+    vocabulary: Vocabulary,
+    options: ReadOptions,
+    scores: Mapping[str, float] | None = None,
+) -> Assembled:
     limits.check_votes(sum(part.values[value] for part in parts for value in vocabulary.class_of))
     named = Counter[str]()
     for part in parts:
@@ -43,7 +51,7 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
     source_code = {name: sources[source_of[name]] for name in named}
     class_code = {value: classes[name] for value, name in vocabulary.class_of.items()}
 
-    each = [_votes(part, source_code, class_code) for part in parts]
+    each = [_votes(part, source_code, class_code, scores or {}) for part in parts]
     for own, start in zip(each, np.cumsum([0, *(part.layout.rows for part in parts)]), strict=False):
         own["row"] += start
     found = {name: np.concatenate([own[name] for own in each]) for name in each[0]}
@@ -52,6 +60,14 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
     times, doubts = times_of(parts, options.day_first)
     found["item"] = codes - (codes > ids.texts.index("")) if len(items) < len(ids.texts) else codes
     found |= {"batch": batches.codes[found["row"]], "time": times[found["row"]]}
+
+    confidence, on_confidence = read_confidence(_column_of(parts, "confidence"))
+    found["confidence"] = confidence[found["row"]]
+    voters = Column(found["source"], list(sources))
+    prices, on_prices = dict[str, float](), list[Message]()
+    if any(part.layout.price for part in parts):
+        prices, on_prices = mean_prices(voters, _column_of(parts, "price").take(found["row"]))
+    doubts += on_confidence + on_prices
 
     left_out = sum((part.screened[1] for part in parts), Counter[str]())
     left_out += {"several classes chosen": sum(part.values[SEVERAL_CHOICES] for part in parts)}
@@ -71,7 +87,7 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
     place = _numbered(used)
     votes = Votes.of(
         Items.named(items),
-        Roster.named(name for name, code in sources.items() if kept[code]),
+        Roster.named(name for name, code in sources.items() if kept[code]).with_prices(prices),
         Question(vocabulary.classes),
         item=found["item"],
         source=renumbered(kept)[found["source"]],
@@ -82,12 +98,21 @@ def assemble(parts: Sequence[Part], vocabulary: Vocabulary, options: ReadOptions
         batches=tuple(used),
         batch=np.array([place.get(name, UNKNOWN) for name in batches.texts], np.int32)[found["batch"]],
         time=found["time"].astype("datetime64[s]"),
+        confidence=found["confidence"],
+        score=found["score"],
     )
     if extra:
         kind = "{n:repeat vote}, by a source on an item it had voted on. They count as one."
         notes.append(Message(kind, n=extra))
     votes = with_default_class(votes, options.default_class) if options.default_class else votes
     return Assembled(votes, left_out, notes, doubts + _on_overlap(votes, extra))
+
+
+def _column_of(parts: Sequence[Part], role: str) -> Column:
+    layouts = [part.layout for part in parts]
+    return Column.stacked(
+        [each.cells.get(getattr(each, role)) or Column.constant("", each.rows) for each in layouts]
+    )
 
 
 def _on_overlap(votes: Votes, repeats: int) -> list[Message]:
@@ -110,7 +135,9 @@ def _numbered(values: Iterable[str]) -> dict[str, int]:
     return {value: number for number, value in enumerate(dict.fromkeys(values))}
 
 
-def _votes(part: Part, source_code: Mapping[str, int], class_code: Mapping[str, int]) -> Arrays:
+def _votes(
+    part: Part, source_code: Mapping[str, int], class_code: Mapping[str, int], scores: Mapping[str, float]
+) -> Arrays:
     layout = part.layout
     labels = np.stack(
         [layout.cells[c].look_up(lambda v: class_code.get(v, UNKNOWN)) for c in layout.vote_columns], 1
@@ -122,7 +149,13 @@ def _votes(part: Part, source_code: Mapping[str, int], class_code: Mapping[str, 
         source = np.array(codes, np.int32)[column]
     else:
         source = part.voters.look_up(lambda name: source_code.get(name, UNKNOWN))[row]
-    return {"row": row, "source": source, "label": labels[voted]}
+    score = np.full(len(row), np.nan, np.float32)
+    if scores:
+        each = [
+            layout.cells[c].look_up(lambda v: scores.get(v, np.nan), np.float32) for c in layout.vote_columns
+        ]
+        score = np.stack(each, 1)[voted]
+    return {"row": row, "source": source, "label": labels[voted], "score": score}
 
 
 def _repeat_votes(found: Arrays) -> int:
@@ -137,6 +170,8 @@ def _batches(parts: Sequence[Part]) -> Column:
     columns = []
     for part in parts:
         files = part.files.recode(lambda _: next(distinct) if by_file else "1")
+        if part.layout.by_file and part.people is not part.files:
+            files = part.files.recode(lambda name: names.without_round(name)[1] or "1")
         if part.layout.batch:
             own = part.layout.cells[part.layout.batch]
             files = Column.picked(

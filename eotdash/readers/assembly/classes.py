@@ -41,9 +41,6 @@ def find_vocabulary(
 ) -> Vocabulary:
     """`cells` is the size of the matrix that holds the votes, if one does."""
     merged_into = {fold(value): tidy(into) for value, into in options.merge.items()}
-    if absent := merged_into.keys() - {fold(value) for value in found}:
-        kind = "No vote has the value {values}, so it can't be merged{--merge}."
-        raise InputError(Message(kind, values=sorted(absent)))
     negatives = _accountants_negatives(found) if options.merge_spellings and not from_menu else {}
     negatives = {value: number for value, number in negatives.items() if fold(value) not in merged_into}
     renamed = {value: merged_into.get(fold(value)) or negatives.get(value, value) for value in found}

@@ -12,8 +12,9 @@ from eotdash.readers.assembly.known import label_column
 from eotdash.readers.cells import Picks, fold, lists_among, verdicts_among
 from eotdash.readers.column import taken
 from eotdash.readers.layout import Answers
+from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.part import SEVERAL_CHOICES, Part
+from eotdash.readers.part import Part
 from eotdash.readers.table import Table
 from eotdash.votes import Votes
 

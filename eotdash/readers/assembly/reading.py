@@ -1,22 +1,26 @@
 """One question's votes, with all that came beside them and an account of how they were read."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names, roster, scores, side_tables
 from eotdash.readers.assembly.assemble import Assembled, assemble, describe_left_out
 from eotdash.readers.assembly.classes import Vocabulary, find_vocabulary, in_natural_order
+from eotdash.readers.assembly.known import Spelling, check_filled
 from eotdash.readers.assembly.questions import Asked, known_about
 from eotdash.readers.assembly.scale import with_scale
+from eotdash.readers.cells import as_number, fold
 from eotdash.readers.judge.sorting import Sorted
 from eotdash.readers.layout import Layout
+from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.part import SEVERAL_CHOICES, Part
+from eotdash.readers.part import Part
 from eotdash.readers.table import Table
 from eotdash.votes import Votes
 
@@ -76,9 +80,13 @@ class Survey:
         del values[SEVERAL_CHOICES]
         with about(parts[0].title if len(parts) == 1 else ""):
             vocabulary, joined, on_scores = _assembled(parts, values, options)
+        self._check_merges(values, options)
+        spelling = Spelling(
+            vocabulary.number_names, (*vocabulary.abstain, *(options.abstain or ())), options.merge
+        )
         rounded = self.rounded or bool(on_scores)
         votes = joined.votes.with_question(replace(joined.votes.question, rounded=rounded))
-        votes, gold_doubts = side_tables.with_columns_about_items(votes, parts, vocabulary)
+        votes, gold_doubts = side_tables.with_columns_about_items(votes, parts, spelling)
         doubts = [
             *found.doubts,
             *on_scores,
@@ -93,12 +101,12 @@ class Survey:
         for table in (table for table in found.sides["info"] if table not in rosters):
             votes, note = side_tables.with_table_about_items(votes, table)
             (notes if table.sheet else doubts).append(note)
-        votes, more = self._with_sides(votes, question, vocabulary)
+        votes, more = self._with_sides(votes, question, spelling)
         if options.random_sample:
             votes = votes.with_known(votes.known.as_random_sample())
         declared = bool(options.classes or vocabulary.number_names)
         listed = votes.classes
-        votes, on_scale = with_scale(votes, options.ordered, declared)
+        votes, on_scale = with_scale(votes, True if rounded else options.ordered, declared)
         votes, on_sources = self._with_roster(votes, rosters, options)
         notes += [*on_scale, *on_sources]
         lost = describe_left_out(joined.left_out)
@@ -123,6 +131,16 @@ class Survey:
             listed=listed if options.ordered is None else votes.classes,
         )
 
+    def _check_merges(self, values: Collection[str], options: ReadOptions) -> None:
+        known = [table for kind in ("gold", "anchor") for table in self.found.sides[kind] if options.merge]
+        given = {
+            *values,
+            *(text for table in known for column in table.cells.values() for text in column.texts),
+        }
+        if absent := set(map(fold, options.merge)) - set(map(fold, given if options.merge else ())):
+            kind = "No vote has the value {values}, so it can't be merged{--merge}."
+            raise InputError(Message(kind, values=sorted(absent)))
+
     def _with_roster(
         self, votes: Votes, tables: list[Table], options: ReadOptions
     ) -> tuple[Votes, list[Message]]:
@@ -144,16 +162,17 @@ class Survey:
             votes = votes.with_roster(votes.roster.with_kinds(kinds))
         return votes.with_roster(replace(votes.roster, margin=float(options.margin))), notes
 
-    def _with_sides(self, votes: Votes, question: Asked, words: Vocabulary) -> tuple[Votes, list[Message]]:
+    def _with_sides(self, votes: Votes, question: Asked, words: Spelling) -> tuple[Votes, list[Message]]:
         notes = []
         for role in ("items", "gold", "anchor"):
             for table in self.found.sides[role]:
                 given: dict[str, Table | None] = {"items": None, "gold": None, "anchor": None}
                 with about(table.title):
+                    check_filled(table)
                     own = _matched_to_rows(table, self.found.parts)
                     every = list(self.questions.values())
                     given[role] = own if role == "items" else known_about(question, own, every, self.default)
-                votes, more = side_tables.with_side_tables(votes, vocabulary=words, **given)
+                votes, more = side_tables.with_side_tables(votes, spelling=words, **given)
                 notes += more
         return votes, notes
 
@@ -178,7 +197,7 @@ def _assembled(
     """With a note, if the values were scores and have been rounded."""
     if options.ordered is not False and (grade_of := scores.rounding(values, options)):
         vocabulary = _vocabulary(parts, values, replace(options, merge={**grade_of, **options.merge}))
-        joined = assemble(parts, vocabulary, options)
+        joined = assemble(parts, vocabulary, options, {value: as_number(value) for value in grade_of})
         if scores.is_sound(joined.votes, options):
             return vocabulary, joined, [scores.note_on(grade_of, options)]
     vocabulary = _vocabulary(parts, values, options)

@@ -14,6 +14,7 @@ from eotdash.readers.column import Column
 
 Times = NDArray[np.datetime64]
 _DAY_AND_MONTH = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
+_COMPACT_DATE = re.compile(r"20\d\d[01]\d[0-3]\d(\d{6})?")
 _SECONDS_SINCE_1970 = (1e8, 1e10)  # From 1973 to 2286. Smaller numbers are durations.
 _SPREADSHEET_DAYS = (36_526, 60_000)  # From 2000.
 _ZONES = {"UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "JST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
@@ -27,8 +28,11 @@ def no_times(count: int) -> Times:
 
 def read_times(column: Column, name: str, day_first: bool | None) -> tuple[Times, Message | None]:
     """The times, NaT where there is none, and any doubt about them."""
-    texts, first = pd.Index(column.texts, dtype="str"), "".join(column.some[:1])
-    if is_number(first) and not re.fullmatch(r"20\d\d[01]\d[0-3]\d(\d{6})?", first):
+    # A time of 0 is how many programs write none.
+    texts = pd.Index(column.texts, dtype="str")
+    texts = texts.where(~texts.isin(("0", "0.0", "-1")), "")
+    some = [text for text in texts[:20] if text]
+    if sum(is_number(text) and not _COMPACT_DATE.fullmatch(text) for text in some) > len(some) / 2:
         return _from_numbers(pd.to_numeric(texts, errors="coerce").to_numpy(float))[column.codes], None
     times = _parse(texts, bool(day_first))
     if day_first is None and (example := next(filter(_DAY_AND_MONTH.match, column.texts), None)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
+from eotdash.readers.assembly.known import is_sheet
 from eotdash.readers.judge.stacking import alike, stacked
 from eotdash.readers.judge.verdict import best_layout
 from eotdash.readers.layout import Answers
@@ -91,7 +92,7 @@ def _side_role(table: Table) -> str | None:
     labels = names.find_all(cells, names.LABEL)
     if any(names.mentions(column, names.PERSON) for column in cells) or names.find(cells, ("source",)):
         return "info" if role == "info" and not labels else None
-    if labels and "sample" in cells and cells["sample"].some == ["random"]:
+    if labels and is_sheet(table):
         return "gold" if role == "gold" else "anchor"
     gold = next((column for column in cells if names.says_only(column, names.GOLD_WORDS)), None)
     rest = [c for c in cells if c != gold and not names.is_id(c) and (role or gold) and cells[c].votes]

@@ -56,8 +56,9 @@ def _is_named_question(layout: Layout, sample: Sample, name: str) -> bool:
     codes = column.codes[sample.row]
     asked, units = count_distinct(codes), count_distinct(sample.item, codes)
     if units > count_distinct(sample.item):
-        return column.distinct <= _MOST_QUESTIONS and (
-            units >= 1.5 * asked or count_distinct(sample.item) == 1
+        ids = layout.cells[layout.item].codes if layout.item else np.arange(layout.rows)
+        return count_distinct(ids, column.codes) >= 1.5 * column.distinct or (
+            count_distinct(ids) == 1 and column.distinct <= _MOST_QUESTIONS
         )
     # Each item has one. Then it may as well be the item's own text, which its answers are graded on.
     is_short = (

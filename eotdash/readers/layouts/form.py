@@ -51,6 +51,7 @@ def readings(
         item=item,
         label=label,
         gold=gold,
+        confidence=field_named(answers, names.CONFIDENCE) if len(answers) > 1 else None,
         questions=questions,
         content=content,
         minted=layout.minted and item == layout.item,

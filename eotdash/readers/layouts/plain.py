@@ -20,7 +20,14 @@ _RESERVED = frozenset((*names.GOLD, *names.BATCH, *names.RECORD, *names.STATUS, 
 def free_columns(cells: Cells, options: ReadOptions) -> list[str]:
     """Those that may be the item, a source or the votes."""
     taken = set_aside(cells, options) | names.asides(cells)
+    taken |= {_price(cells), *names.find_all(cells, names.CONFIDENCE)}
     return [c for c in cells if c not in taken and names.key(c) not in _RESERVED]
+
+
+def _price(cells: Cells) -> str | None:
+    """A question may be called "price" too, and has words for answers."""
+    named = names.find_all(cells, names.PRICE)
+    return next((c for c in named if any(char.isdecimal() for char in "".join(cells[c].some))), None)
 
 
 def is_distinct(cells: Cells, name: str) -> bool:
@@ -67,6 +74,8 @@ def completed(layout: Layout, table: Table, options: ReadOptions) -> Layout:
         gold=names.find(rest, names.GOLD) or layout.gold,
         time=names.find(rest, names.TIME),
         batch=names.find(rest, names.BATCH),
+        confidence=None if layout.sources else names.find(rest, names.CONFIDENCE),
+        price=None if layout.sources else _price(cells),
         record=names.find(rest, names.RECORD),
         info={c: c for c in rest if not names.is_unnamed(c) and c not in (status, KEY)},
         content=tuple(column for column in rest if _is_content(layout, column)),

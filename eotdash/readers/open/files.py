@@ -21,7 +21,7 @@ from eotdash.readers import open as filetypes
 from eotdash.readers.cells import tidy
 from eotdash.readers.names import made_distinct
 from eotdash.readers.open import delimited
-from eotdash.readers.options import ReadOptions
+from eotdash.readers.options import GUESS, ReadOptions
 from eotdash.readers.table import Table
 
 File = tuple[str, bytes]
@@ -99,6 +99,11 @@ def open_files(files: Sequence[File], options: ReadOptions) -> list[Table]:
         skipped = Message("Skipped what could not be opened. {why}", why=[p.message for p in problems[:3]])
         tables[0] = replace(tables[0], doubts=(*tables[0].doubts, skipped))
     return tables
+
+
+def open_side_file(file: File | None) -> Table | None:
+    """The largest table in a file of items, known labels, groups or prices."""
+    return max(open_files([file], GUESS), key=lambda table: table.size) if file else None
 
 
 @contextmanager

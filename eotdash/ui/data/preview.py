@@ -5,8 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from eotdash.errors import InputError
+from eotdash.message import Message
 from eotdash.readers.batches import restarted_ids, same_content
-from eotdash.readers.forms import Form, add_round, with_sides
+from eotdash.readers.forms import Form, add_round, with_groups_table, with_sides
 from eotdash.readers.options import AmbiguousError
 from eotdash.readers.read import Reading
 from eotdash.readers.source_names import with_names
@@ -14,6 +15,7 @@ from eotdash.ui.data import account, corrections, coverage, questions
 from eotdash.ui.data.upload import Upload, clear_files
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.text import code, markdown
+from eotdash.votes import Votes
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
@@ -155,10 +157,15 @@ def _add_side_files(upload: Upload, project: Project | None) -> None:
     if project is None:
         st.info("Now add the files of votes.", icon=":material/upload_file:")
         return
-    try:
+
+    def joined(form: Form) -> tuple[dict[str, Votes], list[Message]]:
         tables = upload.side_tables()
-        sides = tables["items"], tables["gold"], tables["anchor"]
-        form, notes = with_sides(project.all_votes(), project.question, *sides)
+        form, notes = with_sides(form, project.question, tables["items"], tables["gold"], tables["anchor"])
+        form, more = with_groups_table(form, tables["groups"]) if tables["groups"] else (form, [])
+        return form, notes + more
+
+    try:
+        form, notes = joined(project.all_votes())
     except InputError as problem:
         _show_problem(problem, project)
         return
@@ -166,7 +173,7 @@ def _add_side_files(upload: Upload, project: Project | None) -> None:
         st.info(markdown(note))
     account.show_first_items(form[project.question])
     if st.button("Add to the open project", type="primary", icon=":material/library_add:"):
-        project.change_questions(lambda old: with_sides(old, project.question, *sides)[0])
+        project.change_questions(lambda old: joined(old)[0])
         session.leave_notice("Added to the project.")
         clear_files()
         st.rerun()

@@ -20,6 +20,7 @@ _SIDE_FILES = {
     "items": ("Item text", "All the items, in a column `item`, with `text` and any other columns."),
     "gold": ("Gold", "True classes, as `item,label`. They score the sources, and change no label."),
     "anchor": ("Anchors", "True classes, as `item,label`, that also teach the labels."),
+    "groups": ("Groups", "The sources, as `source,group`, and optionally `kind` and a new `name`."),
 }
 
 
@@ -102,7 +103,9 @@ class Upload:
         others = set(self.last_reading.questions if self.last_reading else ()) - {self._previewed()}
         own = {name: self.own.get(name, _of_one_question(GUESS)) for name in others}
         own |= {name: own.get(name, {}) | changes for name, changes in known.items()}
-        return read_questions(self.tables, options, **self.side_tables(), own=own)
+        sides = self.side_tables()
+        options = replace(options, groups=sides.pop("groups", None))
+        return read_questions(self.tables, options, **sides, own=own)
 
     def _previewed(self) -> str:
         return self.options.question or (self.last_reading.asked if self.last_reading else "")
@@ -125,10 +128,12 @@ def pick_files() -> Upload | None:
             "Appen, Zooniverse or WRENCH. "
             "Drop several files at once if each source or batch has its own."
         )
-    with st.expander("Add gold, anchors or item text (optional)"):
+    with st.expander("Add known labels, item text or groups (optional)"):
         sides = {
             kind: column.file_uploader(label, help=meaning, key=f"{kind} {turn}")
-            for column, (kind, (label, meaning)) in zip(st.columns(3), _SIDE_FILES.items(), strict=True)
+            for column, (kind, (label, meaning)) in zip(
+                st.columns(len(_SIDE_FILES)), _SIDE_FILES.items(), strict=True
+            )
         }
     if not files and not any(sides.values()):
         st.session_state.pop("upload", None)
