@@ -3,7 +3,7 @@ DATASETS ?= ../shared/datasets
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test lint bench calibration speed table1 table2
+.PHONY: run test lint bench prior calibration speed table1 table2
 
 run: .venv/installed
 	$(BIN)/eotdash
@@ -20,8 +20,12 @@ lint: .venv/installed-dev
 bench: .venv-bench/installed
 	$(BENCH)/python -m benchmarks.peers $(DATASETS)
 
+prior: .venv/installed
+	$(BIN)/python -m benchmarks.prior $(DATASETS)
+
 calibration: .venv-bench/installed
 	$(BENCH)/python -m benchmarks.calibration $(DATASETS)
+	$(BENCH)/python -m benchmarks.picked $(DATASETS)
 	$(BENCH)/python -m benchmarks.scales $(DATASETS)
 
 speed: .venv/installed .venv-bench/installed
@@ -43,6 +47,7 @@ table2: .venv-bench/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python -m pip install -q --no-deps irrCAC  # Its pins are older than it needs.
 	touch $@
 
 # The peers pin old libraries, so they get an environment of their own.

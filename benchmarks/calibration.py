@@ -4,7 +4,8 @@ instead.
 python -m benchmarks.calibration DATASETS [SET ...] [--samples N]
 
 Figures about labels are on the items with gold and a vote that were not given as known. Those about sources
-are against their accuracy on all the gold. Each set is scored with a prior that was learned without its family.
+are against their accuracy on all the gold. Each set is scored with a prior that was learned without its
+family.
 """
 
 import argparse

@@ -116,7 +116,7 @@ def dashboard(frame, reference, folder):
     yield "fit", timed(lambda: fit_project(project, project.request()))
     yield "sources and findings", visit("health")
     yield "agreement", visit("agreement")
-    for page in ("costs", "pruning", "labels", "team"):
+    for page in ("confusions", "pruning", "labels", "coach"):
         yield f"{page.capitalize()} page", visit(page)
     visit("check")
     app.button[0].click()

@@ -1,8 +1,8 @@
 """The prior under which the teams' gold is least surprising, by Adam.
 
 Three things are scored, on draws of the weights from the prior: each gold label alone, which is what a user
-with no known label gets; a hundred and more labels together, which is high only if the first few foretell the rest;
-and how well the sources' intervals hold their accuracies.
+with no known label gets; a hundred and more labels together, which is high only if the first few foretell the
+rest; and how well the sources' intervals hold their accuracies.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,10 @@ from eotdash.posterior import INTERVAL
 
 TOGETHER_WORTH = 2.0
 INTERVAL_WORTH, AIMED_MISSES = 5.0, 0.045
-"""An interval's ends are scored as if each should miss this often. On unseen sets they miss about twice as much."""
+"""An interval's ends are scored as if each should miss this often.
+
+On unseen sets they miss about twice as much.
+"""
 SHARES = {"crowd": 0.34, "llm": 0.26, "rules": 0.2, SIMULATED: 0.4}
 """Of the whole score, for each kind of team."""
 CUT_WORTH, PARTIAL_GOLD_WORTH = 0.7, 0.5
@@ -87,7 +90,10 @@ def _pulls() -> np.ndarray:
 
 
 def _worth(examples: Sequence[Example]) -> np.ndarray:
-    """Each team's share of the score. A family's whole sets count as one, and so do the teams cut from them."""
+    """Each team's share of the score.
+
+    A family's whole sets count as one, and so do the teams cut from them.
+    """
     table = pd.DataFrame([vars(each.team) for each in examples])
     worth = np.where(table["whole"], 1, CUT_WORTH) * np.where(table["full_gold"], 1, PARTIAL_GOLD_WORTH)
     worth /= table.groupby(["kind", "family", "whole"])["kind"].transform("size")

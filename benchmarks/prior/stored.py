@@ -38,7 +38,10 @@ def as_json(prior: LearnedPrior) -> str:
 
 
 def prior_without(family: str, datasets: Path) -> LearnedPrior:
-    """Learned afresh, as the shipped one is, from all the other families. It is kept until that one changes."""
+    """Learned afresh, as the shipped one is, from all the other families.
+
+    It is kept until that one changes.
+    """
     path = RESULTS / f"priors-{hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:8]}" / f"{family}.json"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

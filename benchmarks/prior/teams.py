@@ -1,4 +1,5 @@
-"""The teams that the prior is learned on: real sets, small teams cut from them, and simulated people who slip."""
+"""The teams that the prior is learned on: real sets, small teams cut from them, and simulated people who
+slip."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

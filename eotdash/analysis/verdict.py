@@ -11,11 +11,6 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.message import Message
 from eotdash.posterior import Posterior
 
-UNCHECKED = (
-    "Votes can't show a mistake that most sources share, so these figures allow for one. "
-    "Label 50 to 100 random items to find out."
-)
-
 
 @dataclass(frozen=True)
 class FitVerdict:
@@ -31,13 +26,13 @@ def judge(diagnosis: Diagnosis) -> FitVerdict:
     if diagnosis.measures.contradiction:
         headline = "The known labels contradict the sources' consensus."
     elif not diagnosis.posterior.diagnostics.converged:
-        headline = "The fit did not settle, so treat its results as rough."
+        headline = "The fit did not converge, so treat its results as rough."
     elif not diagnosis.assessable.any():
-        headline = "The fit settled, but these votes can't tell the sources' quality apart."
+        headline = "The fit converged, but these votes can't tell the sources' quality apart."
     elif alerts or cautions:
-        headline = "The fit settled. Read its results with this in mind:"
+        headline = "The fit converged. Read its results with this in mind:"
     else:
-        return FitVerdict("The fit settled.", (), (), True)
+        return FitVerdict("The fit converged.", (), (), True)
     return FitVerdict(headline, alerts, cautions, False)
 
 
@@ -55,7 +50,7 @@ def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
 
 def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     posterior, settings, profiles = diagnosis.posterior, diagnosis.settings, diagnosis.profiles
-    columns, unsettled = posterior.cost.shape[-1], not posterior.diagnostics.converged
+    columns, unconverged = posterior.cost.shape[-1], not posterior.diagnostics.converged
     nuts = settings.method == "nuts"
     best = np.einsum("lcc->l", diagnosis.consensus.response).max() / len(posterior.classes)
     copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
@@ -64,9 +59,9 @@ def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
     )
     found = {
         "The chains disagree, or explored too little. Try another seed, or the quick method.": (
-            unsettled and nuts
+            unconverged and nuts
         ),
-        "The fit was still moving when it ended. See whether NUTS agrees.": (unsettled and not nuts),
+        "The fit was still moving when it ended. See whether NUTS agrees.": (unconverged and not nuts),
         "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
         "so it underrates any source that is better. A lower T raises that ceiling.": (
             posterior.ceiling < 0.9 or (posterior.ceiling < 0.98 and best > posterior.ceiling - 0.05)

@@ -89,14 +89,20 @@ class Results(Mapping[str, Result]):
         return sheet.reset_index(drop=True)
 
     def with_known(
-        self, *, gold: pd.DataFrame | None = None, anchor: pd.DataFrame | None = None
+        self,
+        *,
+        gold: pd.DataFrame | None = None,
+        anchor: pd.DataFrame | None = None,
+        random_sample: bool = False,
     ) -> "Results":
         """`Result.with_known` for tables with a `question` column, or a column for each question."""
-        known = (
-            None if table is None else as_side_table(table, "label", table.index) for table in (gold, anchor)
+        known = (as_side_table(table, "label", pd.Index([])) for table in (gold, anchor))
+        bare = {name: votes.without_known() for name, votes in self.votes.items()}
+        form, notes = with_sides(bare, next(iter(self)), None, *known)
+        return Results(
+            {name: each.with_votes(form[name], notes, random_sample) for name, each in self.items()},
+            self.notes,
         )
-        form, notes = with_sides(self.votes, next(iter(self)), None, *known)
-        return Results({name: each.with_votes(form[name], notes) for name, each in self.items()}, self.notes)
 
     def predict(self, data: Table, **reading: Any) -> dict[str, Prediction]:
         """`Result.predict` for each question that the new votes answer."""
@@ -207,6 +213,7 @@ def load(folder: str | PathLike[str]) -> Result | Results:
     def result(within: str = "") -> Result:
         return Result(fit_folder.load_fit(path, within), fit_folder.load_notes(path, within))
 
-    if not (places := fit_folder.question_folders(path)):
-        return result()
-    return Results({name: result(within) for name, within in places.items()}, fit_folder.load_notes(path))
+    with fit_folder.at_rest(path):
+        if not (places := fit_folder.question_folders(path)):
+            return result()
+        return Results({name: result(within) for name, within in places.items()}, fit_folder.load_notes(path))

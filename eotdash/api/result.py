@@ -119,26 +119,33 @@ class Result:
         """
         return blind_sheet(self.diagnosis.votes, count)
 
-    def with_known(self, *, gold: ByItem | None = None, anchor: ByItem | None = None) -> "Result":
+    def with_known(
+        self, *, gold: ByItem | None = None, anchor: ByItem | None = None, random_sample: bool = False
+    ) -> "Result":
         """Take in more known labels, with no refit.
 
         Args:
             gold, anchor: As in `fit`.
+            random_sample: Whether their items were drawn at random. A sheet from `check` says so itself.
 
         Returns:
             A new result. This one is unchanged.
         """
         votes, rows = self.diagnosis.votes, pd.RangeIndex(len(self.items))
         known = as_side_table(gold, "label", rows), as_side_table(anchor, "label", rows)
-        form, notes = with_sides({votes.question.name: votes}, votes.question.name, None, *known)
-        return self.with_votes(form[votes.question.name], notes)
+        form, notes = with_sides(
+            {votes.question.name: votes.without_known()}, votes.question.name, None, *known
+        )
+        return self.with_votes(form[votes.question.name], notes, random_sample)
 
-    def with_votes(self, more: Votes, notes: Sequence[Message]) -> "Result":
-        """For the same votes with other known labels."""
+    def with_votes(self, more: Votes, notes: Sequence[Message], random_sample: bool) -> "Result":
+        """For the same votes, whose known labels are added to this result's."""
         votes = self.diagnosis.votes
         if (more.items.names, more.classes) != (votes.items.names, votes.classes):
             raise InputError("The anchors have items or classes that this fit lacks. Give them to a new fit.")
-        return Result(replace(self.diagnosis, votes=more), (*self.notes, *map(str, notes)))
+        added = more.known.as_random_sample() if random_sample else more.known
+        votes = votes.with_known(votes.known.followed_by(added))
+        return Result(replace(self.diagnosis, votes=votes), (*self.notes, *map(str, notes)))
 
     def sweep(self, knob: Knob, progress: Progress | None = None) -> pd.DataFrame:
         """Fit at several values of one knob, each time without the same fifth of the votes.

@@ -15,7 +15,10 @@ from eotdash.calibration.sight import Sight
 
 @dataclass(frozen=True)
 class Guide:
-    """Evidence that points to the true class. It has one weight, which is positive: how far it is believed."""
+    """Evidence that points to the true class.
+
+    It has one weight, which is positive: how far it is believed.
+    """
 
     name: str
     scores: Callable[[Sight], Floats | None]
@@ -26,7 +29,10 @@ class Guide:
 
 @dataclass(frozen=True)
 class Correction:
-    """A way in which the guides may be wrong. Its weights are centred on 0, and only known labels move them."""
+    """A way in which the guides may be wrong.
+
+    Its weights are centred on 0, and only known labels move them.
+    """
 
     name: str
     columns: Callable[[Sight], sparse.csr_array | None]

@@ -68,7 +68,10 @@ class Calibrated:
 
     @cached_property
     def scored(self) -> Scored:
-        """Each vote with what it is scored against. A member of the reference is scored by the others alone."""
+        """Each vote with what it is scored against.
+
+        A member of the reference is scored by the others alone.
+        """
         if (jury := self.reference) is None:
             return Scored(self.layer.sight.votes, self.probabilities, self.labels, slice(None))
         shares = self._given(np.arange(self.known.size, len(jury.item)))
@@ -132,7 +135,8 @@ class Calibrated:
         return np.concatenate(means)[:, patterns.order.label][patterns.of_item]
 
     def _chances(self, design: Design) -> Iterator[tuple[Rows, Floats]]:
-        """Some patterns at a time, and their (patterns, d, S) probabilities under each draw of the weights."""
+        """Some patterns at a time, and their (patterns, d, S) probabilities under each draw of the
+        weights."""
         total, step = len(design.guides), max(1, _CELLS_AT_ONCE // (design.classes * self.size))
         for start in range(0, total, step):
             part = np.arange(start, min(start + step, total))

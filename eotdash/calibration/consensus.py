@@ -77,7 +77,8 @@ class Consensus:
     def worth(self) -> Floats:
         """(L,) What a source's vote counts for: its health by the fit, over that of the usual useful vote.
 
-        A one-sided source counts for 1 among rules, where the fit can say little of it. In a team it is stuck.
+        A one-sided source counts for 1 among rules, where the fit can say little of it. In a team it is
+        stuck.
         """
         profiles, distance = self.profiles, self.profiles.votes.question.distance
         blind = self.response.sum(axis=1) @ distance.sum(axis=0) / len(distance)

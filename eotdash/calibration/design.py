@@ -94,7 +94,8 @@ class Design:
         return logits.reshape(rows, classes, draws)
 
     def pull(self, by_logit: Floats) -> Floats:
-        """(weights, S) The gradient of something, from its (rows, d, S) gradient with respect to the logits."""
+        """(weights, S) The gradient of something, from its (rows, d, S) gradient with respect to the
+        logits."""
         (rows, _, draws), (guides, per_class, per_cell) = by_logit.shape, self._transposed
         flat = by_logit.reshape(-1, draws)
         second = (per_class @ by_logit.reshape(rows, -1)).reshape(-1, draws)

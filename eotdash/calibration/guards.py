@@ -36,7 +36,8 @@ class Guards:
     shown: Mask
     """(lessons, d) The label that the user saw."""
     ruled_out: Mask
-    """(lessons, d) The classes that a label could not have been, if its batch was chosen as it seems to be."""
+    """(lessons, d) The classes that a label could not have been, if its batch was chosen as it seems to
+    be."""
 
     @classmethod
     def of(cls, sight: Sight, lessons: Lessons, before: Floats) -> Self:
@@ -84,8 +85,8 @@ def _ruled_out(given: Mask, consensus: list[Mask], votes: list[Mask]) -> Mask:
     """Where a batch is all on one side, a guard would have to be infinite. This is that limit.
 
     A batch that lacks a class says nothing of that class. One that always sides with the consensus, or never
-    does, says nothing of how often that is right. A list of one source's mistakes says nothing of that source.
-    All the arrays are (labels, d).
+    does, says nothing of how often that is right. A list of one source's mistakes says nothing of that
+    source. All the arrays are (labels, d).
     """
     chosen_by = [side for side in votes if _share_against(side, given) >= ONE_SIDED]
     chosen_by += [side for side in consensus if not 1 - ONE_SIDED < _share_against(side, given) < ONE_SIDED]

@@ -25,7 +25,8 @@ from eotdash.calibration.sight import Sight
 from eotdash.votes import UNKNOWN, SourceKind
 
 MOST_CHAINS, FEWEST_CHAINS, CELLS_AT_ONCE = 40, 5, 40_000
-"""There are fewer chains where the known labels × the classes × the chains would be more than so many cells."""
+"""There are fewer chains where the known labels × the classes × the chains would be more than so many
+cells."""
 MOST_KEPT_ROUNDS = 10
 """Of each chain. With few chains, draws of the weights then repeat. Those of the labels still differ."""
 

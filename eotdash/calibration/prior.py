@@ -38,7 +38,8 @@ class LearnedPrior:
     """What prior.json holds."""
 
     facts: Floats
-    """(4, facts) The mean, the standard deviation, the least and the most of each, in the sets learned from."""
+    """(4, facts) The mean, the standard deviation, the least and the most of each, in the sets learned
+    from."""
     plain: Floats
     """(2,) The misfit below which people are taken to only slip, and the log of how sharply."""
     slopes: Mapping[str, Floats]
@@ -105,12 +106,13 @@ class WeightPrior:
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """(variables, count) An even number of draws, which cover each variable's range evenly.
 
-        They come in mirrored pairs, so that chance favours no class and no source.
+        They come in pairs whose corrections are opposite, so that chance favours no class and no source.
         """
-        half = ndtri(0.5 + (np.arange(count // 2) + 0.5) / count).astype(np.float32)
-        z = rng.permuted(np.tile(half, (self.variables, 1)), axis=1)
-        z *= rng.choice(np.array([-1, 1], np.float32), z.shape)
-        return np.hstack([z, -z])
+        levels = ndtri((np.arange(count // 2) + 0.5) / (count // 2)).astype(np.float32)
+        z = rng.permuted(np.tile(levels, (self.variables, 1)), axis=1)
+        mirrored = z.copy()
+        mirrored[SHARED + len(self.spread) :] *= -1
+        return np.hstack([z, mirrored])
 
 
 def shared_by(name: str, numbers: Numbers) -> tuple[float, float]:

@@ -17,7 +17,10 @@ class Regression:
     design: Design
     prior: WeightPrior
     labels: Floats
-    """(rows, d, chains) How many known labels of each class each row has. Chains may be taught different ones."""
+    """(rows, d, chains) How many known labels of each class each row has.
+
+    Chains may be taught different ones.
+    """
     ruled_out: Mask
     """(rows, d) The classes that a row's label could not have been."""
 

@@ -64,7 +64,8 @@ class Sight:
         return self.support.sum(axis=1, keepdims=True)
 
     def by_vote(self, values: Floats) -> sparse.csr_array:
-        """(patterns × d, L) A column for each source, with a value for each of its votes at the class voted."""
+        """(patterns × d, L) A column for each source, with a value for each of its votes at the class
+        voted."""
         patterns = self.patterns
         place = patterns.pattern * self.classes + patterns.label, patterns.source
         return sparse.csr_array(

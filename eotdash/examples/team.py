@@ -82,7 +82,7 @@ def load() -> Votes:
                 "item": names[item],
                 "source": source,
                 "label": np.array(CLASSES)[draw_votes(rng, np.array(habits)[rounds[item], read_as])],
-                "time": ROUND_STARTS[rounds[item]] + seconds,
+                "time": ROUND_STARTS[rounds[item]] + seconds.astype("timedelta64[s]"),
                 "batch": np.array(["round 1", "round 2"])[rounds[item]],
             }
         )

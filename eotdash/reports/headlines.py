@@ -4,18 +4,12 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.groups import comparison
 from eotdash.analysis.groups.camps import Divide
-from eotdash.analysis.known.scoring import Comparison
 from eotdash.analysis.sources.rules import DROP, REWRITE, has_gold, rule_table
-from eotdash.analysis.verdict import UNCHECKED
 from eotdash.message import Message
 from eotdash.reports.yardstick import Yardstick
 
 FIGURES = {"health": ("a health", "z.2f"), "health_paper": ("an Eq. 3", "z.3g")}
 DIVIDED = "The sources fall into two camps, and the votes can't say which is right."
-WAYS_ON = Message(
-    "Sources are ranked within their camps, and each camp has the same say in the labels. "
-    "To go on, name a reference{--reference}, or label ten or more of the items that divide them{--anchor}."
-)
 
 
 def ranking_headline(diagnosis: Diagnosis, figure: str) -> tuple[Message, Message]:
@@ -93,21 +87,6 @@ def camp_name(title: str) -> Message:
     return Message("{title:s}" if title in ("camp 1", "camp 2") else "{title}", title=title)
 
 
-def basis(diagnosis: Diagnosis) -> Message:
-    """What the figures about sources go by."""
-    votes, known = diagnosis.votes, len(diagnosis.votes.known)
-    if diagnosis.reference:
-        members = [
-            name for name, member in zip(votes.sources, votes.roster.in_reference, strict=True) if member
-        ]
-        said = "The reference is {members:4}. The others are scored against it"
-        said += ", and its members against each other." if len(members) > 1 else "."
-        return Message(said + " {known:known label} outrank it." * bool(known), members=members, known=known)
-    if diagnosis.divided:
-        return WAYS_ON
-    return Message("The figures go by {known:known label}." if known else UNCHECKED, known=known)
-
-
 def groups(diagnosis: Diagnosis) -> Message | None:
     if len(diagnosis.once(comparison.members)) < 2:
         return None
@@ -121,28 +100,6 @@ def groups(diagnosis: Diagnosis) -> Message | None:
     return Message(
         said, first=first, last=last, top=ranking.figure.value[best], bottom=ranking.figure.value[worst]
     )
-
-
-def label_accuracy(diagnosis: Diagnosis) -> Message | None:
-    if (right := diagnosis.measures.accuracy) is None:
-        return None
-    said = (
-        "On {items:random item}, {value:.0%} of the labels are right (90% interval {low:.0%} to {high:.0%})."
-    )
-    if error := diagnosis.measures.error:
-        said += f" They are {error.value:.2f} grades off on average ({error.low:.2f} to {error.high:.2f})."
-    return Message(said, **vars(right))
-
-
-def gain(comparison: Comparison, stick: Yardstick, first: str, second: str) -> Message:
-    """A difference on known labels, in words that claim no more than its interval does."""
-    verdict = f"there is no clear difference between {first} and {second}"
-    if comparison.clear:
-        verdict = (
-            f"{first} is clearly {'more' if comparison.difference > 0 else 'less'} accurate than {second}"
-        )
-    change = stick.gain_with_interval(comparison.difference, comparison.low, comparison.high)
-    return Message(f"On {{items:known label}}, {verdict}: {change}.", items=comparison.items)
 
 
 def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:

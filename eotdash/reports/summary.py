@@ -2,6 +2,7 @@
 
 import json
 import platform
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -41,6 +42,7 @@ def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
             "gain_low": score.gain.low,
             "gain_high": score.gain.high,
             "cross_validated": score.cross_validated,
+            "random_sample": score.drawn,
         }
         | (
             {
@@ -52,6 +54,7 @@ def summary(diagnosis: Diagnosis, notes: Sequence[str]) -> dict[str, Any]:
         ),
         "label_accuracy": diagnosis.measures.accuracy and asdict(diagnosis.measures.accuracy),
         "label_error": diagnosis.measures.error and asdict(diagnosis.measures.error),
+        "kinds": dict(Counter(diagnosis.kinds)),
         "ordered": diagnosis.votes.question.ordered,
         "camps": diagnosis.divide.members if diagnosis.divide else [],
         "reference": diagnosis.votes.roster.reference,

@@ -19,7 +19,7 @@ from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import judge
 from eotdash.message import Message
 from eotdash.readers.batches import round_names
-from eotdash.reports import headlines
+from eotdash.reports import headlines, known
 from eotdash.reports.agreement.files import agreement_section, stand_in_section
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
@@ -137,9 +137,9 @@ def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
     lead = headlines.ranking_headline(diagnosis, diagnosis.settings.assumes.rank_by)
     return [
         *lead,
-        headlines.basis(diagnosis),
+        known.basis(diagnosis),
         headlines.groups(diagnosis),
-        headlines.label_accuracy(diagnosis),
+        known.label_accuracy(diagnosis),
     ]
 
 

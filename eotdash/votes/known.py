@@ -27,6 +27,8 @@ class Origin(IntEnum):
     """Its item was drawn by lot, and it was given without sight of the votes."""
     PICKED = 2
     """Its item was chosen for looking wrong or doubtful, on Check or in a meeting."""
+    CHOSEN = 3
+    """It came in a file, which the user says is no random sample."""
 
 
 COLUMNS = {
@@ -89,6 +91,11 @@ class Known:
         return int((self.has_label & ~self.anchors.has_label).sum())
 
     @cached_property
+    def unsaid(self) -> int:
+        """How many items have a label from a file that might yet be said to be a random sample."""
+        return int((self.where(self.entries["origin"] == Origin.FILE).has_label & ~self.drawn).sum())
+
+    @cached_property
     def unpicked(self) -> Self:
         """Without those that were picked for looking wrong. No score is counted on those."""
         return self.where(self.entries["origin"] != Origin.PICKED)
@@ -111,7 +118,10 @@ class Known:
 
     @cached_property
     def batch(self) -> Codes:
-        """(N,) Labels that were not drawn share a number if they came by the same way. Others have UNKNOWN."""
+        """(N,) Labels that were not drawn share a number if they came by the same way.
+
+        Others have UNKNOWN.
+        """
         way = self.entries.groupby(["origin", "via"]).ngroup()
         batch = replace(self, entries=self.entries.assign(way=way))._by_item("way", UNKNOWN)
         return np.where(self.drawn, UNKNOWN, batch).astype(np.int32)
@@ -149,13 +159,15 @@ class Known:
         entries = pd.concat([self.entries, later.entries])
         return replace(self, entries=entries.drop_duplicates(keep="last", ignore_index=True))
 
-    def as_random_sample(self, via: str | None = None) -> Self:
-        """The user says that the items of this file, or of every file, were drawn at random."""
-        said = self.entries["origin"] == Origin.FILE
-        if via is not None:
-            said &= self.entries["via"] == via
-        origin = self.entries["origin"].mask(said, Origin.DRAWN)
-        return replace(self, entries=self.entries.assign(origin=origin).astype(COLUMNS))
+    def as_random_sample(self) -> Self:
+        """The user says that the items of every file were drawn at random."""
+        return self._with_origin(self.entries["origin"] == Origin.FILE, Origin.DRAWN)
+
+    def with_origin(self, via: str, origin: Origin) -> Self:
+        """The user says how the items of one file were chosen."""
+        return self._with_origin(
+            (self.entries["via"] == via) & (self.entries["origin"] != Origin.PICKED), origin
+        )
 
     def with_gold_teaching(self) -> Self:
         """Each item that has only gold gains an anchor of the same class and origin."""
@@ -175,6 +187,10 @@ class Known:
     def on_classes(self, new_code: Codes) -> Self:
         """Likewise for classes."""
         return self._recoded("label", new_code)
+
+    def _with_origin(self, said: pd.Series, origin: Origin) -> Self:
+        origins = self.entries["origin"].mask(said, origin)
+        return replace(self, entries=self.entries.assign(origin=origins).astype(COLUMNS))
 
     def _recoded(self, column: str, new_code: Codes) -> Self:
         codes = np.asarray(new_code, np.int32)[self.entries[column]]

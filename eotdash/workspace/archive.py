@@ -75,6 +75,6 @@ def _check_size(size: int, limit: int) -> None:
 def _open_everything(project: Project) -> None:
     project.votes().without_sources(project.settings().exclude)
     project.decisions()
-    project.verdicts()
+    project.given_labels()
     for saved in project.fits():
         project.diagnosis(saved)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from eotdash.analysis.coaching.decisions import corrected_labels
+from eotdash.analysis.coaching.decisions import labelling_decisions
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.known.checking import Verdict, with_verdicts
+from eotdash.analysis.known.checking import GivenLabel, with_given
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.posterior import Posterior
@@ -152,12 +152,15 @@ class Project(ProjectFolder):
         """A small answer about a diagnosis, kept for longer: few of those fit in memory at once."""
         return cast(Answer, _answer(ask, self, saved, *self._known_now(saved, True)))
 
-    def _known_now(self, saved: SavedFit, meetings: bool) -> tuple[str, tuple[Verdict, ...]]:
+    def _known_now(self, saved: SavedFit, meetings: bool) -> tuple[str, tuple[GivenLabel, ...]]:
         current = self.entry().votes
         votes = current if stored.same_to_a_fit(current, saved.request.votes) else saved.request.votes
-        corrected = corrected_labels(self.decisions()) if meetings else {}
+        decided = [
+            GivenLabel(each.item, each.label, random=False, meeting=each.source)
+            for each in (labelling_decisions(self.decisions()) if meetings else ())
+        ]
         # What was decided with the annotator and the votes in view holds over a first, blind answer.
-        return votes, (*self.verdicts(), *(Verdict(item, label, False) for item, label in corrected.items()))
+        return votes, (*self.given_labels(), *decided)
 
     def changes_since(self, saved: SavedFit) -> list[str]:
         return what_changed(self.renamed(saved.request), self.request())
@@ -203,12 +206,12 @@ def _as_fitted(project: Project, saved: SavedFit) -> Diagnosis:
 
 
 @lru_cache(maxsize=8)
-def _diagnosis(project: Project, saved: SavedFit, name: str, verdicts: tuple[Verdict, ...]) -> Diagnosis:
+def _diagnosis(project: Project, saved: SavedFit, name: str, given: tuple[GivenLabel, ...]) -> Diagnosis:
     votes, fitted = project.votes_named(name), _as_fitted(project, saved)
     # The fit may leave sources out, and those that it has may have been renamed since.
     roster = votes.roster.only(np.isin(votes.roster.ids, fitted.votes.roster.ids))
     told = replace(fitted.votes, items=votes.items, roster=roster, question=votes.question, known=votes.known)
-    return replace(fitted, votes=with_verdicts(told, verdicts))
+    return replace(fitted, votes=with_given(told, given))
 
 
 @lru_cache(maxsize=2048)

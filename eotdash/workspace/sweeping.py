@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from eotdash.analysis.known.checking import Verdict, with_verdicts
+from eotdash.analysis.known.checking import GivenLabel, with_given
 from eotdash.analysis.sweep import SYMBOLS, Knob, Sweep, Trial, candidates, held_out
 from eotdash.model.size import vote_columns
 from eotdash.progress import Progress, stretch, unwatched
@@ -38,11 +38,11 @@ class SweepOrder:
     project: Project
     knob: Knob
     request: Request
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[GivenLabel, ...]
 
     @classmethod
     def now(cls, project: Project, knob: Knob) -> Self:
-        return cls(project, knob, project.request(), tuple(project.verdicts()))
+        return cls(project, knob, project.request(), tuple(project.given_labels()))
 
     def changes_since(self) -> list[str]:
         """What a sweep started now would differ in."""
@@ -56,7 +56,7 @@ class SweepOrder:
         return changes
 
     def votes(self) -> Votes:
-        return with_verdicts(self.project.votes_named(self.request.votes), self.verdicts)
+        return with_given(self.project.votes_named(self.request.votes), self.verdicts)
 
 
 def sweep_project(order: SweepOrder, progress: Progress = unwatched) -> Sweep:

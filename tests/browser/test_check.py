@@ -18,6 +18,6 @@ def test_no_key_answers_an_item_that_has_gone(server, page, shelf):
             page.keyboard.press(key)
             page.wait_for_timeout(400)
     expect(page.get_by_role("button", name="Undo")).to_be_enabled()
-    answered = [verdict.item for verdict in shelf.projects()[0].verdicts()]
+    answered = [verdict.item for verdict in shelf.projects()[0].given_labels()]
     assert len(set(answered)) == len(answered)
     assert set(seen) <= set(answered)

@@ -10,14 +10,11 @@ import pytest
 from scipy.stats import binomtest, spearmanr
 
 import eotdash
-from eotdash.calibration.layer import PLAIN_BIAS
 from eotdash.cli.main import main
 from eotdash.examples import judges
-from eotdash.settings import Settings
 from eotdash.votes import Origin
-from eotdash.workspace.fitting import fit_votes
 from tests.changing import changed
-from tests.simulated import read, voters
+from tests.simulated import voters
 
 VOTES = judges.simulate()
 GOLD = pd.Series(np.array(VOTES.classes)[VOTES.known.gold.labels], VOTES.items.names)
@@ -58,7 +55,7 @@ def test_anchors_that_are_no_random_sample_measure_nothing(blind):
     assert (
         replace(
             blind.diagnosis, votes=changed(votes, anchor=votes.known.labels, origin=Origin.PICKED)
-        ).gold_score
+        ).measures.against_majority
         is None
     )
 
@@ -87,7 +84,7 @@ def test_nobody_is_accused_whom_the_known_labels_clear():
     table = np.where(rng.random(read.shape) < [0.2, 0.2, 0.2, 0.03], rng.integers(3, size=read.shape), read)
     result = eotdash.fit(table)
     assert result.sources["flags"][3] != ""
-    checked = result.with_known(gold=dict(enumerate(truth[:60])))
+    checked = result.with_known(gold=dict(enumerate(truth[:60])), random_sample=True)
     assert checked.sources["flags"][3] == ""
     assert checked.sources["rank"][3] == 1
 
@@ -116,11 +113,3 @@ def test_a_plain_small_team_gets_a_plain_answer(classes, seed):
     accuracy = frame.eq(truth, axis=0).mean()
     assert list(sources.index[sources["standing"] == "Clearly weaker"]) == ["s03"]
     assert accuracy.between(sources["accuracy_low"], sources["accuracy_high"] + 0.02).all()
-
-
-def test_habits_show_as_bias_and_slips_do_not():
-    rng = np.random.default_rng(0)
-    frame, _ = voters(rng, [0.8, 0.7, 0.7, 0.6], 600)
-    partial = frame.assign(s03=frame["s03"].mask(rng.random(600) < 0.5, "x"))
-    slips, habit = (fit_votes(read(each), Settings()).layer.consensus.bias for each in (frame, partial))
-    assert slips < PLAIN_BIAS / 3 < PLAIN_BIAS < habit

@@ -62,7 +62,7 @@ def test_with_gold_the_error_and_health_are_plain_counts(result):
 def test_a_few_known_labels_correct_a_team_that_is_lenient_as_a_whole():
     grades, truth = raters(dict.fromkeys("abcdefghij", (1, 1, 0.5)))
     blind = eotdash.fit(grades, sources=list(grades))
-    taught = blind.with_known(anchor={item: truth[item] for item in range(40)})
+    taught = blind.with_known(anchor={item: truth[item] for item in range(40)}, random_sample=True)
     before, after = ((each.labels["score"] - truth)[40:].mean() for each in (blind, taught))
     assert before > 0.6
     assert abs(after) < 0.25

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import eotdash
-from eotdash.cli.fit import _summary
 from eotdash.cli.main import main
+from eotdash.reports.terminal import fit_summary
 from eotdash.tally.agreement.overall import agreement
 from tests.changing import changed
 from tests.coached import matrix_votes
@@ -134,7 +134,7 @@ def test_a_fit_has_stand_ins_only_with_a_reference(saved_project, tmp_path):
     assert list(written["source"]) == list(result.stand_ins["source"])
     assert not written.set_index("source").loc["source 5", "passes"]
     assert (tmp_path / "for_people.csv").read_text().startswith("item,")
-    assert "- 'source 5' can't stand in" in "\n".join(map(str, _summary(judged, tmp_path)))
+    assert "- 'source 5' can't stand in" in "\n".join(fit_summary(judged))
     eotdash.load(tmp_path).report(tmp_path)
     team = (tmp_path / "team.html").read_text("utf-8")
     assert "“source 5” can&#39;t stand in" in team

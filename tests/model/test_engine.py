@@ -45,7 +45,7 @@ def test_equal_sources_that_disagree_tie(seed):
         (str(n), str(s), vote) for n, row in enumerate(patterns) for s, vote in enumerate(row) if vote != "."
     ]
     votes = Votes.from_frame(pd.DataFrame(rows, columns=["item", "source", "label"]))
-    status = fit_votes(votes, Settings(seed=seed)).answers.table()["status"]
+    status = fit_votes(votes, Settings(seed=seed)).labelling.answers.table()["status"]
     assert status.tolist() == ["tie" if "." in row else "decided" for row in patterns]
 
 
@@ -166,9 +166,9 @@ def test_the_paper_preset_has_an_abstain_column_ranks_by_eq_3_and_is_not_calibra
     assert silent.mean() == pytest.approx(0.5, abs=0.05)
 
 
-def test_a_fit_that_has_not_settled_says_so(monkeypatch):
+def test_a_fit_that_has_not_converged_says_so(monkeypatch):
     monkeypatch.setattr(laplace, "MAX_STEPS", 3)
-    assert "did not settle" in judge(fit_votes(VOTES, Settings())).headline
+    assert "did not converge" in judge(fit_votes(VOTES, Settings())).headline
 
 
 def test_nuts_agrees_with_the_quick_method(fit):

@@ -8,7 +8,7 @@ from benchmarks.teams import even_team
 from eotdash.examples.habits import sound
 from eotdash.settings import Settings
 from eotdash.tally.majority import vote_counts
-from eotdash.votes import Votes
+from eotdash.votes import Origin, Votes
 from eotdash.workspace.fitting import fit_votes
 from tests.coached import matrix_votes, voting
 
@@ -24,7 +24,7 @@ def fit_rules(share_of_ones, rules, items=1000, anchors=0):
     ]
     frame = pd.DataFrame(rows, columns=["item", "source", "label"])
     votes = Votes.from_frame(frame, items=list(map(str, range(items))))
-    anchored = votes.with_anchors({str(item): str(truth[item]) for item in range(anchors)})
+    anchored = votes.with_anchors({str(item): str(truth[item]) for item in range(anchors)}, Origin.DRAWN)
     return fit_votes(anchored, Settings()), truth
 
 
@@ -64,15 +64,15 @@ def test_a_blanket_rule_ranks_last_and_does_not_outvote_narrow_ones():
     assert fit.consensus.by_others[1][alone] == pytest.approx(with_it, abs=0.2)
 
 
-def test_judges_beside_rules_are_treated_as_judges():
+def test_judges_beside_rules_keep_their_figures():
     truth, judges = voting([sound(2, 0.85)] * 3, 600)
     sides, rng = np.arange(10) % 2, np.random.default_rng(1)
     rules = np.where(rng.random((600, 10)) < np.where(truth[:, None] == sides, 0.5, 0.1), sides, -1)
     alone, beside = (
         fit_votes(matrix_votes(table), Settings()).sources[:3] for table in (judges, np.c_[judges, rules])
     )
-    widths = [(each["accuracy_high"] - each["accuracy_low"]).mean() for each in (alone, beside)]
-    assert widths[1] < 1.2 * widths[0]
+    assert beside["accuracy"].to_numpy() == pytest.approx(alone["accuracy"].to_numpy(), abs=0.06)
+    assert (beside["accuracy_high"] - beside["accuracy_low"]).mean() < 0.25
 
 
 def test_copies_neither_outvote_nor_outrank_independent_sources():

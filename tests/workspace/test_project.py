@@ -55,7 +55,7 @@ def test_a_version_1_project_opens_whole(saved_project):
     assert saved_project.shown_fit().number == 2
     assert first.sources.sort_values("health")["source"].iloc[0] == "source 5"
     assert second.votes.sources == votes.sources[:4]
-    assert second.answers.table()["label"][[1, 2, 59]].tolist() == ["NA", "eggs", "eggs"]
+    assert second.labelling.answers.table()["label"][[1, 2, 59]].tolist() == ["NA", "eggs", "eggs"]
     for fit in (first, second):
         with np.load(saved_project.folder / f"fits/{1 + (fit is second)}.npz") as stored:
             free = fit.votes.known.anchors.labels == UNKNOWN

@@ -64,10 +64,10 @@ def standing(decisions: Iterable[Decision]) -> list[Decision]:
     return list(latest.values())
 
 
-def corrected_labels(decisions: Iterable[Decision]) -> dict[str, str]:
-    """Each reviewed item's class, by its id. The latest verdict on it holds, and `unclear` gives it none."""
-    labels = {decision.item: decision.label for decision in standing(decisions) if decision.verdict}
-    return {item: label for item, label in labels.items() if label is not None}
+def labelling_decisions(decisions: Iterable[Decision]) -> list[Decision]:
+    """The decision that gives each reviewed item its class. The latest holds, and `unclear` gives it none."""
+    latest = {decision.item: decision for decision in standing(decisions) if decision.verdict}
+    return [decision for decision in latest.values() if decision.label is not None]
 
 
 def with_decision(log: Sequence[Decision], decision: Decision) -> list[Decision]:

@@ -53,7 +53,11 @@ def date_span(votes: Votes) -> tuple[date, date, date] | None:
         return None
     gaps = np.diff(days).astype(int)
     longest = np.flatnonzero(gaps == gaps.max())
-    return (days[0] + 1).item(), days[longest[len(longest) // 2] + 1].item(), days[-1].item()
+    return (
+        (days[0] + np.timedelta64(1, "D")).item(),
+        days[longest[len(longest) // 2] + 1].item(),
+        days[-1].item(),
+    )
 
 
 def source_changes(rounds: Rounds) -> pd.DataFrame:

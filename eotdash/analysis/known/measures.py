@@ -52,7 +52,8 @@ class Measures:
 
     @cached_property
     def contradiction(self) -> scoring.Rate | None:
-        """How often the fit's consensus is right on the drawn items, if clearly less than it gives out to be."""
+        """How often the fit's consensus is right on the drawn items, if clearly less than it gives out to
+        be."""
         if self.labelling.calibrated.reference:
             return None
         return scoring.contradiction(self.labelling.votes, self.consensus)

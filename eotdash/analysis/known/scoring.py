@@ -90,7 +90,8 @@ def mean_error(errors: Floats, weight: Floats, worst: float) -> Rate:
 
 
 def contradiction(votes: Votes, consensus: Floats) -> Rate | None:
-    """How often the consensus is right on the drawn items, if that is clearly less than it gives out to be."""
+    """How often the consensus is right on the drawn items, if that is clearly less than it gives out to
+    be."""
     drawn = votes.known.drawn & votes.voted
     if drawn.sum() < FEWEST_TO_CONTRADICT:
         return None

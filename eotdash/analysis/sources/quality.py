@@ -50,7 +50,10 @@ def quality(truth: Calibrated) -> dict[str, Estimate]:
 
 
 class Credit:
-    """What each source's votes earn. The last axis of every array has the expected count, then each draw's."""
+    """What each source's votes earn.
+
+    The last axis of every array has the expected count, then each draw's.
+    """
 
     def __init__(self, truth: Calibrated, credit: Floats) -> None:
         """`credit[true, vote]` is what one vote earns, from 0 to 1."""
@@ -63,11 +66,12 @@ class Credit:
         draws, cast = self._rate[:, 1:], np.where(self.cast[:, 0] > 0, self.cast[:, 0], np.nan)
         # The draws have a long tail of teams that share mistakes, so their mean reads low for the usual team.
         # The estimate moves to their median, as far as the labels are still open.
-        is_open = self.truth.scored.probabilities.max(axis=1) < 1
+        is_open = ~self.truth.told[self.truth.scored.item]
         open_votes = np.bincount(self.votes.source, self.votes.weight * is_open[self.votes.item], len(cast))
         value = (self.hits[:, 0] + open_votes * (np.median(draws, axis=1) - draws.mean(axis=1))) / cast
 
-        # As with Jeffreys' interval, a source that may never have been right, or never wrong, reaches that end.
+        # As with Jeffreys' interval, a source that may never have been right, or never wrong, reaches that
+        # end.
         never = np.array([self.hits == 0, self.hits >= self.cast * (1 - 1e-6)])[..., 1:]
         extremes = np.where(never.mean(axis=2) >= INTERVAL[0], [[0.0], [1.0]], np.nan)
         return Estimate(value.clip(0, 1), draws, extremes)
@@ -75,9 +79,10 @@ class Credit:
     def health(self) -> Estimate:
         """0 for guessing and 1 for perfect: (A − B) / (1 − B).
 
-        A is a source's credit on each true class, averaged over the classes, and B is what the same votes would
-        get if cast blindly. Without a scale, B = 1/d. A one-sided source is right on its own class alone. Its
-        health is how far its credit has come from what voting that class blindly would get, towards 1.
+        A is a source's credit on each true class, averaged over the classes, and B is what the same votes
+        would get if cast blindly. Without a scale, B = 1/d. A one-sided source is right on its own class
+        alone. Its health is how far its credit has come from what voting that class blindly would get,
+        towards 1.
         """
         consensus, votes, rate = self.truth.layer.consensus, self.votes, self._rate
         used = np.isin(np.arange(len(self.credit)), np.r_[votes.label, self.truth.known.entries["label"]])

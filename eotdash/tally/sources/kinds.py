@@ -1,6 +1,7 @@
 """Whether each source is a person, a model or a rule, where the user has not said.
 
-It matters because models share mistakes: a panel of them can agree like a careful team, and be far less right.
+It matters because models share mistakes: a panel of them can agree like a careful team, and be far less
+right.
 """
 
 import re
@@ -22,7 +23,7 @@ _NAMESAKE = _any_word(_NAMESAKES)
 _MODEL = _any_word(
     r"\w*gpt\w*|\w*llama|openai|davinci|mi[sx]tral|ministral|gemini|qwen|qwq|deepseek|flan|falcon|vicuna|anthropic|"
     r"haiku|sonnet|opus|grok|cohere|olmo|nemotron|prometheus|glm|deberta|distilbert|resnet|xgboost|"
-    rf"llm|model|classifier|clf|prompt|(?:zero|few).?shot|checkpoint|ckpt|(?<=[-_ :])\d+b|(?:{_NAMESAKES}).?(?:\d|base|large)"
+    rf"llm|model|classifier|clf|prompt|(?:zero|few).?shot|checkpoint|ckpt|(?<=[-_:])\d+b|(?:{_NAMESAKES}).?(?:\d|base|large)"
 )
 _RULE = _any_word("lf|rule|regex|heuristic|keyword")
 _PERSON = _any_word("person|human|annotator|rater|coder|worker|expert|labell?er|reviewer")

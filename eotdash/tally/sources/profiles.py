@@ -41,7 +41,7 @@ class Profiles:
     @property
     def mostly_rules(self) -> bool:
         """Whether most of the votes, or most of the sources, are one-sided."""
-        return self.rule_share > 0.5 or 2 * self.one_sided.sum() > np.count_nonzero(self.items)
+        return self.rule_share > 0.5 or bool(2 * self.one_sided.sum() > np.count_nonzero(self.items))
 
     @cached_property
     def blanket(self) -> Mask:

@@ -1,12 +1,18 @@
 """What the user says of the classes and the sources: a scale, groups, kinds, names and a reference."""
 
+from pathlib import Path
 from typing import get_args
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from eotdash.readers.assembly.scale import in_order, unordered, with_scale
 from eotdash.readers.roster import renamed, with_groups, with_reference
+from eotdash.reports.known import KIND_NAMES, kinds_in_words
+from eotdash.tally.sources.kinds import kinds_of
+from eotdash.tally.sources.profiles import profile
+from eotdash.ui.data.known import ask_whether_random, show_known
 from eotdash.ui.shell import session
 from eotdash.ui.widgets.text import code, code_list
 from eotdash.votes import SourceKind, Votes
@@ -45,6 +51,9 @@ def show_scale(project: Project) -> None:
 
 def show_sources(project: Project) -> None:
     votes = project.votes()
+    ask_whether_random(project)
+    _show_kind(project)
+    show_known(project)
     with st.expander("Name and group the sources, or choose a reference", icon=":material/groups:"):
         choose_reference(project)
         table = pd.DataFrame(
@@ -60,7 +69,9 @@ def show_sources(project: Project) -> None:
                 "Group", help="Such as a vendor, a cohort or a prompt family."
             ),
             "kind": st.column_config.SelectboxColumn(
-                "Kind", options=get_args(SourceKind), help="Only a person is offered a meeting."
+                "Kind",
+                options=get_args(SourceKind),
+                help="Left empty, it is guessed. Only a person is offered a meeting.",
             ),
         }
         with st.form(f"sources {project.id} {hash(tuple(table.itertuples()))}", border=False):
@@ -71,6 +82,44 @@ def show_sources(project: Project) -> None:
                 if project.shown_fit() and session.changes_since_fit(project):
                     session.start_fit()
                 st.rerun()
+
+
+def _show_kind(project: Project) -> None:
+    """The guess at what the sources are, which one click changes."""
+    kinds = _kinds(project.folder, project.entry().votes, project.votes())
+    shared = kinds[0] if len(set(kinds)) == 1 else None
+    key = f"kind {project.id} {hash(kinds)}"
+
+    def say() -> None:
+        kind = st.session_state[key]
+        project.change_all_votes(
+            lambda old: old.with_roster(old.roster.with_kinds(dict.fromkeys(old.sources, kind)))
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        told = len(project.votes().roster.kinds) == len(kinds)
+        mix = "" if shared else f" {kinds_in_words(kinds)}. Or are they all"
+        st.markdown(
+            f"The sources {'are' if told else 'look like'}{mix}",
+            help="Models tend to make the same mistakes, so their agreement counts for less than people's.",
+            width="content",
+        )
+        st.segmented_control(
+            "What the sources are",
+            list(KIND_NAMES),
+            default=shared,
+            format_func=KIND_NAMES.__getitem__,
+            required=shared is not None,
+            key=key,
+            on_change=say,
+            label_visibility="collapsed",
+        )
+
+
+@st.cache_data(max_entries=16, show_spinner=False)
+def _kinds(folder: Path, name: str, _votes: Votes) -> tuple[SourceKind, ...]:
+    """The folder and the name stand for the votes. No search for copies is needed."""
+    return kinds_of(_votes.roster, profile(_votes, np.arange(len(_votes.sources), dtype=np.int32)))
 
 
 def _as_edited(votes: Votes, edited: pd.DataFrame) -> Votes:

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.known.checking import Verdict, blind_sheet, disputed_items, random_items
+from eotdash.analysis.known.checking import GivenLabel, blind_sheet, disputed_items, random_items
 from eotdash.analysis.labels.exhibits import exhibits
 from eotdash.analysis.labels.items import votes_in_words
 from eotdash.analysis.verdict import judge
@@ -47,7 +47,7 @@ def choose_task() -> bool:
 
 def show_item(shown: ShownFit, random: bool) -> None:
     project, diagnosis, votes = shown.project, shown.diagnosis, shown.diagnosis.votes
-    given = project.verdicts()
+    given = project.given_labels()
     rows = random_items(votes) if random else disputed_items(diagnosis.labelling.answers)
     waiting = rows[~votes.items.with_ids_among([each.item for each in given if each.random == random])[rows]]
     # An item that Undo brings back comes first, though the doubt may have moved on.
@@ -63,12 +63,13 @@ def show_item(shown: ShownFit, random: bool) -> None:
             show_exhibit(exhibits(votes, row), f"check {project.id}")
             if not random:
                 st.markdown(
-                    f"Votes: {literal(votes_in_words(diagnosis.labelling.answers.counts[row], votes.classes))}."
+                    "Votes: "
+                    f"{literal(votes_in_words(diagnosis.labelling.answers.counts[row], votes.classes))}."
                 )
         _show_classes(project, votes.classes, votes.items.ids[row], random)
     with st.container(horizontal=True):
         if row is not None:
-            skip = Verdict(votes.items.ids[row], None, random)
+            skip = GivenLabel(votes.items.ids[row], None, random)
             st.button(
                 "Skip", f"skip {skip}", on_click=_save, args=(project, skip), shortcut="S", type="tertiary"
             )
@@ -80,7 +81,7 @@ def _show_classes(project: Project, classes: tuple[str, ...], item: str, random:
     if len(classes) > len(_KEYS):
 
         def save() -> None:
-            _save(project, Verdict(item, st.session_state[key], random))
+            _save(project, GivenLabel(item, st.session_state[key], random))
 
         st.selectbox("Its class", classes, None, key=key, on_change=save, placeholder="Type to search")
         return
@@ -88,23 +89,23 @@ def _show_classes(project: Project, classes: tuple[str, ...], item: str, random:
     keys = classes if set(classes) <= set(_KEYS) else _KEYS
     with slow_to_wake():
         for name, shortcut in zip(classes, keys, strict=False):
-            verdict = Verdict(item, name, random)
+            verdict = GivenLabel(item, name, random)
             st.button(
                 code(short[name]), f"{key} {name}", on_click=_save, args=(project, verdict), shortcut=shortcut
             )
 
 
-def _save(project: Project, verdict: Verdict) -> None:
+def _save(project: Project, verdict: GivenLabel) -> None:
     # While the page is still being drawn, a key also presses the buttons of the items before this one.
     if st.session_state.get(_ASKED) == verdict.item:
         del st.session_state[_ASKED]
-        project.change_verdicts(lambda given: [*given, verdict])
+        project.change_given_labels(lambda given: [*given, verdict])
 
 
 def _undo(project: Project) -> None:
-    if last := project.verdicts()[-1:]:
+    if last := project.given_labels()[-1:]:
         st.session_state["check undone"] = last[0].item
-        project.change_verdicts(lambda given: [each for each in given if each != last[0]])
+        project.change_given_labels(lambda given: [each for each in given if each != last[0]])
 
 
 def show_effect(shown: ShownFit) -> None:

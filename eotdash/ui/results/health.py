@@ -6,7 +6,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_ranking, group_table
 from eotdash.analysis.verdict import judge
 from eotdash.charts.health import health_rows
-from eotdash.reports import headlines
+from eotdash.reports import headlines, known
 from eotdash.ui.results.camps import set_reference, show_ways_on
 from eotdash.ui.shell.session import ShownFit, go_to
 from eotdash.ui.widgets.downloads import csv_button
@@ -29,7 +29,7 @@ def show_verdict(shown: ShownFit, figure: str) -> None:
         show_ways_on(shown.project, diagnosis.divide)
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{how_sure} {markdown(headlines.basis(diagnosis))}", width="stretch")
+            st.markdown(f"{how_sure} {markdown(known.basis(diagnosis))}", width="stretch")
             if unchecked and st.button("Check some items", type="primary", icon=":material/fact_check:"):
                 go_to("check")
             if diagnosis.reference:

@@ -6,7 +6,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels import items
 from eotdash.analysis.labels.items import LabelOverview
 from eotdash.charts.labels import certainty_bars
-from eotdash.reports import headlines
+from eotdash.reports import known
 from eotdash.reports.tables import parquet_bytes
 from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.shell.session import ShownFit
@@ -43,11 +43,11 @@ def show_verdict(diagnosis: Diagnosis, overview: LabelOverview) -> None:
     by_model, stick = answers.counts.any(axis=1) & ~diagnosis.labelling.told, Yardstick(answers.votes)
     own = (answers.shares * (answers.soft @ answers.votes.question.closeness)).sum(axis=1)[by_model]
     ruled = int((diagnosis.labelling.told & ~answers.told).sum())
-    if measured := headlines.label_accuracy(diagnosis):
+    if measured := known.label_accuracy(diagnosis):
         st.markdown(f"#### {markdown(measured)}")
-    elif score := diagnosis.measures.against_majority:
-        level, known = stick.level(score.model_closeness), count(score.gain.items, "known label")
-        st.markdown(f"#### On {known}, the labels' {stick.name} is {level}.")
+    elif (score := diagnosis.measures.against_majority) and score.drawn:
+        level, items_known = stick.level(score.model_closeness), count(score.gain.items, "known label")
+        st.markdown(f"#### On {items_known}, the labels' {stick.name} is {level}.")
     elif ruled:
         rest = (
             f" The others stand in on {len(own):,}, with an expected {stick.name} of "
@@ -98,7 +98,7 @@ def show_certainty(shown: ShownFit, overview: LabelOverview) -> None:
             model, majority = st.columns(2)
             model.metric("The model", stick.level(score.model_closeness))
             majority.metric(stick.baseline.capitalize(), stick.level(score.majority_closeness))
-            st.markdown(markdown(headlines.gain(score.gain, stick, "the model", stick.baseline)))
+            st.markdown(markdown(known.gain(score.gain, stick, "the model", stick.baseline)))
             change = shown.project.change_votes
             if shown.diagnosis.votes.known.untaught:
                 st.button(

@@ -1,6 +1,7 @@
 """The parts of the Pruning page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,7 +10,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.sources.what_if import Outcome, Pruner
 from eotdash.charts.pruning import accuracy_curve, with_choice
-from eotdash.reports import headlines
+from eotdash.reports import headlines, known
 from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.shell.session import go_to, require_project, start_fit
 from eotdash.ui.widgets.downloads import csv_button
@@ -124,9 +125,7 @@ def show_outcome(pruner: Pruner, dropped: list[str], after: Outcome) -> None:
     ):
         tile.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
     if after.gain and dropped:
-        st.markdown(
-            markdown(headlines.gain(after.gain, stick, f"{stick.baseline} without them", "with them"))
-        )
+        st.markdown(markdown(known.gain(after.gain, stick, f"{stick.baseline} without them", "with them")))
 
 
 def show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> None:
@@ -150,7 +149,7 @@ def _curve(diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:
-    settings, left = fit.posterior.settings, len(fit.votes.sources) - len(dropped)
+    left = len(fit.votes.sources) - len(dropped)
     if dropped and left < 3:
         st.warning(
             f"That leaves {count(left, 'source')}. After a refit, quality can't be told apart "
@@ -170,6 +169,7 @@ def show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:
             help=f"The {count(after.votes, 'vote')} that remain.",
         )
     if refit:
-        present = require_project().votes().sources
-        start_fit(exclude=tuple(name for name in (*settings.exclude, *dropped) if name in present))
+        project = require_project()
+        left_out = project.renamed(replace(project.request(), settings=fit.settings)).settings.exclude
+        start_fit(exclude=tuple(name for name in (*left_out, *dropped) if name in project.votes().sources))
         go_to("health")

@@ -48,5 +48,5 @@ def show_each_rule(diagnosis: Diagnosis) -> list[str]:
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_button("Download the rules", lambda: table, "rules.csv")
         most = f"These are the {MOST_RULES} with the most votes. " if len(table) == MOST_RULES else ""
-        st.caption(f"{most}To rewrite a rule, see on Costs which items it gets wrong.")
+        st.caption(f"{most}To rewrite a rule, see on Confusions which items it gets wrong.")
     return list(table["source"])

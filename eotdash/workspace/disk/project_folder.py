@@ -10,7 +10,7 @@ from typing import Self
 from filelock import FileLock
 
 from eotdash.analysis.coaching.decisions import Decision, with_decision
-from eotdash.analysis.known.checking import Verdict
+from eotdash.analysis.known.checking import GivenLabel
 from eotdash.errors import InputError
 from eotdash.votes import Votes
 from eotdash.workspace.disk import decision_records, stored
@@ -113,14 +113,14 @@ class ProjectFolder:
             self._write_decisions(decisions)
             return undone
 
-    def verdicts(self) -> list[Verdict]:
+    def given_labels(self) -> list[GivenLabel]:
         """The answers given on Check, oldest first."""
         with reading("The list of checked items"):
-            return [Verdict(**record) for record in self._log("verdicts")]
+            return [GivenLabel(**record) for record in self._log("verdicts")]
 
-    def change_verdicts(self, change: Callable[[list[Verdict]], list[Verdict]]) -> None:
+    def change_given_labels(self, change: Callable[[list[GivenLabel]], list[GivenLabel]]) -> None:
         with self.locked():
-            self._write_log("verdicts", [asdict(each) for each in change(self.verdicts())])
+            self._write_log("verdicts", [asdict(each) for each in change(self.given_labels())])
 
     @contextmanager
     def locked(self) -> Iterator[Manifest]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eotdash.analysis.coaching.decisions import Decision, corrected_labels
+from eotdash.analysis.coaching.decisions import Decision, labelling_decisions
 from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.findings.review import Review
@@ -12,6 +12,10 @@ from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.examples.habits import leaning, mixing, sound
 from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
+
+
+def corrected_labels(decisions):
+    return {each.item: each.label for each in labelling_decisions(decisions)}
 
 
 def feedback_for(habit, items=400):

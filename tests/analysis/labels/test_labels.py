@@ -11,7 +11,7 @@ from tests.changing import changed
 
 @pytest.mark.parametrize("classes", ["ab", "ba"])
 def test_tie_no_votes_and_decided_are_three_states(votes_of, fit_of, classes):
-    table = fit_of(votes_of(["ab.", "...", "a.."], classes)).answers.table()
+    table = fit_of(votes_of(["ab.", "...", "a.."], classes)).labelling.answers.table()
     assert list(table) == ["item", "label", "status", "majority", *(f"p_{name}" for name in classes)]
     assert list(table["status"]) == ["tie", "no_votes", "decided"]
     assert list(table["label"].fillna("")) == list(table["majority"].fillna("")) == ["", "", "a"]
@@ -19,7 +19,7 @@ def test_tie_no_votes_and_decided_are_three_states(votes_of, fit_of, classes):
 
 
 def test_the_default_class_labels_only_items_with_no_vote(votes_of, fit_of):
-    table = fit_of(changed(votes_of(["ab.", "...", "a.."]), default_class="b")).answers.table()
+    table = fit_of(changed(votes_of(["ab.", "...", "a.."]), default_class="b")).labelling.answers.table()
     assert list(table["label"].fillna("")) == list(table["majority"].fillna("")) == ["", "b", "a"]
     assert list(table["status"]) == ["tie", "no_votes", "decided"]
     assert table["p_b"][1] == 1
@@ -30,7 +30,7 @@ def test_the_lists_worth_a_look(votes_of, fit_of):
     votes = votes_of(["aaa.", "abb.", "....", ".ab.", "...a", "a...", "bbba"]).with_gold(
         {"i0": "b", "i5": "a"}
     )
-    overview = label_overview(fit_of(votes, [0.95, 0.6, 0.6, 0.2]).answers)
+    overview = label_overview(fit_of(votes, [0.95, 0.6, 0.6, 0.2]).labelling.answers)
     lists = {name: list(rows) for name, rows in overview.lists.items()}
     assert lists[items.ALL] == [3, 4, 1, 5, 0, 6, 2]
     assert lists[items.DIFFERENT] == [4, 1]
@@ -49,15 +49,17 @@ def test_a_lead_of_under_a_point_is_a_tie(votes_of, lead, status):
 def test_a_tie_scores_its_even_share_and_gold_that_is_no_anchor_scores_alone(votes_of, fit_of):
     votes = votes_of(["ab.", "abc", "...", "ccc", "aaa"], "abc")
     votes = votes.with_gold(dict.fromkeys(votes.items.names, "a"))
-    assert fit_of(votes).gold_score.model == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0 + 1) / 5)
-    score = fit_of(votes.with_anchors({"i4": "a"})).gold_score
-    assert (score.gain.items, score.cross_validated) == (4, False)
-    assert score.majority == pytest.approx((1 / 2 + 1 / 3 + 1 / 3 + 0) / 4)
+    assert fit_of(votes).measures.against_majority.model == pytest.approx((1 / 2 + 1 / 3 + 0 + 1) / 4)
+    score = fit_of(votes.with_anchors({"i4": "a"})).measures.against_majority
+    assert (score.gain.items, score.cross_validated) == (3, False)
+    assert score.majority == pytest.approx((1 / 2 + 1 / 3 + 0) / 3)
 
 
 def test_rows_to_read_and_search(votes_of, fit_of):
     info = pd.DataFrame({"text": ["One (1)", "two", None], "link": ["https://x.test/1", "javascript:1", ""]})
-    found = label_overview(fit_of(changed(votes_of(["bab", "ab.", "..."]), item_info=info)).answers).answers
+    found = label_overview(
+        fit_of(changed(votes_of(["bab", "ab.", "..."]), item_info=info)).labelling.answers
+    ).answers
     rows = item_rows(found, np.array([2, 1, 0]))
     assert list(rows["label"]) == list(rows["majority"]) == ["(no votes)", "(tie)", "b"]
     assert list(rows["votes"]) == ["", "1 for “a”, 1 for “b”", "2 for “b”, 1 for “a”"]

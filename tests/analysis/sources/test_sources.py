@@ -89,7 +89,7 @@ def test_two_sources_are_ranked_only_by_known_labels(fit_of):
     votes = matrix_votes(table)
     assert list(fit_of(votes, [0.95, 0.57]).sources["standing"]) == [UNASSESSED] * 2
     gold = np.where(np.arange(400) < 60, truth, -1).astype(np.int32)
-    fit = fit_of(changed(votes, gold=gold), [0.95, 0.57], "default")
+    fit = fit_of(changed(votes, gold=gold, origin=Origin.DRAWN), [0.95, 0.57], "default")
     assert fit.sources["accuracy"].tolist() == pytest.approx([0.57, 0.95], abs=0.1)
     assert fit.ranking.contrast("1").worse == ("0",)
     assert fit.sources["health_paper"].idxmax() == 1
@@ -122,7 +122,7 @@ def test_each_cost_stands_under_its_own_names(votes_of, fit_of):
 
 
 def test_a_cell_lists_its_items(votes_of, fit_of):
-    answers = fit_of(votes_of(["baa.", "baaa", "abbb", ".aaa", "bbbb", "...."])).answers
+    answers = fit_of(votes_of(["baa.", "baaa", "abbb", ".aaa", "bbbb", "...."])).labelling.answers
     assert list(cell_items(answers, "s0", 0, 1)) == [1, 0]
     assert list(cell_items(answers, "s0", 1, 0)) == [2]
     assert list(cell_items(answers, "s0", 0, 2)) == [3]

@@ -4,12 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eotdash.analysis.coaching.decisions import Decision, corrected_labels
+from eotdash.analysis.coaching.decisions import Decision, labelling_decisions
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.ui.shell.page_files import page_files
 from tests.changing import changed
 from tests.coached import team_fit
 from tests.driving import press, said
+
+
+def corrected_labels(decisions):
+    return {each.item: each.label for each in labelling_decisions(decisions)}
 
 
 def choose(app, label, value):

@@ -73,7 +73,7 @@ def test_votes_with_none_against_keep_their_class(rng):
     fires = ~truth & (rng.random(500) < 0.6) | (rng.random(500) < 0.05)
     copies = np.where(fires[:, None] ^ (rng.random((500, 6)) < 0.02), 0, -1)
     sparse = np.where(rng.random((500, 2)) < np.where(truth, 0.2, 0.01)[:, None], 1, -1)
-    overview = label_overview(fitted(np.hstack([copies, sparse])).answers)
+    overview = label_overview(fitted(np.hstack([copies, sparse])).labelling.answers)
     answers = overview.answers
     unopposed = (answers.counts[:, 0] > 0) & (answers.counts[:, 1] == 0)
     assert unopposed.sum() > 200
@@ -96,7 +96,9 @@ def test_equal_sources_that_disagree_tie():
     """snorkel#1422"""
     agreed = [[label] * 3 for label in (0, 1)] * 20
     mirrored = [[1, 0, -1], [-1, 1, -1]]
-    table = fitted(np.array([[0, 1, -1], [-1, -1, -1], [0, -1, -1], *mirrored, *agreed])).answers.table()
+    table = fitted(
+        np.array([[0, 1, -1], [-1, -1, -1], [0, -1, -1], *mirrored, *agreed])
+    ).labelling.answers.table()
     assert list(table["status"][:3]) == ["tie", "no_votes", "decided"]
     assert list(table["label"][:3].fillna("")) == list(table["majority"][:3].fillna("")) == ["", "", "0"]
 
@@ -120,11 +122,11 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     (labels,) = show(votes, "labels")
     (project,) = shelf.projects()
     majority = (matrix.sum(axis=1) >= 2).astype(int)
-    model = project.diagnosis(project.shown_fit()).answers.table()["label"].astype(float)
+    model = project.diagnosis(project.shown_fit()).labelling.answers.table()["label"].astype(float)
     assert f"depart from majority vote on {(model != majority).sum()} item" in said(labels)
     assert labels.metric[1].value == f"{np.mean(majority == truth):.1%}"
     gains = np.where(model.isna(), 0.5, model == truth) - (majority == truth)
-    low, high = map(float, re.search(r"interval (\S+) to (\S+)\)", said(labels)).groups())
+    low, high = map(float, re.search(r"points \(90% interval (\S+) to (\S+)\)", said(labels)).groups())
     assert (low, high) == pytest.approx(
         100 * (gains.mean() + np.array([-1.645, 1.645]) * sem(gains)), abs=0.2
     )

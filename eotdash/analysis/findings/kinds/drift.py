@@ -46,7 +46,7 @@ def find(review: "Review") -> Iterable[Finding]:
             counts, hits = np.bincount(late, minlength=2), np.bincount(late, matched, 2)
             if counts.min() < ENOUGH_CHECKS:
                 continue
-            edges = np.searchsorted(all_times, [time.min(), moment, time.max() + 1])
+            edges = np.searchsorted(all_times, [time.min(), moment, time.max() + np.timedelta64(1, "s")])
             team_counts, team_hits = np.diff(edges) - counts, np.diff(all_matched[edges]) - hits
             fall = -np.diff(hits / counts)[0]
             if team_counts.min() >= ENOUGH_CHECKS:
