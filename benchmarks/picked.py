@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.sets import catalog, read_set, scored_items
 from benchmarks.unseen import fit_unseen, with_known
-from eotdash.analysis.known.checking import disputed_items
+from eotdash.analysis.known.aims import draw_items
 from eotdash.votes import Origin
 
 
@@ -21,7 +21,7 @@ def ways_of_picking(fit, votes, rng):
     wrong = scored[answers.label[scored] != gold[scored]]
     shares = np.bincount(gold[scored])
     rarest = np.where(shares > 0, shares, np.inf).argmin()
-    disputed = disputed_items(answers)
+    disputed = draw_items(fit, "labels", len(gold)).items
     disputed = disputed[np.isin(disputed, scored)]
 
     busiest = np.bincount(votes.source).argsort()[-5:]

@@ -17,7 +17,8 @@ def fit_unseen(votes: Votes, folder: Path, seen: bool = False) -> Diagnosis:
     fit = fit_votes(votes.without_known(), Settings())
     if seen:
         return fit
-    prior = prior_without(catalog(folder.parent)["family"][folder.name], folder.parent)
+    # The one set that is not listed, imdb_text, has the rules of `imdb`.
+    prior = prior_without(catalog(folder.parent)["family"].get(folder.name, "imdb"), folder.parent)
     return replace(fit, fitted=Fitted(fit.consensus, prior))
 
 

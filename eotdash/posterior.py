@@ -61,6 +61,8 @@ class Posterior:
     """(L, d, G) What its vote for a class adds on top of that."""
     family: Codes
     """(L,) Sources that copy each other share a number here, and count once on each item."""
+    text_scores: Floats | None = None
+    """(N, d) What the items' words add to each class's log odds. None where they have no say."""
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """A record for JSON, and arrays for an npz file."""
@@ -77,4 +79,4 @@ class Posterior:
         )
         values["settings"] = Settings.from_json(record["settings"])
         values["diagnostics"] = Diagnostics(**record["diagnostics"])
-        return cls(**{field.name: values[field.name] for field in fields(cls)})
+        return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})

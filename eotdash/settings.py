@@ -58,6 +58,8 @@ class Settings:
     """The share of each class, in the order of the votes' classes. None learns it."""
     exclude: tuple[str, ...] = ()
     """Sources to fit without."""
+    text: bool = True
+    """Whether the items' text may be a witness."""
 
     def __post_init__(self) -> None:
         for name, value, choices in (("preset", self.preset, Preset), ("method", self.method, Method)):

@@ -1,18 +1,18 @@
-"""What is the answer for each item, and which need another look?"""
+"""What is each item's answer, and what do they add up to?"""
 
 import streamlit as st
 
 from eotdash.ui.projects.new_votes import show_new_votes
-from eotdash.ui.results import labels
-from eotdash.ui.results.questions import offer_all_labels
+from eotdash.ui.results.labels import show_labels
+from eotdash.ui.results.totals import show_totals
 from eotdash.ui.shell.session import require_fit
+from eotdash.ui.shell.tabs import show_tabs
 
 st.title("Labels")
 shown = require_fit()
-overview = shown.diagnosis.once(labels.overview_of)
-
-labels.show_verdict(shown.diagnosis, overview)
-labels.show_certainty(shown, overview)
-labels.show_lists(shown, overview)
-offer_all_labels(shown.project)
-show_new_votes(shown)
+tabs = {
+    "Each item": lambda: show_labels(shown),
+    "Totals": lambda: show_totals(shown),
+    "Label new votes": lambda: show_new_votes(shown),
+}
+show_tabs(tabs, "labels tab")

@@ -2,12 +2,10 @@ import argparse
 from pathlib import Path
 
 from benchmarks.prior.learning import learn
-from benchmarks.prior.stored import SHIPPED, as_json, examples
+from benchmarks.prior.stored import SHIPPED, as_json, stages
 
 parser = argparse.ArgumentParser(description="Learn the calibration's prior, and write it into the package.")
 parser.add_argument("datasets", type=Path)
-found = examples(parser.parse_args().datasets)
+found = stages(parser.parse_args().datasets)
 SHIPPED.write_text(as_json(learn(found)))
-print(
-    f"Learned {SHIPPED.name} from {len(found)} teams in {len({each.team.family for each in found})} families."
-)
+print(f"Learned {SHIPPED.name} from {sum(map(len, found))} teams.")

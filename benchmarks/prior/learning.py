@@ -16,7 +16,7 @@ from jax.flatten_util import ravel_pytree
 from numpyro.optim import Adam
 from scipy.special import ndtri
 
-from benchmarks.prior.examples import DRAWS, SOURCES, Arrays, Example
+from benchmarks.prior.examples import DRAWS, FIGURES, Arrays, Example
 from benchmarks.prior.teams import SIMULATED
 from benchmarks.prior.together import marginal_gradient
 from eotdash.calibration.block import Guide
@@ -31,45 +31,72 @@ INTERVAL_WORTH, AIMED_MISSES = 5.0, 0.045
 
 On unseen sets they miss about twice as much.
 """
+INTERVAL_WORTH_FOR_TOTALS, AIMED_MISSES_FOR_TOTALS = 60.0, 0.015
+"""There the interval is the whole point, and few sets have slices to learn from."""
 SHARES = {"crowd": 0.34, "llm": 0.26, "rules": 0.2, SIMULATED: 0.4}
 """Of the whole score, for each kind of team."""
 CUT_WORTH, PARTIAL_GOLD_WORTH = 0.7, 0.5
 START = np.log(0.5)
 PULL, PULL_FOR_KINDS, PULL_OF_LEVELS = 0.12, 0.005, 0.001
 """Towards the start: on a fact's slope, on the slope for rules or models, and on the rest."""
-STEPS, TEAMS_A_STEP, SAMPLED_A_STEP, RATE = 800, 8, 1, 0.04
+STEPS, TEAMS_A_STEP, RATE = 800, 8, 0.04
 
 
-def learn(examples: Sequence[Example], seed: int = 0) -> LearnedPrior:
-    rng, worth = np.random.default_rng(seed), _worth(examples)
-    facts = np.array([each.facts for each in examples])
+def learn(stages: Sequence[Sequence[Example]], seed: int = 0) -> LearnedPrior:
+    """Each stage learns the blocks that no earlier one had, and leaves the rest as they are.
+
+    So text, confidence or totals change nothing for votes that come without them.
+    """
+    rng, (flat, unflatten) = np.random.default_rng(seed), _start()
+    facts, worth = np.array([each.facts for each in stages[0]]), _worth(stages[0])
     mean = worth @ facts
     ranges = np.array([mean, np.sqrt(worth @ (facts - mean) ** 2), facts.min(axis=0), facts.max(axis=0)])
 
-    start, unflatten = _start()
-    pull = ravel_pytree((np.full(2, PULL_OF_LEVELS), dict.fromkeys(_names(), _pulls())))[0]
-    adam = Adam(lambda step: RATE * jnp.minimum(1, 1.7 - 1.5 * step / STEPS), b2=0.99, eps=2e-3)
-    state, update, late = adam.init(start), jax.jit(adam.update), []
-    for step in range(STEPS):
+    learned: set[str] = set()
+    for examples in stages:
+        present = {"trust", "oddity"}.union(*(each.design.block for each in examples))
+        is_new = {name: name.removesuffix(" spread") in present - learned for name in _names()}
+        free = ravel_pytree(
+            (
+                np.full(2, not learned),
+                {name: np.full(len(Facts._fields) + 2, new) for name, new in is_new.items()},
+            )
+        )[0]
+        flat = _improved(flat, free, ranges, examples, STEPS // 2 if learned else STEPS, rng)
+        learned |= present
+    return LearnedPrior(ranges, *jax.device_get(unflatten(flat)))
+
+
+def _improved(flat, free, ranges, examples: Sequence[Example], steps: int, rng: np.random.Generator):
+    """The mean of the second half of the steps."""
+    worth, start = _worth(examples), _start()[0]
+    pull = ravel_pytree((np.array([PULL_OF_LEVELS, PULL]), dict.fromkeys(_names(), _pulls(examples))))[0]
+    adam = Adam(lambda step: RATE * jnp.minimum(1, 1.7 - 1.5 * step / steps), b2=0.99, eps=2e-3)
+    state, update, late = adam.init(flat), jax.jit(adam.update), []
+    levels = ndtri((np.arange(DRAWS) + 0.5) / DRAWS)
+    for step in range(steps):
         flat = adam.get_params(state)
-        z = np.array(
-            [rng.permutation(ndtri((np.arange(DRAWS) + 0.5) / DRAWS)) for _ in range(SHARED + len(blocks()))]
-        )
-        noise = rng.standard_normal((SOURCES, DRAWS))
+        z = rng.permuted(np.tile(levels, (SHARED + len(blocks()), 1)), axis=1)
+        noise = rng.standard_normal((FIGURES, DRAWS))
         # Evenly along the list, so that each step sees every kind of team.
-        drawn = np.searchsorted(worth.cumsum(), (np.arange(TEAMS_A_STEP) + rng.random()) / TEAMS_A_STEP)
+        places = np.searchsorted(worth.cumsum(), (np.arange(TEAMS_A_STEP) + rng.random()) / TEAMS_A_STEP)
+        drawn = [examples[place] for place in places]
         gradients = [
-            _gradient(flat, ranges, examples[each].facts, examples[each].arrays, z, noise) for each in drawn
+            _gradient(flat, ranges, each.facts, each.arrays, z, noise, _interval_terms(each))
+            for each in drawn
         ]
         gradient = np.nan_to_num(np.array(gradients), posinf=0, neginf=0).clip(-1, 1).mean(axis=0)
-        for each in rng.choice(drawn, SAMPLED_A_STEP, replace=False):
-            gradient += (
-                TOGETHER_WORTH / SAMPLED_A_STEP * _gradient_together(flat, ranges, examples[each], rng)
-            )
-        state = update(gradient + pull * (flat - start), state)
-        if step >= STEPS / 2:
+        gradient += TOGETHER_WORTH * _gradient_together(flat, ranges, drawn[rng.integers(TEAMS_A_STEP)], rng)
+        state = update(free * (gradient + pull * (flat - start)), state)
+        if step >= steps / 2:
             late.append(flat)
-    return LearnedPrior(ranges, *jax.device_get(unflatten(np.mean(late, axis=0))))
+    return np.mean(late, axis=0)
+
+
+def _interval_terms(example: Example) -> tuple[float, float]:
+    if example.team.slices is None:
+        return INTERVAL_WORTH, AIMED_MISSES
+    return INTERVAL_WORTH_FOR_TOTALS, AIMED_MISSES_FOR_TOTALS
 
 
 def _names() -> list[str]:
@@ -84,8 +111,11 @@ def _start():
     return ravel_pytree((np.array([np.log(0.01), 1.0]), dict.fromkeys(_names(), slopes)))
 
 
-def _pulls() -> np.ndarray:
-    by_fact = [PULL_FOR_KINDS if name in ("rules", "models") else PULL for name in Facts._fields]
+def _pulls(examples: Sequence[Example]) -> np.ndarray:
+    """On one number's level and slopes. Kinds of team may differ freely only where all kinds are there."""
+    if all(each.team.kind != SIMULATED for each in examples):
+        return np.r_[PULL_OF_LEVELS, np.full(len(Facts._fields), PULL), 1]
+    by_fact = [PULL_FOR_KINDS if name in ("rules", "models", "unchecked") else PULL for name in Facts._fields]
     return np.r_[PULL_OF_LEVELS, by_fact, PULL_OF_LEVELS]
 
 
@@ -103,14 +133,15 @@ def _worth(examples: Sequence[Example]) -> np.ndarray:
 
 @jax.jit
 @jax.grad
-def _gradient(flat, ranges, facts: Facts, arrays: Arrays, z, noise):
+def _gradient(flat, ranges, facts: Facts, arrays: Arrays, z, noise, interval_terms):
     numbers = _numbers(flat, ranges, facts)
     chances = jax.nn.softmax(_logits(numbers, arrays, z), axis=1)
     of_gold = (chances * arrays.gold[..., None]).sum(axis=1)
     items = arrays.real.sum()
 
     alone = -jnp.log(of_gold.mean(axis=1) + 1e-6) @ arrays.real / items
-    return alone + INTERVAL_WORTH * _interval_loss(chances, arrays, noise)
+    worth, misses = interval_terms
+    return alone + worth * _interval_loss(chances, arrays, noise, misses)
 
 
 def _gradient_together(flat, ranges, example: Example, rng: np.random.Generator) -> np.ndarray:
@@ -145,14 +176,14 @@ def _logits(numbers, arrays: Arrays, z):
     return guided + sum(size(name) * unit for name, unit in arrays.corrections.items())
 
 
-def _interval_loss(chances, arrays: Arrays, noise):
-    """The pinball loss of the ends of each source's interval."""
+def _interval_loss(chances, arrays: Arrays, noise, misses):
+    """The pinball loss of the ends of each figure's interval."""
     by_cell = chances.reshape(-1, DRAWS)
-    by_luck = jnp.sqrt(arrays.votes**2 @ (by_cell * (1 - by_cell)) + 1e-8)
-    accuracy = jnp.sort(arrays.votes @ by_cell + by_luck * noise, axis=1)
+    by_luck = jnp.sqrt(arrays.figures**2 @ (by_cell * (1 - by_cell)) + 1e-8)
+    accuracy = jnp.sort(arrays.figures @ by_cell + by_luck * noise, axis=1)
     ends = accuracy[:, np.floor(np.array(INTERVAL) * DRAWS).astype(int)]
     above, level = (
-        (arrays.votes @ arrays.gold.ravel())[:, None] - ends,
-        np.array([AIMED_MISSES, 1 - AIMED_MISSES]),
+        (arrays.figures @ arrays.gold.ravel())[:, None] - ends,
+        jnp.array([misses, 1 - misses]),
     )
     return jnp.maximum(level * above, (level - 1) * above).mean(axis=0).sum()

@@ -5,12 +5,13 @@ import json
 from functools import cache
 from pathlib import Path
 
+import jax
 import numpy as np
 
 import eotdash.calibration
 from benchmarks.prior.examples import Example, example_of
 from benchmarks.prior.learning import learn
-from benchmarks.prior.teams import teams
+from benchmarks.prior.teams import teams, teams_for_totals, teams_with_more
 from eotdash.calibration.facts import Facts
 from eotdash.calibration.prior import LearnedPrior
 
@@ -19,9 +20,12 @@ RESULTS = Path(__file__).parents[1] / "results"
 
 
 @cache
-def examples(datasets: Path) -> list[Example]:
-    rng = np.random.default_rng(0)
-    return [example_of(team, rng) for team in teams(datasets)]
+def stages(datasets: Path) -> list[list[Example]]:
+    rng, found = np.random.default_rng(0), []
+    for stage in (teams, teams_with_more, teams_for_totals):
+        found.append([example_of(team, rng) for team in stage(datasets)])
+        jax.clear_caches()  # Each size of fit is a compiled program, and a process can map only so many.
+    return found
 
 
 def as_json(prior: LearnedPrior) -> str:
@@ -45,5 +49,6 @@ def prior_without(family: str, datasets: Path) -> LearnedPrior:
     path = RESULTS / f"priors-{hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:8]}" / f"{family}.json"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(as_json(learn([each for each in examples(datasets) if each.team.family != family])))
+        others = [[each for each in stage if each.team.family != family] for stage in stages(datasets)]
+        path.write_text(as_json(learn(others)))
     return LearnedPrior.from_json(path.read_text())

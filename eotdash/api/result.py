@@ -13,7 +13,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
-from eotdash.analysis.known.checking import blind_sheet
+from eotdash.analysis.known.sheet import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
@@ -117,7 +117,7 @@ class Result:
             >>> sheet["label"] = expert_labels
             >>> result.with_known(anchor=sheet).summary["label_accuracy"]
         """
-        return blind_sheet(self.diagnosis.votes, count)
+        return blind_sheet(self.diagnosis, count)
 
     def with_known(
         self, *, gold: ByItem | None = None, anchor: ByItem | None = None, random_sample: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,12 @@ from eotdash.calibration.design import Design, chances_from
 from eotdash.calibration.layer import Layer
 from eotdash.calibration.lessons import Lessons
 from eotdash.calibration.sight import Sight
+from eotdash.calibration.slicing import Slicing
 from eotdash.tally.jury import Jury
 from eotdash.tally.patterns import Patterns
 from eotdash.votes import UNKNOWN, Known, Votes
 
-DRAWS, DRAWS_WHEN_LARGE, LARGE = 200, 100, 20_000
+DRAWS, DRAWS_FOR_TOTALS, DRAWS_WHEN_LARGE, LARGE = 200, 400, 100, 20_000
 """There are fewer draws past so many votes."""
 MOST_TAUGHT = 2000
 """So many known labels teach the weights about all that they can learn. Of more, a sample is taken."""
@@ -64,7 +65,9 @@ class Calibrated:
     @property
     def size(self) -> int:
         """S, the number of draws."""
-        return DRAWS if len(self.layer.sight.votes) <= LARGE else DRAWS_WHEN_LARGE
+        if len(self.layer.sight.votes) > LARGE:
+            return DRAWS_WHEN_LARGE
+        return DRAWS if self.layer.slicing is None else DRAWS_FOR_TOTALS
 
     @cached_property
     def scored(self) -> Scored:
@@ -88,9 +91,24 @@ class Calibrated:
     def random(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.layer.consensus.posterior.settings.seed, *purpose.encode()])
 
-    def predict(self, votes: Votes, patterns: Patterns) -> Floats:
-        """(items, d) The probabilities for other votes from the same sources."""
-        return self._mean_chances(Design.of(Sight(self.layer.consensus, votes, patterns)), patterns)
+    def predict(self, votes: Votes, text: Floats | None = None) -> Floats:
+        """(items, d) The probabilities for other votes from the same sources.
+
+        `text` has the `TextWitness`'s scores for their items. The fit's own items need none.
+        """
+        own = self.layer.sight.text
+        if own is not None and text is None:
+            text = (
+                own
+                if votes.items.ids == self.layer.sight.votes.items.ids
+                else np.zeros((len(votes.items), own.shape[1]))
+            )
+        sight = Sight(self.layer.consensus, votes, text)
+        return self._mean_chances(Design.of(sight), sight.patterns)
+
+    def for_totals(self, slicing: Slicing) -> Self:
+        """The same, allowing for errors that add up over all the items, and within each of these slices."""
+        return replace(self, layer=replace(self.layer, slicing=slicing))
 
     def cross_validated(self) -> Floats:
         """(N, d) The same as `probabilities`, but for each known item as if its label were not known."""

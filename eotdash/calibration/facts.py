@@ -25,6 +25,8 @@ class Facts(NamedTuple):
     """The share of the votes that come from rules."""
     models: float
     """The share that come from models."""
+    unchecked: float
+    """The share that come from sources whose quality the overlaps can't show, such as a lone judge."""
     misfit: float
     """The log of how far the mistakes are from plain slips."""
 
@@ -44,5 +46,6 @@ def facts_about(consensus: Consensus, kinds: tuple[SourceKind, ...]) -> Facts:
         ordered=float(votes.question.ordered),
         rules=float(np.average(np.array(kinds) == "rule", weights=cast)),
         models=float(np.average(np.array(kinds) == "model", weights=cast)),
+        unchecked=float(np.average(~consensus.overlap.assessable, weights=cast)),
         misfit=float(np.log(consensus.misfit)),
     )

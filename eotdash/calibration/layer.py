@@ -22,6 +22,7 @@ from eotdash.calibration.prior import SHARED, LearnedPrior, Numbers, WeightPrior
 from eotdash.calibration.regression import Regression
 from eotdash.calibration.sampler import sample
 from eotdash.calibration.sight import Sight
+from eotdash.calibration.slicing import Slicing
 from eotdash.votes import UNKNOWN, SourceKind
 
 MOST_CHAINS, FEWEST_CHAINS, CELLS_AT_ONCE = 40, 5, 40_000
@@ -38,11 +39,13 @@ class Layer:
     consensus: Consensus
     kinds: tuple[SourceKind, ...]
     learned: LearnedPrior
+    slicing: Slicing | None = None
 
     @cached_property
     def sight(self) -> Sight:
         """Of the fit's own items."""
-        return Sight(self.consensus, self.consensus.profiles.votes, self.consensus.profiles.patterns)
+        consensus = self.consensus
+        return Sight(consensus, consensus.profiles.votes, consensus.posterior.text_scores, self.slicing)
 
     @cached_property
     def design(self) -> Design:

@@ -4,6 +4,8 @@ Each chain starts at a draw from the prior. So whatever the labels say little ab
 and only the rest has to be found. It is not NumPyro's, since an answer on Check can't wait for a compiler.
 """
 
+import math
+
 import numpy as np
 
 from eotdash.arrays import Floats
@@ -40,7 +42,9 @@ def _recentred(regression: Regression, draws: Floats, mass: Floats, groups: int)
     """
     slope = np.mean([regression.gradient(z) - z for z in draws], axis=0)
     by_group = slope.reshape(len(slope), groups, -1).mean(axis=2)
-    return draws + np.repeat(by_group, slope.shape[1] // groups, axis=1) / mass**2
+    # No luck is larger than three standard errors. More comes from a chain on a steep wall.
+    most = 3 / math.sqrt(slope.shape[1] / groups)
+    return draws + np.repeat(np.clip(by_group / mass**2, -most, most), slope.shape[1] // groups, axis=1)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # A leap that flies off is refused.

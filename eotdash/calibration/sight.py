@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from pandas.util import hash_array
 from scipy import sparse
 
-from eotdash.arrays import Floats
+from eotdash.arrays import Floats, Mask
+from eotdash.calibration.confidence import Confidences
 from eotdash.calibration.consensus import Consensus
-from eotdash.tally.patterns import Patterns
+from eotdash.calibration.slicing import Slicing
+from eotdash.tally.counting import shared_weights
+from eotdash.tally.patterns import Patterns, fingerprints, merge_patterns
 from eotdash.votes import Votes
 
 FLOOR = 1e-3
@@ -17,12 +21,36 @@ FLOOR = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """Items with the same votes are one pattern. Sources and classes are in the order of the `Patterns`."""
+    """Items that look alike are one pattern. Sources and classes are in the order of the `Patterns`."""
 
     consensus: Consensus
     votes: Votes
     """The fit's own, or new ones from the same sources."""
-    patterns: Patterns
+    text: Floats | None = None
+    """(N, d) The `TextWitness`'s scores, if it has a say."""
+    slicing: Slicing | None = None
+    """Only for totals."""
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        profiles, votes = self.consensus.profiles, self.votes
+        order, apart = profiles.patterns.order, []
+        if profiles.votes.has_confidence:
+            apart.append(fingerprints(votes, order, self.confidences.ranks(votes.source, votes.confidence)))
+        if self.text is not None:
+            apart.append(hash_array(self.text @ np.sqrt(order.label + np.pi)))
+        if self.slicing is not None and self.slicing.splits:
+            apart.append(
+                hash_array(self.slicing.member @ np.sqrt(np.arange(self.slicing.member.shape[1]) + np.pi))
+            )
+        if votes is profiles.votes and not apart:
+            return profiles.patterns
+        weight = profiles.weight if votes is profiles.votes else shared_weights(votes, profiles.family)
+        return merge_patterns(votes, weight, order, np.sum(apart, axis=0) if apart else None)
+
+    @cached_property
+    def confidences(self) -> Confidences:
+        return Confidences(self.consensus)
 
     @property
     def size(self) -> int:
@@ -52,6 +80,11 @@ class Sight:
     def counts(self) -> Floats:
         """(patterns, d) The votes for each class."""
         return self.patterns.tally()
+
+    @cached_property
+    def has_votes(self) -> Mask:
+        """(patterns, 1)"""
+        return self.counts.sum(axis=1, keepdims=True) > 0
 
     @cached_property
     def support(self) -> Floats:

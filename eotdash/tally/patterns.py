@@ -35,8 +35,12 @@ class Patterns:
     """(N,)"""
     count: Counts
     """(patterns,)"""
+    item: Rows
+    """(patterns,) One of the items that have it."""
 
     # One entry per vote of a pattern, sorted by pattern.
+    vote: Rows
+    """Its place among the votes."""
     pattern: Rows
     source: Codes
     label: Codes
@@ -55,18 +59,33 @@ class Patterns:
         return tally(self.weight * worth, (len(self.count), self.classes), self.pattern, self.label)
 
 
-def merge_patterns(votes: Votes, weight: Floats, order: Order | None = None) -> Patterns:
+def merge_patterns(
+    votes: Votes, weight: Floats, order: Order | None = None, apart: Hashes | None = None
+) -> Patterns:
+    """Items are not merged if they differ in `apart`, which has a fingerprint for each."""
     order = order or _order(votes)
     source, label = order.source[votes.source], order.label[votes.label]
     cell = source.astype(np.int64) * len(votes.classes) + label
     key = _summed(hash_array(cell + 2**32), votes.item, np.zeros(len(votes.items), np.uint64))
+    if apart is not None:
+        key += apart
     _, first_item, of_item, count = np.unique(key, True, True, True)
 
     kept = np.flatnonzero(first_item[of_item[votes.item]] == votes.item)
     pattern = of_item[votes.item[kept]]
     by_pattern = np.argsort(pattern * (len(votes.sources) * len(votes.classes)) + cell[kept])
     kept = kept[by_pattern]
-    return Patterns(order, of_item, count, pattern[by_pattern], source[kept], label[kept], weight[kept])
+    return Patterns(
+        order, of_item, count, first_item, kept, pattern[by_pattern], source[kept], label[kept], weight[kept]
+    )
+
+
+def fingerprints(votes: Votes, order: Order, by_vote: Floats) -> Hashes:
+    """(N,) Of a value that each vote has, together with who cast it."""
+    source = hash_array(order.source[votes.source].astype(np.int64))
+    return _summed(
+        hash_array(hash_array(by_vote) + source), votes.item, np.zeros(len(votes.items), np.uint64)
+    )
 
 
 def _order(votes: Votes) -> Order:

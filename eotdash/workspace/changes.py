@@ -29,6 +29,7 @@ def describe(settings: Settings) -> dict[str, str]:
         "T": "auto" if settings.temperature is None else f"{settings.temperature:g}",
         "ψ": f"{settings.psi:g}",
         "λ": "auto" if settings.lam is None else f"{settings.lam:g}",
+        "the text": "used" if settings.text else "not used",
         "seed": str(settings.seed),
         "class balance": "learned" if balance is None else "/".join(f"{share:.3g}" for share in balance),
     }

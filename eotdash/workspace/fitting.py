@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.calibration.text_witness import TextWitness
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.progress import Progress, stretch, unwatched
@@ -42,6 +43,15 @@ def keep_compiled_code() -> None:
 
 
 def fit_votes(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Diagnosis:
+    """A fit of the votes, and of the items' text if they have any."""
+    if not (settings.text and "text" in votes.items.columns):
+        return fit_votes_alone(votes, settings, progress)
+    fit = fit_votes_alone(votes, settings, stretch(progress, 0, 0.7))
+    scores = TextWitness(fit.consensus).scores(progress=stretch(progress, 0.7, 1))
+    return Diagnosis.of(fit.votes, replace(fit.posterior, text_scores=scores), fit.profiles)
+
+
+def fit_votes_alone(votes: Votes, settings: Settings, progress: Progress = unwatched) -> Diagnosis:
     from eotdash.model import engine
 
     keep_compiled_code()

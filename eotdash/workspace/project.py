@@ -10,7 +10,7 @@ import numpy as np
 
 from eotdash.analysis.coaching.decisions import labelling_decisions
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.known.checking import GivenLabel, with_given
+from eotdash.analysis.known.given import GivenLabel, with_given
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.posterior import Posterior

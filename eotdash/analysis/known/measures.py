@@ -41,8 +41,8 @@ class Measures:
         Unless it says that they are `drawn`, the figures hold for those items alone.
         """
         known = self._known
-        untaught = known.has_label & ~known.anchors.has_label & self._has_an_answer
-        scored = untaught if untaught.any() else known.unpicked.has_label & self._has_an_answer
+        untaught = known.has_label & ~known.anchors.has_label & self._has_a_vote
+        scored = untaught if untaught.any() else known.unpicked.has_label & self._has_a_vote
         if not scored.any():
             return None
         answers = self.labelling.answers if untaught.any() else self.labelling.held_out
@@ -63,18 +63,21 @@ class Measures:
         return self.labelling.votes.known
 
     @property
-    def _has_an_answer(self) -> Mask:
-        """(N,) An item with no vote has no label to score, unless there is a default class."""
+    def _has_a_vote(self) -> Mask:
+        """(N,) Or a default class. Majority vote has no label for the others."""
         votes = self.labelling.votes
         return votes.voted | (votes.question.default_class is not None)
 
     def _over_the_sample(self, by_class: Floats, mean: scoring.Mean) -> scoring.Rate | None:
-        """The mean of `by_class[label, true class]`."""
-        known, answers = self._known, self.labelling.answers
-        rows = np.flatnonzero(known.drawn & self._has_an_answer)
+        """The mean of `by_class[label, true class]`, over the items that have a label or a guess."""
+        known = self._known
+        if not known.drawn.any():
+            return None
+        answers = (
+            self.labelling.held_out if known.anchors.has_label[known.drawn].any() else self.labelling.answers
+        )
+        rows = np.flatnonzero(known.drawn & answers.answered)
         if not len(rows):
             return None
-        if known.anchors.has_label[rows].any():
-            answers = self.labelling.held_out
-        values = (answers.shares[rows] @ by_class)[np.arange(len(rows)), known.labels[rows]]
+        values = (answers.best_shares[rows] @ by_class)[np.arange(len(rows)), known.labels[rows]]
         return mean(values, known.weight[rows])

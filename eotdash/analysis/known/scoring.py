@@ -63,12 +63,6 @@ class Rate:
         low, high = wilson(value, weight.sum() ** 2 / (weight @ weight))
         return cls(float(value), float(low), float(high), len(credits))
 
-    def reach(self, more: int = 0) -> float:
-        """Half the interval's width, if so many more items fall at the middle of today's."""
-        rate = (self.value * self.items + (self.low + self.high) / 2 * more) / (self.items + more)
-        low, high = wilson(rate, self.items + more)
-        return float(high - low) / 2
-
 
 Mean = Callable[[Floats, Floats], Rate]
 """From a value and a weight for each item."""

@@ -34,6 +34,8 @@ class Answers:
     status: Counts
     told: Mask
     """The label is the user's own."""
+    guessed: Mask
+    """It has no vote and no label, and its probabilities come from its text."""
 
     def table(self, rows: Rows | slice = slice(None)) -> pd.DataFrame:
         classes = self.votes.classes
@@ -44,7 +46,24 @@ class Answers:
             "majority": class_names(self.majority[rows], classes),
         }
         columns |= {f"p_{name}": self.soft[rows, c] for c, name in enumerate(classes)}
-        return pd.DataFrame(columns | (self.scores(rows) if self.votes.question.ordered else {}))
+        if self.votes.question.ordered:
+            columns |= self.scores(rows)
+        if self.guessed.any():
+            columns["guess"] = class_names(sole_leader(self.best_shares)[rows], classes)
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def answered(self) -> Mask:
+        """The items that have a label, a tie or a guess: all but those that nothing is known of."""
+        return (self.status != NO_VOTES) | (self.label != UNKNOWN) | self.guessed
+
+    @cached_property
+    def best_shares(self) -> Floats:
+        """(N, d) The same as `shares`, but with its guess for an item that has one."""
+        shares = self.shares.copy()
+        picks = self.votes.question.picks(self.soft[self.guessed])
+        shares[self.guessed] = picks / picks.sum(axis=1, keepdims=True)
+        return shares
 
     def scores(self, rows: Rows | slice) -> dict[str, Floats]:
         """On a scale, the expected grade, and the grades between which the true one lies."""
@@ -62,10 +81,13 @@ class Answers:
         return (self.shares * self.soft).sum(axis=1)
 
 
-def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask) -> Answers:
+def answers(
+    votes: Votes, probabilities: Floats, known: Codes, assessable: Mask, text: Floats | None = None
+) -> Answers:
     """Soft labels made hard: the likeliest class, or on a scale the median, which errs by fewest grades.
 
     Where the reference voted, its votes are the soft label, and its consensus the hard one.
+    `text` has the scores of the items' words, where those have a say.
     """
     counts, default, told = vote_counts(votes), votes.question.default_code, known != UNKNOWN
     unvoted = ~counts.any(axis=1) & ~told
@@ -89,8 +111,11 @@ def answers(votes: Votes, probabilities: Floats, known: Codes, assessable: Mask)
     leads[unvoted & (given == UNKNOWN)] = True
     shares = leads / leads.sum(axis=1, keepdims=True)
     label = sole_leader(shares)
+    guessed = unvoted & (given == UNKNOWN) & (False if text is None else text.any(axis=1))
     status = np.select([unvoted, label == UNKNOWN], [NO_VOTES, TIE], DECIDED)
-    return Answers(votes, counts, soft, shares, label, majority_labels(counts, votes.question), status, told)
+    return Answers(
+        votes, counts, soft, shares, label, majority_labels(counts, votes.question), status, told, guessed
+    )
 
 
 def class_names(codes: Codes, classes: tuple[str, ...]) -> pd.Index:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from eotdash.analysis.labels.answers import NO_VOTES, TIE, Answers, class_names
 from eotdash.arrays import Floats, Rows
+from eotdash.tally.majority import sole_leader
 from eotdash.votes import UNKNOWN
 
 ALL, DIFFERENT, TIES, UNVOTED, UNSUPPORTED, TOLD, WRONG = (
@@ -15,8 +16,8 @@ ALL, DIFFERENT, TIES, UNVOTED, UNSUPPORTED, TOLD, WRONG = (
     "Ties",
     "No votes",
     "Label got no vote",
-    "Given by you",
-    "Wrong on gold",
+    "Known",
+    "Against a known label",
 )
 SURE = 0.9
 BINS = 20
@@ -40,9 +41,9 @@ def label_overview(answers: Answers) -> LabelOverview:
     by_model = (label != UNKNOWN) & ~unvoted & ~answers.told
     members = {
         ALL: np.ones(len(label), bool),
-        DIFFERENT: voted & ~answers.told & (answers.majority != UNKNOWN) & (answers.majority != label),
+        DIFFERENT: (label != UNKNOWN) & (answers.majority != UNKNOWN) & (answers.majority != label),
         TIES: answers.status == TIE,
-        UNVOTED: unvoted,
+        UNVOTED: ~voted,
         UNSUPPORTED: by_model
         & (not answers.votes.question.ordered)
         & (answers.counts[np.arange(len(label)), label] == 0),
@@ -81,14 +82,19 @@ def item_rows(answers: Answers, rows: Rows) -> pd.DataFrame:
         table["text"] = info["text"].to_numpy()
     table["label"] = class_names(answers.label[rows], votes.classes).to_series(index=table.index)
     table["label"] = table["label"].fillna(pd.Series(np.where(status == TIE, "(tie)", "(no votes)")))
-    table["probability"] = np.where(status == NO_VOTES, np.nan, answers.chance[rows])
+    if answers.guessed[rows].any():
+        guess = class_names(sole_leader(answers.best_shares[rows]), votes.classes)
+        table["guess"] = guess.where(answers.guessed[rows])
+    table["probability"] = np.where(
+        answers.answered[rows], (answers.best_shares[rows] * answers.soft[rows]).sum(axis=1), np.nan
+    )
     if votes.question.ordered:
         table["score"] = answers.scores(rows)["score"]
     table["majority"] = class_names(answers.majority[rows], votes.classes).to_series(index=table.index)
     table["majority"] = table["majority"].fillna(pd.Series(np.where(voted, "(tie)", "(no votes)")))
     table["votes"] = [votes_in_words(counts, votes.classes) for counts in answers.counts[rows]]
     if (votes.known.gold.labels != UNKNOWN).any():
-        table["gold"] = class_names(votes.known.gold.labels[rows], votes.classes)
+        table["known"] = class_names(votes.known.gold.labels[rows], votes.classes)
     if "link" in info:
         table["link"] = info["link"].where(info["link"].str.match("https?://", na=False)).to_numpy()
     return table

@@ -27,13 +27,13 @@ class Labelling:
     @cached_property
     def answers(self) -> Answers:
         known = self.calibrated.known.labels
-        return answers(self.votes, self.calibrated.probabilities, known, self.overlap.assessable)
+        return answers(self.votes, self.calibrated.probabilities, known, self.overlap.assessable, self._text)
 
     @cached_property
     def held_out(self) -> Answers:
         """The answers with each known item labelled as if it were not known."""
         none = np.full(len(self.votes.items), UNKNOWN, np.int32)
-        return answers(self.votes, self.cross_validated, none, self.overlap.assessable)
+        return answers(self.votes, self.cross_validated, none, self.overlap.assessable, self._text)
 
     @cached_property
     def cross_validated(self) -> Floats:
@@ -50,3 +50,7 @@ class Labelling:
             return found
         scored = np.bincount(self.calibrated.scored.votes.source, minlength=len(self.votes.sources)) > 0
         return replace(found, assessable=found.assessable & scored)
+
+    @property
+    def _text(self) -> Floats | None:
+        return self.calibrated.layer.sight.text

@@ -9,11 +9,10 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.labels.answers import answers
 from eotdash.arrays import Floats
+from eotdash.calibration.text_witness import TextWitness, texts_of
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers.source_names import named_like
-from eotdash.tally.counting import shared_weights
-from eotdash.tally.patterns import merge_patterns
 from eotdash.votes import UNKNOWN, Votes, encode
 
 
@@ -72,10 +71,18 @@ def label_new_votes(diagnosis: Diagnosis, votes: Votes) -> Prediction:
 
 def _predicted(diagnosis: Diagnosis, votes: Votes, strangers: tuple[str, ...]) -> Prediction:
     """The votes have the fit's sources and classes."""
-    profiles = diagnosis.labelling.calibrated.layer.consensus.profiles
     others = votes.select(~votes.roster.in_reference[votes.source])
-    patterns = merge_patterns(others, shared_weights(others, profiles.family), profiles.patterns.order)
-    probabilities = diagnosis.labelling.calibrated.predict(others, patterns)
-    found = answers(votes, probabilities, votes.known.anchors.labels, diagnosis.labelling.overlap.assessable)
+    text: Floats | None = None
+    if diagnosis.posterior.text_scores is not None:
+        text = np.zeros((len(votes.items), len(votes.classes)))
+        if (
+            any(texts := texts_of(votes))
+            and (scores := TextWitness(diagnosis.consensus).scores(texts)) is not None
+        ):
+            text = scores[-len(texts) :]
+    probabilities = diagnosis.labelling.calibrated.predict(others, text)
+    found = answers(
+        votes, probabilities, votes.known.anchors.labels, diagnosis.labelling.overlap.assessable, text
+    )
     by_camp = Divide(votes, diagnosis.divide.camps).label_columns() if diagnosis.divide else {}
     return Prediction(found.table().assign(**by_camp), found.soft, strangers)

@@ -17,4 +17,13 @@ def confusions(sight: Sight) -> sparse.csr_array:
     return sparse.csr_array(sight.support / np.maximum(sight.voters, 1))
 
 
-BLOCKS = Correction("classes", classes, per_class=True), Correction("confusions", confusions, per_class=True)
+def unvoted(sight: Sight) -> sparse.csr_array | None:
+    """The items that no source voted on may be quite unlike the others."""
+    return None if sight.consensus.profiles.votes.voted.all() else sparse.csr_array(1.0 * ~sight.has_votes)
+
+
+BLOCKS = (
+    Correction("classes", classes, per_class=True),
+    Correction("confusions", confusions, per_class=True),
+    Correction("unvoted", unvoted, per_class=True),
+)

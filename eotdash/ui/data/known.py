@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.known.checking import with_given
+from eotdash.analysis.known.given import with_given
 from eotdash.analysis.known.listing import known_table, way_of
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code

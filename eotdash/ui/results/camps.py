@@ -23,7 +23,7 @@ def show_ways_on(project: Project, divide: Divide) -> None:
             type="primary",
             icon=":material/fact_check:",
         ):
-            st.session_state["check task"] = bool(often)
+            st.session_state["check aim"] = "random"
             go_to("check")
         for title, members in zip(divide.titles, divide.members, strict=True):
             label = f"Take {markdown(camp_name(title))} as the reference"

@@ -47,7 +47,8 @@ def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) ->
         "score": column.NumberColumn("Score", format="%.2f", help="The expected grade."),
         "majority": "Median vote" if answers.votes.question.ordered else "Majority vote",
         "votes": "Votes",
-        "gold": "Gold",
+        "known": "Known label",
+        "guess": column.TextColumn("Guess", help="From the text alone."),
         "link": column.LinkColumn("Task", display_text="Open"),
     }
     if soft and len(answers.votes.classes) <= _CLASSES_SHOWN:

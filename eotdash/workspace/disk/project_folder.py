@@ -10,7 +10,7 @@ from typing import Self
 from filelock import FileLock
 
 from eotdash.analysis.coaching.decisions import Decision, with_decision
-from eotdash.analysis.known.checking import GivenLabel
+from eotdash.analysis.known.given import GivenLabel
 from eotdash.errors import InputError
 from eotdash.votes import Votes
 from eotdash.workspace.disk import decision_records, stored

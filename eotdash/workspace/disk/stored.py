@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from eotdash.analysis.diagnosis import Diagnosis
+from eotdash.calibration.text_witness import texts_of
 from eotdash.posterior import Posterior
 from eotdash.votes import Votes
 from eotdash.workspace.disk.files import read_parts, reading, write_parts
@@ -29,7 +30,14 @@ def save_votes(folder: Path, votes: Votes, after: tuple[str, Votes] | None = Non
 
 
 def _hash_for_a_fit(votes: Votes) -> str:
-    names = votes.items.ids, votes.roster.ids, votes.classes, votes.question.ordered, votes.batches
+    names = (
+        votes.items.ids,
+        votes.roster.ids,
+        votes.classes,
+        votes.question.ordered,
+        votes.batches,
+        texts_of(votes),
+    )
     return _hash(names, votes.item, votes.source, votes.label, votes.batch, votes.time, votes.confidence)
 
 
@@ -59,6 +67,8 @@ def load_fit(votes: Votes, *files: Path) -> Diagnosis:
         posterior = Posterior.from_parts(*read_parts(*files))
         sizes = len(votes.sources), len(votes.classes), len(posterior.log_weights)
         same_names = (posterior.sources, posterior.classes) == (votes.sources, votes.classes)
+        scores = posterior.text_scores
+        same_names &= scores is None or scores.shape == (len(votes.items), len(votes.classes))
         if not same_names or posterior.evidence.shape != sizes:
             raise ValueError("The posterior was fitted on other votes.")
         return Diagnosis.of(votes, posterior)

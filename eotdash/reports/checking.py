@@ -1,0 +1,24 @@
+"""Whether to go on labelling, in a sentence."""
+
+from eotdash.analysis.known.firmness import Firmness
+from eotdash.message import Message
+
+_STATES = {
+    "random": "The labels' accuracy is known to ±{points:.0f} points.",
+    "best-source": "Taking the leader is expected to lose {points:.1f} points against the true best.",
+    "totals": "Each class's share is known to ±{points:.0f} points.",
+    "labels": "The most doubtful label that is left is wrong about {doubt:.0%} of the time.",
+}
+
+
+def when_to_stop(firm: Firmness) -> Message:
+    if firm.aim != "labels" and not firm.drawn:
+        return Message(
+            "Each answer counts at once, and you can stop at any time. 30 to 100 are usually enough."
+        )
+    said = _STATES[firm.aim]
+    if firm.enough:
+        said = "You can stop here. " + said
+    elif firm.more is not None:
+        said += " About {more} more should be enough."
+    return Message(said, points=100 * firm.doubt, doubt=firm.doubt, more=firm.more)
