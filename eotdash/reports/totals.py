@@ -46,11 +46,13 @@ def two_slices(diagnosis: Diagnosis, totals: Totals, figure: str, one: str, othe
     else:
         what, size = "has more {figure}", f"{100 * lead:.1f} points ({100 * low:z.1f} to {100 * high:.1f})"
     values = {"one": one, "other": other, "figure": figure}
+    known = diagnosis.votes.known
+    if low > 0 and not (known.drawn.any() or diagnosis.reference):
+        return Message(f"Going by the votes alone, {{one}} {what} than {{other}}, by {size}.", **values)
     if low > 0:
         return Message(f"{{one}} {what} than {{other}}, by {size}.", **values)
 
     said = f"Too close to call: {{one}} leads {{other}} by {size}."
-    known = diagnosis.votes.known
     if not known.drawn.any():
         return Message(said, **values)
     more = labels_to_narrow(int(known.drawn.sum()), lead - low, lead)
