@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from eotdash.readers.options import ReadOptions, Repeats, Shape, split_names
+from eotdash.readers.recipe import Named, Role
 
 if TYPE_CHECKING:
     from eotdash.readers.read import Reading
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="votes, in any format that is read"
+        "files", nargs="+", type=Path, metavar="FILE", help="votes in any format that is read, or a folder"
     )
     add = parser.add_argument_group("about the items and classes").add_argument
     add("--items", type=Path, metavar="FILE", help="all the items: item, and optionally text and others")
@@ -72,12 +73,20 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("to correct how a file is read ('' is no column)").add_argument
-    add("--layout", choices=get_args(Shape), help="a row per vote, per item or per source")
+    add("--recipe", type=Path, metavar="FILE", help="a reading saved on the Data page or by convert")
+    add("--layout", choices=get_args(Shape), help="a row per vote, per item or per source; or lists of items")
     add("--item", metavar="COLUMN", help="the column of item ids, or several as query+document")
     add("--source", metavar="COLUMN", help="the column that says who voted")
     add("--label", metavar="COLUMN", help="the column or question that holds the votes")
     add("--question", metavar="NAME", help="the question to read, where the files hold several")
     add("--sources", type=split_names, metavar="A,B", help="the columns of a wide table that are sources")
+    add(
+        "--headers",
+        type=split_names,
+        metavar="A,B",
+        help="what the votes' headers name: " + ", ".join(get_args(Named)),
+    )
+    add("--role", type=_role, action="append", default=[], metavar="COLUMN=ROLE", help=", ".join(Role))
     for role in ("gold", "text", "time", "batch", "question", "group", "confidence"):
         add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
     add(
@@ -100,13 +109,14 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--month-first", dest="day_first", action="store_const", const=False, help="it is in January")
     add("--sheets", type=split_names, metavar="A,B", help="the sheets of a workbook to read")
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
+    add("--header-rows", type=int, metavar="N", help="how many rows the header has")
     add("--separator", type=_separator, metavar="X", help="the character between cells, or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     parser.set_defaults(menus={})
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
-    return [*args.files, *args.gold, *args.anchor, *filter(None, (args.items, args.groups))]
+    return [*args.files, *args.gold, *args.anchor, *filter(None, (args.items, args.groups, args.recipe))]
 
 
 def read_arguments(args: argparse.Namespace) -> "Reading":
@@ -126,14 +136,13 @@ def open_arguments(
     args: argparse.Namespace,
 ) -> "tuple[list[Table], ReadOptions, Sides, Sides, Sides]":
     """The arguments of `read_tables` and `read_questions`."""
-    from eotdash.readers.layouts.tools.wrench import CLASS_FILE
-    from eotdash.readers.open.files import load, open_files
+    from eotdash.readers.open.files import load, load_all, open_files
     from eotdash.readers.side_tables import open_side_file
+    from eotdash.readers.tools.wrench import CLASS_FILE
 
-    files = [load(path) for path in args.files]
-    for path, (_, data) in zip(args.files, list(files), strict=True):
-        if b'"weak_labels"' in data and path.with_name(CLASS_FILE).is_file():
-            files.append(load(path.with_name(CLASS_FILE)))
+    files = [file for path in args.files for file in load_all(path)]
+    beside = {Path(name).with_name(CLASS_FILE) for name, data in files if b'"weak_labels"' in data}
+    files += [load(path) for path in beside if path.is_file()]
     options = ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
     if args.groups:
         options = replace(options, groups=open_side_file(load(args.groups)))
@@ -150,6 +159,13 @@ def _pair(text: str) -> tuple[str, str]:
     if not value.strip() or not into.strip():
         raise argparse.ArgumentTypeError(f"write it as typo=class, not {text!r}")
     return value, into
+
+
+def _role(text: str) -> tuple[str, str]:
+    column, _, role = text.rpartition("=")
+    if not column:
+        raise argparse.ArgumentTypeError(f"write it as column=role, not {text!r}")
+    return column, role
 
 
 def _separator(text: str) -> str:

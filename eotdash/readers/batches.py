@@ -20,6 +20,7 @@ from eotdash.readers.column import Column
 from eotdash.readers.names import asides, made_distinct
 from eotdash.readers.options import Repeats
 from eotdash.readers.source_names import named_like, spelled_like
+from eotdash.readers.thresholds import FIRST_VALUES
 from eotdash.tally.scales import order_by_name
 from eotdash.votes import Roster, Votes, encode
 from eotdash.votes.codes import renumbered
@@ -178,7 +179,7 @@ def _contents(votes: Votes, more: Votes) -> tuple[Register, list[Unit]]:
 
 
 def _is_shown(name: str, values: pd.Series) -> bool:
-    column, is_aside = Column.of(values.head(200)), name == "link" or asides([name])
+    column, is_aside = Column.of(values.head(FIRST_VALUES)), name == "link" or asides([name])
     return name in ("text", "image") or (not is_aside and (column.reads_as_text or column.names_media))
 
 

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eotdash.readers.thresholds import ENOUGH, FEW_CLASSES, FIRST_VALUES, LONG_TEXT, MANY_CLASSES, MOST, WORDY
+
 Picks = dict[str, tuple[str, ...]]
 NOTHING_TICKED = "[]"
 
@@ -46,6 +48,11 @@ def tidy(value: Any) -> str:
     return str(value)
 
 
+def answer(picked: Any) -> str:
+    """One class as itself, and several or none as a list."""
+    return tidy(picked[0] if isinstance(picked, list) and len(picked) == 1 else picked)
+
+
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
@@ -71,6 +78,8 @@ def fold(text: str) -> str:
 
 def parsed(text: str) -> Any:
     """The list or record in a cell, as JSON, Python or NumPy writes it. Else the text."""
+    if text in ("()", "set()"):
+        return []
     if not text.startswith(("[", "{", "('")):
         return text
     with suppress(ValueError, RecursionError):
@@ -92,16 +101,20 @@ def is_prose(counts: Counter[str], items: int | None = None) -> bool:
     A class may be a whole sentence. What gives text away is that it seldom repeats, or only within an item.
     """
     distinct, total = len(counts), counts.total()
-    sample = list(islice(counts, 200))
-    if distinct > 25 and all(map(is_number, sample)) and any("." in without_point(text) for text in sample):
+    sample = list(islice(counts, FIRST_VALUES))
+    if (
+        distinct > MANY_CLASSES
+        and all(map(is_number, sample))
+        and any("." in without_point(text) for text in sample)
+    ):
         return True
     if are_wordy(sample):
-        return 4 <= distinct == total or distinct >= max(10, 0.8 * min(total, items or total))
-    return distinct > 30 and distinct > total * 0.7
+        return WORDY <= distinct == total or distinct > max(ENOUGH, MOST * min(total, items or total))
+    return distinct > max(MANY_CLASSES, MOST * total)
 
 
 def are_wordy(texts: Sequence[str]) -> bool:
-    return sum(len(text) > 60 or len(text.split()) >= 4 for text in texts) > len(texts) / 2
+    return sum(len(text) > LONG_TEXT or len(text.split()) >= WORDY for text in texts) > len(texts) / 2
 
 
 def lists_among(values: Collection[str]) -> Picks:
@@ -123,7 +136,7 @@ def lists_among(values: Collection[str]) -> Picks:
         uses = Counter(fold(entry) for entries in split.values() for entry in entries)
         alone = {fold(value) for value in rest} & uses.keys()
         joins_classes = any(len(each) > 1 and alone.issuperset(map(fold, each)) for each in split.values())
-        mixes_freely = len(uses) < 0.7 * len(split) and len(set(map(len, split.values()))) > 1
+        mixes_freely = len(uses) < MOST * len(split) and len(set(map(len, split.values()))) > 1
         if (joins_classes and len(alone) >= len(uses) / 2) or (mixes_freely and not are_wordy(list(uses))):
             return lists | split
     return lists
@@ -135,8 +148,8 @@ def verdicts_among(values: Collection[str]) -> Picks:
     found: Picks = {
         value: (match[1].strip(),)
         for value, match in matches
-        if match and len(match[2].split()) >= (2 if value.endswith((".", "!")) else 5)
+        if match and len(match[2].split()) >= (2 if value.endswith((".", "!")) else WORDY + 1)
     }
     heads = {fold(head) for (head,) in found.values()}
     classes = heads | {fold(value) for value in values if value not in found}
-    return found if len(found) > len(heads) and 1 < len(classes) <= 12 else {}
+    return found if len(found) > len(heads) and 1 < len(classes) <= FEW_CLASSES else {}

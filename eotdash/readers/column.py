@@ -16,6 +16,7 @@ from eotdash.arrays import Mask, Rows
 from eotdash.readers import limits
 from eotdash.readers.cells import (
     Picks,
+    answer,
     are_wordy,
     fold,
     is_prose,
@@ -24,7 +25,11 @@ from eotdash.readers.cells import (
     verdicts_among,
     without_point,
 )
+from eotdash.readers.thresholds import FIRST_VALUES, NEARLY_ALL
 
+_ON, _OFF = ("true", "1", "x", "on", "yes", "checked"), ("false", "0", "no", "unchecked")
+_ROOM = 5 * limits.MAX_CLASSES
+"""Distinct values that may be classes, with their spellings."""
 _MEDIA = re.compile(r"(https?|s3|gs)://|data:\w+/|.*\.(jpe?g|png|gif|webp|tiff?|wav|mp[34]|pdf|txt)$", re.I)
 
 
@@ -76,8 +81,10 @@ class Column:
         return cls.merged(codes, list(chain.from_iterable(column.texts for column in columns)))
 
     @classmethod
-    def joined(cls, columns: Sequence["Column"], between: str) -> Self:
+    def joined(cls, columns: Sequence["Column"], between: str) -> "Column":
         """Each row's texts as one."""
+        if len(columns) == 1:
+            return columns[0]
         codes = joint(*(column.codes for column in columns))
         first = first_rows(codes)
         rows = zip(*(column.at(first) for column in columns), strict=True)
@@ -98,6 +105,13 @@ class Column:
     def only(self, rows: Mask) -> "Column":
         """With the other rows emptied."""
         return Column.picked(np.where(rows, self.codes, len(self.texts)), [*self.texts, ""])
+
+    def otherwise(self, other: "Column | None") -> "Column":
+        """With the other's cells in place of the empty ones."""
+        if other is None:
+            return self
+        codes = np.where(self.filled, self.codes, other.codes + len(self.texts))
+        return Column.picked(codes, self.texts + other.texts)
 
     def recode(self, change: Callable[[str], str]) -> "Column":
         return Column.merged(self.codes, list(map(change, self.texts)))
@@ -122,11 +136,11 @@ class Column:
     @cached_property
     def some(self) -> list[str]:
         """The first of its values, to go by."""
-        return [text for text in self.texts[:200] if text]
+        return [text for text in self.texts[:FIRST_VALUES] if text]
 
     @property
     def is_unique(self) -> bool:
-        return self.distinct >= 0.9 * int(np.count_nonzero(self.filled))
+        return self.distinct >= NEARLY_ALL * int(np.count_nonzero(self.filled))
 
     @cached_property
     def as_ids(self) -> "Column":
@@ -137,17 +151,16 @@ class Column:
     @cached_property
     def picks(self) -> Picks:
         """The classes in those of its first values that are lists, or verdicts with a reason."""
-        values = [text for text in self.texts[: 5 * limits.MAX_CLASSES] if text]
+        values = [text for text in self.texts[:_ROOM] if text]
         return lists_among(values) or verdicts_among(values)
 
     @cached_property
     def votes(self) -> Counter[str]:
         """How often each class is picked, in its plain spelling. Empty where the values can't be classes."""
-        room = 5 * limits.MAX_CLASSES  # For spellings.
-        if self.distinct > room and not (lists_among(self.some) or verdicts_among(self.some)):
+        if self.distinct > _ROOM and not (lists_among(self.some) or verdicts_among(self.some)):
             return Counter()
         votes = Counter[str]()
-        for text, times in zip(self.texts[:room], np.bincount(self.codes).tolist(), strict=False):
+        for text, times in zip(self.texts[:_ROOM], np.bincount(self.codes).tolist(), strict=False):
             for name in self.picks.get(text, (text,) if text else ()):
                 votes[fold(name)] += times
         is_nested = any(name.startswith(("[[", "[{", "{")) and "," in name for name in votes)
@@ -156,14 +169,38 @@ class Column:
     @cached_property
     def reads_as_text(self) -> bool:
         """For a column about the items, in which each text may stand once per vote."""
-        return self.distinct > len(self) / 500 and are_wordy(self.some) and any(" " in t for t in self.some)
+        return (
+            self.distinct > len(self) / limits.MAX_QUESTIONS
+            and are_wordy(self.some)
+            and any(" " in t for t in self.some)
+        )
 
     @property
     def names_media(self) -> bool:
         return sum(_MEDIA.match(text[:300]) is not None for text in self.some) > len(self.some) / 2
 
+    @property
+    def shows_an_item(self) -> bool:
+        return self.reads_as_text or self.names_media
+
+    @property
+    def is_box(self) -> bool:
+        """Whether it says only if a box was ticked."""
+        return self.distinct > 0 and all(fold(text) in _ON + _OFF for text in self.some)
+
+    @property
+    def ticked(self) -> Mask:
+        return self.look_up(lambda text: fold(text) in _ON, bool)
+
 
 Cells = dict[str, Column]
+
+
+def ticks_as_answer(boxes: Cells) -> Column:
+    """From a true-or-false column for each class."""
+    ticks = np.array([column.ticked for column in boxes.values()])
+    codes, classes = joint(*ticks), np.array(list(boxes), object)
+    return Column.merged(codes, [answer(classes[ticks[:, row]].tolist()) for row in first_rows(codes)])
 
 
 def height(cells: Cells) -> int:

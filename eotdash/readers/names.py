@@ -1,12 +1,15 @@
 """What people call their columns and files, likeliest first, and what they type for "no vote"."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import regex
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.thresholds import FIRST_COLUMNS, MOST
 
 
 def _list(text: str) -> tuple[str, ...]:
@@ -18,9 +21,14 @@ def _with_ids(words: Sequence[str]) -> tuple[str, ...]:
 
 
 FILE = "(file)"
-"""The column that says which file or sheet a row is from, where several are read as one table."""
+"""The column that says which file or sheet a row is from."""
 KEY = "(key)"
 """The column that holds the keys of a JSON object."""
+
+PLACE = "(place)"
+"""The column that holds each entry's place in its list."""
+ROW = "(row)"
+"""The column that holds the number of the row that a list stood in."""
 
 SURE_ITEM = _list("item itemid task taskid")
 OWN_ID = _list("itemid id uid uuid exampleid sampleid")
@@ -48,12 +56,14 @@ GOLD = _list(
 TEXT = _list("text message sentence content body tweet review document utterance prompt question title")
 IMAGE = _list("image imageurl img imgurl imagelink photo picture")
 LINK = _list("link url tasklink taskurl")
+CONTENT = TEXT + IMAGE + LINK
 TIME = _list(
     "time timestamp updatedat modifiedat submittedat submittime submissiontime completedat labeledat "
     "labelledat annotatedat createdat datetime date"
 )
 BATCH = _list("batch batchid round")
 RECORD = _list("annotationid assignmentid voteid judgmentid")
+GROUP = tuple(whose + what for what in _list("group vendor cohort team") for whose in ("", *VOTER))
 STATUS = _list("status assignmentstatus")
 CONFIDENCE = _list("confidence conf certainty confidencescore confidencelevel logprob")
 PRICE = _list("price cost costusd priceusd usdcost totalcost pricepervote costpervote")
@@ -62,7 +72,7 @@ QUESTION = _list(
 )
 ASIDE = _list(
     "note notes comment comments remark remarks reason reasoning rationale explanation justification "
-    "confidence conf duration seconds leadtime split fold agreement suggestion difficulty weight count total"
+    "confidence conf certainty duration seconds leadtime split fold agreement suggestion difficulty weight count total latency tokens"
 )
 
 # Words within a name.
@@ -71,6 +81,8 @@ GOLD_WORDS = SURE_GOLD_WORDS + _list("true correct expected actual solution solu
 MAJORITY_WORDS = _list("majority plurality consensus final adjudicated adjudication resolved")
 SETTLED_WORDS = MAJORITY_WORDS + _list("maj mv reconciled agreed aggregate aggregated agg combined merged")
 DERIVED_WORDS = SETTLED_WORDS + _list("mean avg average median mode sum std hard soft agree unanimous")
+COUNT_WORDS = _list("n k num number count total raters annotators votes")
+PROBABILITY_WORDS = _list("p prob probs proba probability probabilities likelihood logprob logprobs")
 PROPERTY_WORDS = _list("is has n num length level year group priority flag flagged page")
 FILLER_WORDS = (*LABEL, *_list("votes answers ratings annotations scores ground standard of the by all y"))
 RUN_WORDS = _list(
@@ -86,12 +98,27 @@ QUALITY_WORDS = _list(
 )
 ASPECT_WORDS = (*QUESTION, "q", *QUALITY_WORDS)
 
+FULL_NAME = r"[A-Z][a-z]+[ _][A-Z][a-z]+"
+INITIALS = 3
+"""So many letters or fewer may be a person's initials, as MV and GT are."""
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
+# Under a header of two rows, before a bracket, at the first gap, at the last, and before a number.
+_CUTS = (
+    r"(.+?) / (.+)",
+    r"(.+?) ?\[(.+)\]",
+    r"([^\W_]+)[\W_]+(.+?)\)?",
+    r"(.*[^\W_])[\W_]+([^\W_]+)\)?",
+    r"(\D+)(\d+)",
+)
+_NUMBER = regex.compile(r" \(\d+\)$|[\W_]*\d+")
 _ROUND = r"(?:r|rd|round|wave|batch|week|pass|phase)[\W_]?\d+|\d{4}-\d\d-\d\d"
 _ROUND_MARK = regex.compile(rf"[\W_]+({_ROUND})\)?$|^({_ROUND})[\W_]+", regex.IGNORECASE)
+SURENESS_WORDS = _list("conf confidence certainty prob probability logprob")
+_SIDES = (("left", "right"), ("a", "b"), ("first", "second"), ("1", "2"), ("0", "1"))
 _ABOUT_A_VOTE = _list(
-    "conf confidence certainty prob probability reason reasons reasoning rationale explanation why feedback "
+    "conf confidence certainty prob probability logprob cost price reason reasons reasoning rationale "
+    "explanation why feedback "
     "justification critique note notes comment comments time sec secs seconds latency correct raw"
 )
 
@@ -114,21 +141,29 @@ NO_LABEL = NO_VALUE | {
     *("cannot tell", "can't say", "no label", SEVERAL_CHOICES),
 }
 """What someone who fills in a sheet writes for no label, unless the votes have a class of that name."""
-NOT_COUNTED = frozenset(_list("rejected cancelled canceled ignored discarded draft skipped expired tainted"))
-NOT_SOURCES = ("gold", "derived")
-"""Why the rows of a "source" such as `majority` are left out. Like a status, they can be kept."""
+NOT_COUNTED = frozenset(
+    _list("rejected cancelled canceled ignored discarded draft skipped expired tainted idle")
+)
+
+
+def inner_name(name: str) -> str:
+    """ "rater" in votes[].rater and in raters[], which are columns made from the entries of lists."""
+    if name.endswith("[]"):
+        return name.removesuffix("[]").rpartition(".")[2].removesuffix("s") or name
+    return name.rpartition("[].")[2] or name
 
 
 @lru_cache(4096)
 def key(name: str) -> str:
     """The same for "Worker ID", "worker_id" and "WorkerId". The columns of our own keep their brackets."""
-    return name if name in (FILE, KEY) else _BETWEEN_WORDS.sub("", name.casefold())
+    name = inner_name(name)
+    return name if name in (FILE, KEY, PLACE, ROW) else _BETWEEN_WORDS.sub("", name.casefold())
 
 
 @lru_cache(4096)
 def words(name: str) -> tuple[str, ...]:
     """ "goldLabel_2" is gold, label, 2."""
-    return tuple(word.casefold() for word in _WORD.findall(name[:200]))
+    return tuple(word.casefold() for word in _WORD.findall(inner_name(name)[:200]))
 
 
 def mentions(name: str, wanted: Collection[str]) -> bool:
@@ -136,12 +171,74 @@ def mentions(name: str, wanted: Collection[str]) -> bool:
 
 
 def mostly_mention(some: Sequence[str], wanted: Collection[str]) -> bool:
-    return sum(mentions(name, wanted) for name in some[:50]) > len(some[:50]) / 2
+    return sum(mentions(name, wanted) for name in some[:FIRST_COLUMNS]) > len(some[:FIRST_COLUMNS]) / 2
 
 
 def says_only(name: str, wanted: Collection[str]) -> bool:
     """ "final" and "Final decision" say only "final". "gpt_final" says more."""
     return mentions(name, wanted) and all(word in wanted or word in FILLER_WORDS for word in words(name))
+
+
+def is_like(name: str, others: Iterable[str]) -> bool:
+    """Whether it is named as its team is: GT beside AB, "Anna Gold" beside "Bo Lind", vendor_y beside vendor_x."""
+    team = [other for other in islice(others, FIRST_COLUMNS) if other != name]
+    shared = set(words(name)) & {*VOTER, "team", "vendor", "group", "agent"}
+    are_initials = all(regex.fullmatch(rf"\p{{Lu}}{{1,{INITIALS}}}|\p{{Ll}}", each) for each in (name, *team))
+    are_people = all(regex.fullmatch(FULL_NAME, each) for each in (name, *team)) and not says_only(
+        name, (*GOLD_WORDS, *DERIVED_WORDS)
+    )
+    return bool(team) and (are_initials or are_people or mostly_mention(team, shared))
+
+
+def is_filler(name: str) -> bool:
+    """Whether it says only that votes are here, as "judges." and "p_" do."""
+    fillers = (*FILLER_WORDS, *VOTER, *PROBABILITY_WORDS)
+    return all(word in fillers or word.removesuffix("s") in fillers for word in words(name))
+
+
+def subject(name: str) -> tuple[str, ...]:
+    """What "gpt_label", "gpt confidence" and "gold_gpt" are all about."""
+    rest = [
+        word for word in words(name) if word not in (*_ABOUT_A_VOTE, *GOLD_WORDS, "answer", "output", "label")
+    ]
+    return tuple([word for word in rest if word not in FILLER_WORDS] or rest)
+
+
+def other_sides(values: Collection[str]) -> dict[str, str]:
+    """ "left" for "right" and "model_b" for "model_a", in the spelling that the values have."""
+    spelled = {words(value): value for value in values}
+    for one, other in _SIDES:
+        swap = {one: other, other: one}
+        found = {v: tuple(swap.get(word, word) for word in words(v)) for v in values if mentions(v, swap)}
+        if any(turned in spelled for turned in found.values()):
+            return {value: spelled.get(turned, " ".join(turned)) for value, turned in found.items()}
+    return {}
+
+
+def halves(headers: Sequence[str]) -> list[dict[str, tuple[str, str]]]:
+    """For each way to cut a header in two, the halves of those that it fits."""
+    matches = ({name: regex.fullmatch(cut, name[:500]) for name in headers} for cut in _CUTS)
+    return [{name: (found[1], found[2]) for name, found in each.items() if found} for each in matches]
+
+
+def blocks(headers: Sequence[str]) -> dict[str, list[str]]:
+    """Headers that differ only in a number, by what is left of them."""
+    found = defaultdict[str, list[str]](list)
+    for name in headers:
+        found[_NUMBER.sub("", name)].append(name)
+    return found
+
+
+def grids(headers: Sequence[str]) -> list[dict[str, tuple[str, str]]]:
+    """The ways in which most headers pair each of some names with each of some others: ann_tone, bob_topic."""
+    found: list[dict[str, tuple[str, str]]] = []
+    for cut in halves(headers):
+        firsts, seconds = (Counter(pair[side] for pair in cut.values()) for side in (0, 1))
+        cut = {name: pair for name, pair in cut.items() if firsts[pair[0]] > 1 and seconds[pair[1]] > 1}
+        full = len({first for first, _ in cut.values()}) * len({second for _, second in cut.values()})
+        if cut not in found and len(cut) >= max(4, MOST * full, len(headers) / 2):
+            found.append(cut)
+    return found
 
 
 def find_all(columns: Iterable[str], names: Sequence[str]) -> list[str]:
@@ -153,22 +250,19 @@ def find(columns: Iterable[str], names: Sequence[str]) -> str | None:
 
 
 def is_unnamed(column: str) -> bool:
-    return column.startswith("Unnamed: ")
+    return column.startswith("Unnamed: ") or column == ROW
 
 
 def is_id(column: str) -> bool:
     return key(column) in ITEM or words(column)[-1:] in (("id",), ("ids",)) or key(column) in ("qid", "docno")
 
 
-def chosen(columns: Iterable[str], choice: str | None, guess: str | None = None) -> str | None:
-    """The column that the user chose, in any letter case; None if they chose none; else the guess."""
-    if not choice:
-        return guess if choice is None else None
-    columns = list(columns)
-    match = choice if choice in columns else find(columns, [key(choice)])
-    if match is None:
+def chosen(columns: Collection[str], choice: str, called: Callable[[str], str] = str) -> str:
+    """The column that the user chose, in any letter case, or by what a tool's form has `called` it."""
+    alike = (c for c in reversed(list(columns)) if key(choice) in (key(c), key(called(c))))
+    if (match := choice if choice in columns else find(columns, [key(choice)]) or next(alike, None)) is None:
         kind = "There is no column called {choice}. The columns are {columns:12}."
-        raise InputError(Message(kind, choice=choice, columns=columns))
+        raise InputError(Message(kind, choice=choice, columns=[c for c in columns if c != FILE]))
     return match
 
 
@@ -193,10 +287,6 @@ def without_round(name: str) -> tuple[str, str]:
     found = _ROUND_MARK.search(name)
     rest = name[: found.start()] + name[found.end() :] if found else ""
     return (rest, found[1] or found[2]) if found and rest else (name, "")
-
-
-def reason_not_counted(status: str) -> str:
-    return status.lower() if status.lower() in NOT_COUNTED else ""
 
 
 def asides(columns: Collection[str]) -> set[str]:

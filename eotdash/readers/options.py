@@ -4,28 +4,35 @@ import csv
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.recipe import SETTINGS, Layout, Named, Recipe, Role
 
-Shape = Literal["long", "wide", "transposed"]
+Shape = Literal["long", "wide", "transposed", "lists"]
 Repeats = Literal["auto", "all", "latest", "last"]
 _CHOICES = {"layout": get_args(Shape), "repeats": get_args(Repeats), "kind": ("person", "model", "rule")}
+_CHOICES |= {"headers": get_args(Named), "role": tuple(map(str, Role))}
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """None leaves a choice to the guess. For a column, "" says that there is none."""
 
+    recipe: Recipe | None = None
+    """Also as a path or as its JSON. The other options hold over it."""
+
     encoding: str | None = None
     separator: str | None = None
     sheets: tuple[str, ...] | None = None
     header_row: int | None = None
     """Counted from 1. 0 says that there is no header."""
+    header_rows: int | None = None
+    """How many rows the header has."""
 
     layout: Shape | None = None
-    """A row per vote, a row per item, or a row per source."""
+    """A row per vote, a row per item, a row per source, or each source's list of items."""
     item: str | None = None
     """The column of item ids, or several as "query+document"."""
     source: str | None = None
@@ -33,6 +40,10 @@ class ReadOptions:
     """The column, or a tool's question, that holds the votes."""
     sources: tuple[str, ...] | None = None
     """The columns of a wide table that are sources."""
+    headers: tuple[Named, ...] | None = None
+    """What the headers of the columns of votes name."""
+    role: Mapping[str, Role] = field(default_factory=dict)
+    """Any column's role."""
     gold_column: str | None = None
     text_column: str | None = None
     time_column: str | None = None
@@ -77,8 +88,13 @@ class ReadOptions:
     """What a form is known to ask, with a multi-label answer's options. A small batch may not show it."""
 
     def __post_init__(self) -> None:
+        if self.recipe is not None:
+            object.__setattr__(self, "recipe", Recipe.of(self.recipe))
+            for name, value in self.recipe.settings.items():
+                if name == "merge" or getattr(self, name) == getattr(GUESS, name):
+                    object.__setattr__(self, name, value | dict(self.merge) if name == "merge" else value)
         # Python callers pass lists, single values and numbers; cells are compared as text.
-        for name in ("sheets", "sources", "abstain", "classes", "keep", "reference"):
+        for name in ("sheets", "sources", "abstain", "classes", "keep", "reference", "headers"):
             given = getattr(self, name)
             if given is not None:
                 values = [given] if isinstance(given, str | int | float) else given
@@ -87,10 +103,15 @@ class ReadOptions:
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)).strip())
         object.__setattr__(self, "merge", {str(value): str(into) for value, into in dict(self.merge).items()})
+        object.__setattr__(self, "role", {str(name): role for name, role in dict(self.role).items()})
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in (None, *choices):
-                kind = "The {name:s} must be one of {choices}, not {given}."
-                raise InputError(Message(kind, name=name, choices=choices, given=str(getattr(self, name))))
+            given = getattr(self, name)
+            for value in (
+                given.values() if name == "role" else (given or ()) if name == "headers" else [given]
+            ):
+                if value not in (None, *choices):
+                    kind = "The {name:s} must be one of {choices:20}, not {given}."
+                    raise InputError(Message(kind, name=name, choices=choices, given=str(value)))
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             kind = "The separator must be one character, such as a semicolon, not {given}."
             raise InputError(Message(kind, given=self.separator))
@@ -100,12 +121,22 @@ class ReadOptions:
             raise InputError(f"Scores can be rounded to between 3 and 101 grades, not {self.grades!r}.")
         if self.header_row is not None and self.header_row < 0:
             raise InputError("The header row is counted from 1, and 0 says that there is none.")
+        if self.header_rows is not None and self.header_rows < 1:
+            raise InputError("A header has at least one row.")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that a recipe keeps, and that are not left to the guess."""
+        given = {
+            name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(GUESS, name)
+        }
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
 
 
 GUESS = ReadOptions()
 
 
-Changes = Mapping[str, str | bool | tuple[str, ...]]
+Changes = dict[str, Any]
 """Values for fields of ReadOptions."""
 
 
@@ -120,12 +151,16 @@ class Choice:
     outcome: Message | None = None
     """How many votes, sources and items come of it."""
     first_votes: Sequence[tuple[str, str, str]] = ()
+    layout: Layout | None = None
 
     @property
     def flags(self) -> str:
         flags = []
         for name, value in self.changes.items():
-            if isinstance(value, bool):
+            if name == "role":
+                flags += [f"--role={shlex.quote(f'{column}={role}')}" for column, role in value.items()]
+                continue
+            if name == "day_first":
                 flags.append("--day-first" if value else "--month-first")
                 continue
             if isinstance(value, tuple):

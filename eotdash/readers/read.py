@@ -1,7 +1,7 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,16 +10,13 @@ import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers import scores
 from eotdash.readers.assembly.identity import lined_up
 from eotdash.readers.assembly.known import UnknownLabelsError
 from eotdash.readers.assembly.questions import find_questions, pick
 from eotdash.readers.assembly.reading import Reading, Survey
-from eotdash.readers.cells import is_number
-from eotdash.readers.judge.sorting import sort_tables
-from eotdash.readers.judge.verdict import NAMELESS
-from eotdash.readers.limits import LimitError
+from eotdash.readers.guess.sorting import Sorted, sort_tables
 from eotdash.readers.options import GUESS, AmbiguousError, ReadOptions
+from eotdash.readers.recipe import Recipe
 from eotdash.readers.side_tables import Sides, as_side_table, each_of
 from eotdash.readers.table import Table
 
@@ -45,7 +42,12 @@ def as_tables(
             data = pd.DataFrame(data, dtype=object)
         except (ValueError, TypeError) as error:
             raise InputError(Message("The votes don't form a table: {why:s}", why=str(error))) from None
-    if isinstance(data, np.ndarray) and data.ndim == 2 and data.size and options.layout is None:
+    if (
+        isinstance(data, np.ndarray)
+        and data.ndim == 2
+        and data.size
+        and not (options.layout or options.recipe)
+    ):
         options = replace(options, item="", sources=options.sources or tuple(map(str, range(data.shape[1]))))
     table = Table.from_array(data) if isinstance(data, np.ndarray) else Table.from_frame(data)
     rows = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(data))
@@ -62,7 +64,8 @@ def read_tables(
 ) -> Reading:
     """Where the tables hold several questions, one is read and the others are named."""
     survey = _survey(tables, options, False, items=items, gold=gold, anchor=anchor)
-    reading = survey.read(survey.default, options)
+    own = options.recipe.questions.get(survey.default.name, {}) if options.recipe else {}
+    reading = survey.read(survey.default, replace(options, **own))
     if reading.question is None or options.question or options.label:
         return reading
     kind = "Read the question {name}"
@@ -74,7 +77,7 @@ def read_tables(
 
 
 def read_questions(
-    tables: Sequence[Table],
+    tables: Sequence[Table] | Sorted,
     options: ReadOptions = GUESS,
     items: Sides = None,
     gold: Sides = None,
@@ -88,11 +91,15 @@ def read_questions(
     `own` has changes to the options for single questions, by name.
     """
     survey = _survey(tables, options, True, items=items, gold=gold, anchor=anchor)
-    chosen = {name: replace(options, **(own or {}).get(name, {})) for name in survey.questions}
+    saved = options.recipe.questions if options.recipe else {}
+    chosen = {
+        name: replace(options, **{**saved.get(name, {}), **(own or {}).get(name, {})})
+        for name in survey.questions
+    }
     if len(survey.questions) == 1:
         return {"": survey.read(survey.default, chosen[survey.default.name])}
     readings, problems = {}, []
-    plain = replace(options, classes=None, default_class=None, merge={})
+    plain = replace(options, recipe=None, classes=None, default_class=None, merge={})
     for name, question in survey.questions.items():
         try:
             readings[name] = survey.read(question, chosen[name])
@@ -113,71 +120,32 @@ def read_questions(
     }
 
 
-def _survey(tables: Sequence[Table], options: ReadOptions, any_question: bool, **sides: Sides) -> Survey:
-    """Tables that make no sense as they are, or have dozens of numbers for classes, are tried as scores.
-
-    Several questions may share a column and not a range, so each of those is rounded as it is read.
-    """
-    try:
-        plain = _plain_survey(tables, options, any_question, sides)
-    except LimitError:
-        raise
-    except InputError as error:
-        found = _as_scores(tables, options, any_question, sides)
-        # Rounded ids agree as scores do, so it takes a name to overrule a question.
-        if found and not (isinstance(error, AmbiguousError) and _went_by_values(found)):
-            return found
-        raise
-    if len(plain.questions) > 1:
-        return plain
-    values = {value for part in plain.default.narrowed() for value in part.values}
-    if sum(map(is_number, values)) <= (options.grades or scores.MOST_GRADES):
-        return plain
-    return _as_scores(tables, options, any_question, sides) or plain
-
-
-def _went_by_values(survey: Survey) -> bool:
-    return any(part.layout.label and part.layout.against >= NAMELESS for part in survey.found.parts)
-
-
-def _as_scores(
-    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Sides]
-) -> Survey | None:
-    if options.ordered is False:
-        return None
-    columns = scores.score_columns(tables, options)
-    if not (grade_of := scores.rounding({value for values in columns.values() for value in values}, options)):
-        return None
-    graded = [scores.graded(table, columns, grade_of) for table in tables]
-    try:
-        survey = replace(_plain_survey(graded, options, any_question, sides), rounded=True)
-        votes = survey.read(survey.default, options).votes
-    except InputError:
-        return None
-    voted = {column for part in survey.found.parts for column in part.layout.vote_columns}
-    if not voted <= columns.keys() or not scores.is_sound(votes, options):
-        return None
-    if _went_by_values(survey):
-        survey.found.doubts.append(scores.note_on(grade_of, options))
-        return survey
-    changes: Mapping[str, Any] = survey.found.parts[0].layout.changes
-    with suppress(InputError):  # The same reading of the scores themselves, so that they are kept.
-        raw = _plain_survey(tables, replace(options, **changes), any_question, sides)
-        if len(again := raw.read(raw.default, options).votes) == len(votes) and again.question.rounded:
-            return raw
-    survey.found.doubts.append(scores.note_on(grade_of, options))
-    return survey
-
-
-def _plain_survey(
-    tables: Sequence[Table], options: ReadOptions, any_question: bool, sides: Mapping[str, Sides]
+def _survey(
+    tables: Sequence[Table] | Sorted, options: ReadOptions, any_question: bool, **sides: Sides
 ) -> Survey:
-    found = sort_tables(tables, options, any_question)
-    found.parts, notes = lined_up(found.parts)
-    found.notes += [*(note for part in found.parts for table in part.tables for note in table.notes), *notes]
-    found.doubts += [doubt for table in tables for doubt in table.doubts]
-    for role, table in sides.items():
-        found.sides[role] += each_of(table)
-    if not (questions := find_questions(found.parts, options)):
+    found = tables if isinstance(tables, Sorted) else sort_tables(tables, options, any_question)
+    if found.problem:
+        raise found.problem
+    parts, on_items = lined_up(found.parts)
+    every = [table for draft in found.drafts for table in draft.tables]
+    voting = [draft for draft in found.drafts if draft.part]
+    found = Sorted(
+        [replace(draft, part=part) for draft, part in zip(voting, parts, strict=True)],
+        sides=defaultdict(
+            list, {role: found.sides[role] + each_of(sides.get(role)) for role in {*found.sides, *sides}}
+        ),
+        notes=[
+            *found.notes,
+            *(note for draft in voting for table in draft.tables for note in table.notes),
+            *on_items,
+        ],
+        doubts=found.doubts + [doubt for table in every for doubt in table.doubts],
+    )
+    if not (questions := find_questions(parts, options)):
         raise InputError("There are no votes in it.")
-    return Survey(found, questions, pick(questions, found.parts, options))
+    recipe = Recipe(
+        tuple(part.layout for part in parts),
+        options.settings,
+        options.recipe.questions if options.recipe else {},
+    )
+    return Survey(found, questions, pick(questions, options), recipe)

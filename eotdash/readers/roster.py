@@ -9,15 +9,13 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
+from eotdash.readers.apply.part import Part
 from eotdash.readers.cells import fold
-from eotdash.readers.column import Column, determines, first_rows
-from eotdash.readers.part import Part
+from eotdash.readers.column import Column, determines, first_rows, joint
+from eotdash.readers.recipe import Role
 from eotdash.readers.table import Table
 from eotdash.votes import Roster, SourceKind, Votes
 
-_GROUP = tuple(
-    f"{whose}{what}" for what in ("group", "vendor", "cohort", "team") for whose in ("", *names.VOTER)
-)
 _KIND = ("kind", "type", *(f"{whose}type" for whose in names.VOTER))
 _KIND_WORDS: dict[SourceKind, tuple[str, ...]] = {
     "model": ("model", "models", "llm", "llms", "ai", "machine"),
@@ -44,7 +42,7 @@ def as_roster(given: object) -> Table:
 
 def is_roster(table: Table, sources: Iterable[str]) -> bool:
     column = source_column(table)
-    return bool(names.find(table.cells, (*_GROUP, *_KIND))) and bool(matched(column.texts, sources))
+    return bool(names.find(table.cells, (*names.GROUP, *_KIND))) and bool(matched(column.texts, sources))
 
 
 def with_absent(votes: Votes, everyone: Iterable[str]) -> Votes:
@@ -62,7 +60,7 @@ def first_sources(votes: Votes, count: int) -> Votes:
 def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
     """`source`, and any of `group`, `kind` and `name`."""
     cells, column = table.cells, source_column(table)
-    group, kind, name = (names.find(cells, wanted) for wanted in (_GROUP, _KIND, ("name", "newname")))
+    group, kind, name = (names.find(cells, wanted) for wanted in (names.GROUP, _KIND, ("name", "newname")))
     rows = {each: cells[each].at(first_rows(column.codes)) for each in (group, kind, name) if each}
     listed = column.at(first_rows(column.codes))
     if not rows and len(cells) == 2:
@@ -91,25 +89,19 @@ def with_roster(votes: Votes, table: Table) -> tuple[Votes, list[Message]]:
     return votes, [note] if strangers else []
 
 
-def with_group_column(votes: Votes, parts: Sequence[Part], chosen: str | None) -> tuple[Votes, list[Message]]:
+def with_group_column(votes: Votes, parts: Sequence[Part]) -> Votes:
     """A column of the votes that is the same on all of a source's rows."""
-    for part in parts:
-        cells, voters = part.layout.cells, part.voters
-        name = names.chosen(cells, chosen, names.find(cells, _GROUP))
-        if not name or name == part.layout.source:
-            continue
-        if part.layout.sources or not determines(voters.codes, cells[name].codes):
-            if chosen:
-                said = "{name} holds no groups: it must be the same on all of a source's rows."
-                raise InputError(Message(said, name=name))
-        elif chosen or cells[name].distinct > 1:
-            rows, known = first_rows(voters.codes), matched(voters.texts, votes.sources)
-            pairs = zip(voters.at(rows), cells[name].at(rows), strict=True)
-            groups = {known[source]: group for source, group in pairs if group and source in known}
-            votes = with_groups(votes, groups)
-    return votes, [Message("Took the sources' groups from a column{--group-column}.")] * bool(
-        votes.roster.groups
-    )
+    for part in (part for part in parts if Role.GROUP in part.cells):
+        voters, groups = part.voters, part.cells[Role.GROUP]
+        if not determines(voters.codes, groups.codes):
+            said = "{name} holds no groups: it must be the same on all of a source's rows."
+            raise InputError(Message(said, name=part.layout.having(Role.GROUP)[0]))
+        rows, known = first_rows(joint(voters.codes)), matched(voters.texts, votes.sources)
+        pairs = zip(voters.at(rows), groups.at(rows), strict=True)
+        votes = with_groups(
+            votes, {known[source]: group for source, group in pairs if group and source in known}
+        )
+    return votes
 
 
 def with_groups(votes: Votes, groups: Mapping[str, str]) -> Votes:

@@ -5,39 +5,15 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
-import pandas as pd
 
 from eotdash.arrays import Floats
 from eotdash.message import Message
-from eotdash.readers import names
 from eotdash.readers.cells import as_number, is_number
 from eotdash.readers.column import Column
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.table import Table
+from eotdash.readers.thresholds import MOST_GRADES, USUAL_GRADES
 from eotdash.tally.scales import confuses_neighbours
 from eotdash.votes import Votes
-
-MOST_GRADES, USUAL_GRADES = 21, 11
-"""More numbers than the first are scores, or codes. Scores get at most the second, unless told."""
-
-
-def score_columns(tables: Sequence[Table], options: ReadOptions) -> dict[str, list[str]]:
-    """The values of the chosen columns, or of one that is named as scores are, or of several alike."""
-    chosen = [*filter(None, [options.label]), *(options.sources or ())]
-    found: dict[str, list[str]] = {}
-    for table in tables:
-        for name, column in table.cells.items():
-            if (name in chosen if chosen else not _is_key(name, column)) and _is_numeric(column):
-                found.setdefault(name, []).extend(column.texts)
-    if chosen or not found:
-        return found
-    if named := names.find_all(found, names.LABEL):
-        return {name: found[name] for name in named}
-    reach = {
-        name: np.nanmax(np.abs(_scores(texts, options.abstain)), initial=0) for name, texts in found.items()
-    }
-    usual = np.median(list(reach.values()))
-    return {name: texts for name, texts in found.items() if usual / 2 <= reach[name] <= 2 * usual}
 
 
 def rounding(values: Collection[str], options: ReadOptions) -> dict[str, str]:
@@ -99,41 +75,16 @@ def is_sound(votes: Votes, options: ReadOptions) -> bool:
     return confuses_neighbours(votes.select(stretch == np.bincount(stretch).argmax()))
 
 
-def graded(table: Table, columns: Collection[str], grade_of: Mapping[str, str]) -> Table:
-    cells = dict(table.cells)
-    for name in cells.keys() & columns:
-        cells[name] = Column.merged(
-            cells[name].codes, [grade_of.get(text, text) for text in cells[name].texts]
-        )
-    return replace(table, columns=cells, records=())
-
-
 def note_on(grade_of: Mapping[str, str], options: ReadOptions) -> Message:
     grades = sorted(set(options.classes or grade_of.values()), key=float)
     said = "Rounded the scores to {size} grades, from {low:s} to {high:s}. You can choose how many{--grades}."
     return Message(said, size=len(grades), low=grades[0], high=grades[-1])
 
 
-def _is_key(name: str, column: Column) -> bool:
-    if names.is_id(name) or names.find([name], (*names.ITEM, *names.SOURCE, *names.TIME)):
-        return True
-    values = _numbers(column.texts)
-    return bool(column.is_unique and not (values % 1 > 0).any() and (np.diff(values) > 0).all())
-
-
-def _is_numeric(column: Column) -> bool:
-    return bool(np.isfinite(_numbers(column.texts)).sum() > max(3, 0.8 * len(column.texts)))
-
-
-def _numbers(texts: Collection[str]) -> Floats:
-    values = pd.to_numeric(pd.Series(list(texts), dtype="str"), errors="coerce").to_numpy(float)
-    return np.where(np.isfinite(values), values, np.nan)
-
-
 def _scores(texts: Collection[str], abstain: Sequence[str] | None) -> Floats:
     """NaN for what is no score: a word, an abstention, or -1 beside 0 to 100."""
-    values = _numbers(texts)
-    marks = list(_numbers(abstain or ()))
+    values = np.array([as_number(text) for text in texts])
+    marks = [as_number(mark) for mark in abstain or ()]
     if abstain is None and np.unique(values[values < 0]).tolist() == [-1]:
         marks.append(-1)
     return np.where(np.isin(values, marks), np.nan, values)

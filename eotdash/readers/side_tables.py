@@ -9,11 +9,13 @@ import pandas as pd
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names
+from eotdash.readers.apply.part import Part
 from eotdash.readers.assembly.items import describe_items, item_ids, new_among, with_info
 from eotdash.readers.assembly.known import KnownKind, Spelling, known_pairs, with_known, with_known_table
+from eotdash.readers.column import Column
 from eotdash.readers.open.files import about
 from eotdash.readers.open.files import open_side_file as open_side_file
-from eotdash.readers.part import Part
+from eotdash.readers.recipe import Role
 from eotdash.readers.table import Table
 from eotdash.votes import Votes
 
@@ -71,14 +73,12 @@ def with_columns_about_items(
     """The text, gold and other columns that stand in the tables of votes."""
     infos, gold = list[pd.DataFrame](), []
     for part in parts:
-        layout, cells = part.layout, part.layout.cells
-        text = layout.text or (layout.item if layout.item and cells[layout.item].reads_as_text else None)
-        columns = {name: cells[source] for source, name in layout.info.items() if source != text}
-        if layout.item and names.key(layout.item) in names.IMAGE + names.LINK:
-            columns[layout.item] = cells[layout.item]
-        infos += [describe_items(part.ids, columns, cells[text] if text else None)] if columns or text else []
-        if layout.gold:
-            gold.append(known_pairs(part.ids, cells[layout.gold]))
+        if (text := _text_of(part)) or part.about:
+            infos.append(
+                describe_items(part.ids, {n: c for n, c in part.about.items() if c is not text}, text)
+            )
+        if (known := part.cells.get(Role.KNOWN)) and known.distinct:
+            gold.append(known_pairs(part.ids, known))
     if infos := [info for info in infos if not info.empty]:
         votes = with_info(votes, pd.concat(infos).groupby(level=0).first() if len(infos) > 1 else infos[0])
     if not gold:
@@ -89,6 +89,16 @@ def with_columns_about_items(
     except InputError:  # Such as a column "gold" that only says which tasks were tests.
         kind = "Left out the gold column: its values, such as {values:3}, are not the votes' classes."
         return votes, [Message(kind, values=pairs["label"].unique().tolist())]
+
+
+def _text_of(part: Part) -> Column | None:
+    """The column that the layout singles out as the items' text, if it does."""
+    if len(part.content) == 1 and names.key(part.content[0]) not in names.IMAGE + names.LINK:
+        column = part.about[part.content[0]]
+        if not column.names_media and part.about.get("text", column) is column:
+            return column
+    is_own_name = len(part.layout.having(Role.ITEM, Role.PAIR)) < 2 or "block" in part.layout.named
+    return part.ids if is_own_name and part.ids.reads_as_text else None
 
 
 def with_table_about_items(votes: Votes, table: Table) -> tuple[Votes, Message]:

@@ -1,7 +1,7 @@
 """One table of a file, with every cell as text and nothing yet said about what the columns mean."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from eotdash.readers.column import Cells, Column, height
 from eotdash.readers.names import FILE, made_distinct
 
 Record = dict[str, Any]
-_NESTED = list | dict | np.ndarray
+_NESTED = list | dict | np.ndarray | tuple | set | frozenset
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,8 @@ class Table:
     """The declared order of a column's values."""
     number_names: Mapping[str, str] = field(default_factory=dict)
     """The class of "0", "1", ..., where another file names them."""
+    captions: Mapping[str, str] = field(default_factory=dict)
+    """What a second row of the header says of a column."""
     notes: tuple[Message, ...] = ()
     doubts: tuple[Message, ...] = ()
     path: str = ""
@@ -52,6 +54,12 @@ class Table:
     @property
     def title(self) -> str:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
+
+    def with_cells(self, cells: Cells) -> Self:
+        return replace(self, columns=cells, records=())
+
+    def with_rows(self, rows: Sequence[Record]) -> Self:
+        return self.with_cells(cells_from_records(rows))
 
     def has_key(self, *keys: str) -> bool:
         """Whether its records have all these keys."""
@@ -124,28 +132,30 @@ def _as_json(value: Any, depth: int = 1) -> Any:
         value = {str(name): inner for name, inner in value}
     if isinstance(value, dict):
         return {str(name): _as_json(inner, depth + 1) for name, inner in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
     if isinstance(value, _NESTED):
         return [_as_json(inner, depth + 1) for inner in value]
     return None if pd.isna(value) is True else value
 
 
-def flatten(record: Record, prefix: str = "", depth: int = 1) -> Record:
-    """{"meta": {"id": 1}} as {"meta.id": 1}."""
+def flatten(record: Record, whole: Collection[str] = (), prefix: str = "", depth: int = 1) -> Record:
+    """{"meta": {"id": 1}} as {"meta.id": 1}. The objects at the paths in `whole` stay as they are."""
     limits.check_nesting(depth)
     flat: Record = {}
     for name, value in record.items():
-        if isinstance(value, dict):
-            flat |= flatten(value, f"{prefix}{name}.", depth + 1)
+        if isinstance(value, dict) and f"{prefix}{name}" not in whole:
+            flat |= flatten(value, whole, f"{prefix}{name}.", depth + 1)
         else:
             flat[f"{prefix}{name}"] = value
     return flat
 
 
-def cells_from_records(records: Sequence[Record]) -> Cells:
+def cells_from_records(records: Sequence[Record], whole: Collection[str] = ()) -> Cells:
     """A column for each key that any record has."""
     found: dict[str, tuple[list[int], list[str]]] = {}
     for row, record in enumerate(records):
-        for name, value in flatten(record).items():
+        for name, value in flatten(record, whole).items():
             rows, texts = found.setdefault(name, ([], []))
             rows.append(row)
             texts.append(tidy(value))

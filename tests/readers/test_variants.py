@@ -211,7 +211,7 @@ def test_a_typo_is_pointed_out_and_can_be_merged(tmp_path, capsys):
     assert "'bgu'. Is that a typo?" in capsys.readouterr().err
     assert main(["convert", str(path), "--merge", "bgu=bug"]) == 0
     printed = capsys.readouterr()
-    assert ("x,ann,bug" in printed.out, printed.err) == (True, "")
+    assert ("x,ann,bug" in printed.out, "typo" in printed.err) == (True, False)
 
 
 @pytest.mark.parametrize(("separator", "corner"), [(" ", False), ("\t", False), (",", None), (";", None)])

@@ -12,6 +12,7 @@ from eotdash.message import Message
 from eotdash.readers import limits, names
 from eotdash.readers.cells import fold, is_number, is_prose, tidy, without_point
 from eotdash.readers.options import ReadOptions
+from eotdash.readers.thresholds import ENOUGH, STRAY_SHARE, STRAY_VOTES
 from eotdash.votes import Votes
 
 _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+(\.\d+)?\)|\d+(\.\d+)?-", re.ASCII)
@@ -115,8 +116,11 @@ def _strays(votes: Counter[str], class_of: Mapping[str, str], known: Sequence[st
     totals = Counter[str]()
     for value, count in votes.items():
         totals[class_of[value]] += count
-    rare = [name for name, count in totals.items() if count <= 2 and name not in known]
-    if any(2 < count < 10 for count in totals.values()) or len(rare) > votes.total() / 30:
+    rare = [name for name, count in totals.items() if count <= STRAY_VOTES and name not in known]
+    if (
+        any(STRAY_VOTES < count <= ENOUGH for count in totals.values())
+        or len(rare) > STRAY_SHARE * votes.total()
+    ):
         rare = [name for name in _words_among_numbers(totals) if name not in known]
     kind = "Hardly any votes are for {names}. Is that a typo? "
     kind += "If so, count it as another class{--merge} or as no vote{--abstain}."
@@ -126,17 +130,23 @@ def _strays(votes: Counter[str], class_of: Mapping[str, str], known: Sequence[st
 def _words_among_numbers(counts: Counter[str]) -> list[str]:
     words = [value for value in counts if not is_number(fold(value))]
     times = sum(counts[word] for word in words)
-    return words if times <= max(2, 0.03 * counts.total()) and times < counts.total() / 8 else []
+    return (
+        words
+        if times <= max(STRAY_VOTES, STRAY_SHARE * counts.total()) and times < counts.total() / ENOUGH
+        else []
+    )
 
 
 def _guess_abstentions(counts: Counter[str], cells: int | None) -> tuple[set[str], list[Message]]:
     values = {fold(value) for value in counts}
     marks = values & names.ABSTENTIONS
+    if any(value.startswith("+") and not value.strip("+/-") for value in values):  # A scale of -, 0 and +.
+        marks -= {"-", "--", "–"}
     unsure = values & names.MAYBE_ABSTENTIONS
     # One stray word, or one gap, must not change what all the other cells mean.
     others = Counter({value: n for value, n in counts.items() if fold(value) not in marks | unsure})
     rest = values - marks - unsure - {"-1", *map(fold, _words_among_numbers(others))}
-    is_full_matrix = cells is not None and cells - others.total() <= (cells >= 20) + cells // 50
+    is_full_matrix = cells is not None and cells - others.total() <= round(STRAY_SHARE * cells)
     doubts = []
     if rest and all(is_number(value) or value in ("true", "false") for value in rest):
         marks |= unsure
@@ -180,8 +190,8 @@ def merge_spellings(
             value for value in spellings if name_of[value] != without_point(value) and value not in exact
         ]:
             merged.append(Message("{others} into {name}.", others=others, name=name))
-    more = [Message("And {n} more.", n=len(merged) - 10)] if len(merged) > 10 else []
-    return name_of, [Message("Merged spellings: {merged}", merged=merged[:10] + more)] if merged else []
+    more = [Message("And {n} more.", n=len(merged) - ENOUGH)] if len(merged) > ENOUGH else []
+    return name_of, [Message("Merged spellings: {merged}", merged=merged[:ENOUGH] + more)] if merged else []
 
 
 def in_natural_order(values: Collection[str]) -> list[str]:

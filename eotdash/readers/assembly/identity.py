@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import count
 
@@ -12,9 +12,12 @@ import numpy as np
 from eotdash.arrays import Mask, Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.apply.part import Part
 from eotdash.readers.cells import fold
 from eotdash.readers.column import Column, count_distinct, determines, first_rows, joint
-from eotdash.readers.part import ITEM_NAME, Part
+from eotdash.readers.names import FILE
+from eotdash.readers.recipe import Role
+from eotdash.readers.thresholds import PLENTY, SAME_TEXT, SOME, STRAY_VOTES
 
 Unit = tuple[str, str]
 """An id, and the content that it stands for or ""."""
@@ -48,7 +51,7 @@ class Register:
             (name, content) for name, content in units if content and first[name] not in ("", content)
         ]
         compared = sum(name in self.content_of for name in first) or len(units)
-        if len(differing) > max(compared / 5, 2):
+        if len(differing) > max(SOME * compared, STRAY_VOTES):
             return set(differing)
         return {u for u in differing if u[1] in self.with_content or not _is_touched_up(first[u[0]], u[1])}
 
@@ -79,23 +82,22 @@ def _is_touched_up(one: str, other: str) -> bool:
     """Whether one is the other cut short, with markup, or with a typo mended."""
     short, long = sorted((one.rstrip(".…"), other), key=len)
     same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
-    is_close = same_numbers and SequenceMatcher(None, one[:300], other[:300], False).ratio() > 0.88
-    return is_close or (len(short) > 15 and short in long)
+    is_close = same_numbers and SequenceMatcher(None, one[:300], other[:300], False).ratio() > SAME_TEXT
+    return is_close or (len(short) >= PLENTY and short in long)
 
 
 def lined_up(parts: Sequence[Part]) -> tuple[list[Part], list[Message]]:
     """The parts, each with a column that names its items."""
     ids = _kept_apart(parts)
-    fields = [{part.layout.info[c] for c in part.layout.content} for part in parts if part.layout.content]
+    fields = [set(part.content) for part in parts if part.content]
     shared = set.intersection(*fields) if fields else set()
     register, found = Register(), []
     for part, column in zip(parts, ids, strict=True):
-        layout = part.layout
-        shown = sorted((layout.info[c], c) for c in layout.content if layout.info[c] in shared)
-        if shown and (len(parts) > 1 or not _is_in_line(part, column, [c for _, c in shown])):
-            content = Column.joined([layout.cells[c].recode(plain_content) for _, c in shown], "\n")
+        shown = [part.about[name] for name in sorted(shared.intersection(part.content))]
+        if shown and (len(parts) > 1 or not _is_in_line(part, column, shown)):
+            content = Column.joined([each.recode(plain_content) for each in shown], "\n")
             column = _named(part, column, content, register)
-        found.append(replace(part, layout=replace(layout, cells=layout.cells | {ITEM_NAME: column})))
+        found.append(part if column is part.ids else part.with_cells({Role.ITEM: column}))
     kinds = {
         "Lined up {n:item} with the same content under another id.": register.joined,
         "Kept {n:item} apart that had the id of another, over different content.": register.parted,
@@ -103,11 +105,11 @@ def lined_up(parts: Sequence[Part]) -> tuple[list[Part], list[Message]]:
     return found, [Message(kind, n=n) for kind, n in kinds.items() if n]
 
 
-def _is_in_line(part: Part, ids: Column, columns: Sequence[str]) -> bool:
+def _is_in_line(part: Part, ids: Column, shown: Sequence[Column]) -> bool:
     """Most often each id has one content, and there is nothing to do."""
-    content = joint(*(part.layout.cells[column].codes for column in columns))
+    content = joint(*(column.codes for column in shown))
     in_all_files = count_distinct(ids.codes, part.files.codes) == len(ids.texts) * part.files.distinct
-    return in_all_files and not part.layout.minted and determines(ids.codes, content)
+    return in_all_files and not part.minted and determines(ids.codes, content)
 
 
 def _named(part: Part, ids: Column, content: Column, register: Register) -> Column:
@@ -123,7 +125,7 @@ def _named(part: Part, ids: Column, content: Column, register: Register) -> Colu
     names = [""] * len(units)
     for file, numbers in by_file.items():
         prefix = f"{file}/" if register.content_of else ""
-        own = register.line_up([units[number] for number in numbers], part.layout.minted, prefix.__add__)
+        own = register.line_up([units[number] for number in numbers], part.minted, prefix.__add__)
         for number, name in zip(numbers, own, strict=True):
             names[number] = name
     return Column.picked(twin[unit], names)
@@ -132,7 +134,7 @@ def _named(part: Part, ids: Column, content: Column, register: Register) -> Colu
 def _twins(part: Part, unit: Rows, content: Rows, has_content: Mask) -> Rows:
     """For each unit, the first in its file that is the same task, handed to other people under a new id."""
     own, rows = np.arange(len(content)), part.screened[0]
-    if not part.layout.minted or part.layout.sources:
+    if not part.minted or part.is_matrix:
         return own
     turns = first_rows(joint(unit[rows], part.voters.codes[rows]))
     tasks, voters = content[unit[rows][turns]], part.voters.codes[rows][turns]
@@ -143,19 +145,18 @@ def _twins(part: Part, unit: Rows, content: Rows, has_content: Mask) -> Rows:
 
 def _kept_apart(parts: Sequence[Part]) -> list[Column]:
     """Row 0 of train.json is not row 0 of test.json. Row 0 of ann.csv is row 0 of bob.csv."""
-    numbered = [part for part in parts if part.layout.numbered]
+    numbered = [part for part in parts if part.numbered]
     sources = [
         name
         for part in numbered
-        for name in (part.sources if part.layout.by_file else [*part.sources] * part.files.distinct)
+        for name in (part.sources if part.by_file else [*part.sources] * part.files.distinct)
     ]
     if len(set(sources)) < len(sources):
         return [
-            Column.joined([p.files, p.ids], "/").only(p.ids.filled) if p.layout.numbered else p.ids
-            for p in parts
+            Column.joined([p.files, p.ids], "/").only(p.ids.filled) if p.numbered else p.ids for p in parts
         ]
-    blind = [part for part in numbered if part.layout.item is None and not part.layout.content]
-    if len({size for part in blind for size in part.files.count().values()}) > 1:
+    blind = [part for part in numbered if not part.layout.having(Role.ITEM) and not part.content]
+    if len({size for part in blind for size in part.table.cells[FILE].count().values()}) > 1:
         raise InputError(
             "The files have no item column and differ in length, so their rows can't be matched."
         )

@@ -11,8 +11,9 @@ from eotdash.readers import names
 from eotdash.readers.assembly.identity import plain_content
 from eotdash.readers.cells import NOTHING_TICKED
 from eotdash.readers.column import Column, first_rows, height, joint
-from eotdash.readers.layouts.plain import find_id
+from eotdash.readers.kin import find_id
 from eotdash.readers.table import Table
+from eotdash.readers.thresholds import SOME
 from eotdash.votes import Votes
 
 
@@ -45,7 +46,7 @@ def _per_item(ids: Column, column: Column, *, strict: bool) -> pd.Series | None:
     codes = (column.recode(plain_content) if column.names_media else column).codes
     own = np.zeros(len(ids.texts), codes.dtype)
     own[ids.codes[first]] = codes[first]
-    if strict and len(pd.unique(ids.codes[rows][own[ids.codes[rows]] != codes[rows]])) > len(first) / 5:
+    if strict and len(pd.unique(ids.codes[rows][own[ids.codes[rows]] != codes[rows]])) > SOME * len(first):
         return None
     return pd.Series(column.at(first), ids.at(first), dtype="str")
 

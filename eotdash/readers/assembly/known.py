@@ -153,6 +153,8 @@ def _classes_of(values: Sequence[str], votes: Votes, spelling: Spelling) -> dict
     merge = {fold(value): into for value, into in spelling.merge.items()}
     grade_of = scores.rounding_like(votes, values)
     spelled = {fold(name): name for name in votes.classes} | dict(spelling.number_names)
+    if votes.classes == ("no", "yes"):  # As probabilities are read.
+        spelled |= {"0": "no", "false": "no", "1": "yes", "true": "yes"}
     no_label = names.NO_LABEL | set(map(fold, spelling.abstain))
     class_of = {}
     for value in values:

@@ -3,19 +3,24 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
 
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
+from eotdash.readers.apply.part import Part
 from eotdash.readers.assembly.classes import in_natural_order, merge_spellings
 from eotdash.readers.assembly.known import label_column
-from eotdash.readers.cells import Picks, fold, lists_among, verdicts_among
-from eotdash.readers.column import taken
-from eotdash.readers.layout import Answers
+from eotdash.readers.cells import NOTHING_TICKED, Picks, fold, lists_among, verdicts_among
+from eotdash.readers.column import Column, taken
 from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.part import Part
+from eotdash.readers.recipe import Role
 from eotdash.readers.table import Table
+from eotdash.readers.thresholds import HARDLY_ANY, STRAY_VOTES
+from eotdash.tally.counting import rows_by_code
 from eotdash.votes import Votes
 
 
@@ -39,13 +44,10 @@ class Asked:
         """With "yes" and "no" for an option. Made on demand, since there may be many."""
         if self.option is None:
             return list(self.parts)
-        golds = (part.layout.cells[part.layout.gold].texts for part in self.parts if part.layout.gold)
+        golds = (part.cells[Role.KNOWN].texts for part in self.parts if Role.KNOWN in part.cells)
         values = {value for part in self.parts for value in part.values}.union(*golds)
-        parts = _recoded(self.parts, _ticks({*values, *self.menu}, self.option), with_gold=True)
-        return [
-            replace(part, layout=replace(part.layout, classes=("no", "yes"), from_menu=True))
-            for part in parts
-        ]
+        parts = _recoded(self.parts, _ticks({*values, *self.menu}, self.option), Role.VOTE, Role.KNOWN)
+        return [replace(part, classes=("no", "yes"), from_menu=True) for part in parts]
 
 
 def _ticks(values: set[str], option: str) -> Callable[[str], str]:
@@ -62,16 +64,20 @@ def _ticks(values: set[str], option: str) -> Callable[[str], str]:
 
 def find_questions(parts: Sequence[Part], options: ReadOptions) -> dict[str, Asked]:
     # Files that ask one thing each ask the same thing, whatever their tools call it.
-    is_one = not any(len(part.layout.questions) > 1 or part.layout.question for part in parts)
-    is_one = is_one and any(part.layout.shape is None or not part.layout.questions for part in parts)
+    split = [list(_pieces(part)) for part in parts]
+    is_one = all(
+        len(each) < 2 and not part.layout.having(Role.QUESTION)
+        for part, each in zip(parts, split, strict=True)
+    )
+    is_one = is_one and any(part.tool or Role.QUESTION not in part.cells for part in parts)
     pieces = defaultdict[str, list[Part]](list)
-    for name, piece in (pair for part in parts for pair in _pieces(part)):
+    for name, piece in chain.from_iterable(split):
         pieces[next(iter(pieces), name) if is_one else name].append(piece)
     found = [q for name, each in pieces.items() for q in _by_answers(name, each, options, len(pieces) > 1)]
     return {question.name: question for question in found}
 
 
-def pick(questions: dict[str, Asked], parts: Sequence[Part], options: ReadOptions) -> Asked:
+def pick(questions: dict[str, Asked], options: ReadOptions) -> Asked:
     """The one that was asked for, or else the first that has gold, or else the first that many answered."""
     every = list(questions.values())
     if wanted := options.question:
@@ -83,12 +89,20 @@ def pick(questions: dict[str, Asked], parts: Sequence[Part], options: ReadOption
         return questions[match]
     if len(every) == 1:
         return every[0]
-    if options.label:
-        labels = {part.layout.label for part in parts}
-        every = [q for q in every if q.parts[0].layout.label in labels] or every
-    every = [q for q in every if any(part.layout.gold for part in q.parts)] or every
+    if label := options.label:
+        every = [q for q in every if _is_called(q, label)] or every
+    every = [
+        q for q in every if any(Role.KNOWN in p.cells and p.cells[Role.KNOWN].distinct for p in q.parts)
+    ] or every
     answered = [sum(part.values.total() for part in question.parts) for question in every]
     return next(question for question, n in zip(every, answered, strict=True) if 2 * n >= max(answered))
+
+
+def _is_called(question: Asked, label: str) -> bool:
+    tool = question.parts[0].tool
+    return names.key((question.field or question.name).rpartition(": ")[2]) == names.key(
+        tool.called(label) if tool else label
+    )
 
 
 def known_about(question: Asked, table: Table, every: Sequence[Asked], default: Asked) -> Table | None:
@@ -125,30 +139,16 @@ def known_about(question: Asked, table: Table, every: Sequence[Asked], default: 
 
 
 def _pieces(part: Part) -> Iterator[tuple[str, Part]]:
-    layout, cells = part.layout, part.layout.cells
-    asked = layout.questions or {"": Answers(layout.vote_columns)}
-    # Gold that names no question is for the first that has its classes.
-    golds = cells[layout.gold].votes.keys() if layout.gold and len(asked) > 1 else set[str]()
-    fitting = (name for name in asked if golds and golds & cells[asked[name].columns[0]].votes.keys())
-    with_gold = next(fitting, next(iter(asked)))
-    for name, answers in asked.items():
-        one = replace(
-            layout,
-            label=answers.columns[0] if layout.label else None,
-            sources=() if layout.label else answers.columns,
-            gold=answers.gold or (layout.gold if name == with_gold else None),
-        )
-        if not layout.question:
-            yield name, replace(part, layout=one)
-            continue
-        column = cells[layout.question].as_ids
-        limits.check_questions(column.distinct)
-        spelled = column.recode(_speller(column.count()))
-        for code, value in enumerate(spelled.texts):
-            rows = replace(one, cells=taken(cells, spelled.codes == code))
-            if any(rows.cells[c].distinct for c in one.vote_columns):
-                value = value or "(none)"
-                yield f"{value}: {name}" if len(asked) > 1 else value, replace(part, layout=rows)
+    if not (column := part.cells.get(Role.QUESTION)):
+        yield "", part
+        return
+    limits.check_questions(column.distinct)
+    spelled = column.recode(_speller(column.count()))
+    for name, rows in zip(
+        spelled.texts, rows_by_code(spelled.codes.astype(np.int32), len(spelled.texts)), strict=True
+    ):
+        if part.answers.filled[rows].any():
+            yield name or "(none)", part if len(spelled.texts) == 1 else part.only(rows)
 
 
 def _speller(counts: Counter[str]) -> Callable[[str], str]:
@@ -160,19 +160,23 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
     """A list is never a class, and neither is a verdict with its reason."""
     values = sum((part.values for part in parts), Counter[str]())
     own = {fold(value) for value in options.classes or ()}
-    field = name or parts[0].layout.label or "labels"
+    field = name or ("labels" if parts[0].is_matrix else names.inner_name(parts[0].layout.votes[0]))
     menu = () if set(map(fold, values)) <= {"yes", "no"} else options.menus.get(field, ())
     lists = {v: picked for v, picked in lists_among([*values, *menu]).items() if fold(v) not in own}
     if not lists and not menu:
-        may_cut = options.merge_spellings and not any(part.layout.from_menu for part in parts)
+        may_cut = options.merge_spellings and not any(part.from_menu for part in parts)
         cut = {v: picked for v, picked in verdicts_among(values).items() if may_cut and fold(v) not in own}
         if not cut:
             return [Asked(name, parts)]
         kind = "Took the first words of answers such as {value} as the class{--keep-spellings}."
-        return [Asked(name, _recoded(parts, _single(cut)), doubts=(Message(kind, value=next(iter(cut))),))]
+        return [
+            Asked(
+                name, _recoded(parts, _single(cut), Role.VOTE), doubts=(Message(kind, value=next(iter(cut))),)
+            )
+        ]
     several = sum(values[value] for value, picked in lists.items() if len(set(picked)) > 1)
-    if several < max(2, 0.05 * values.total()) and not menu:
-        return [Asked(name, _recoded(parts, _single(lists), with_gold=True))]
+    if several < max(STRAY_VOTES, HARDLY_ANY * values.total()) and not menu:
+        return [Asked(name, _recoded(parts, _single(lists), Role.VOTE, Role.KNOWN))]
     ticked = Counter(menu)
     for value, times in values.items():
         ticked.update(dict.fromkeys(lists.get(value, (value,)), times))
@@ -180,10 +184,31 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
         {each for each in map(_speller(ticked), ticked) if fold(each) not in names.ABSTENTIONS}
     )
     limits.check_questions(len(offered))
+    parts, doubts = _with_nothing_ticked(parts, options)
     return [
-        Asked(f"{field}: {each}" if among_others else each, parts, field, each, menu=offered)
+        Asked(f"{field}: {each}" if among_others else each, parts, field, each, doubts, offered)
         for each in offered
     ]
+
+
+def _with_nothing_ticked(parts: list[Part], options: ReadOptions) -> tuple[list[Part], tuple[Message, ...]]:
+    """A source's own row with an empty answer ticked nothing. In a sheet that was handed out, it may be undone."""
+    found, said = [], set[str]()
+    for part in parts:
+        has_worked = np.bincount(part.voters.codes, part.answers.filled)[part.voters.codes] > 0
+        is_empty = ~part.answers.filled & has_worked & part.screened[0]
+        if part.tool or not is_empty.any() or NOTHING_TICKED in (options.abstain or ()):
+            found.append(part)
+        elif "empty" in options.keep or not (part.is_matrix or part.by_file):
+            nothing = Column.constant(NOTHING_TICKED, len(is_empty)).only(is_empty)
+            found.append(part.with_cells({Role.VOTE: part.answers.otherwise(nothing)}))
+            said.add("Took an empty answer to tick nothing, which is no to every option.")
+        else:
+            found.append(part)
+            said.add(
+                "Took an empty answer as no vote. If it means that nothing applies, keep the empty ones{--keep}."
+            )
+    return found, tuple(map(Message, sorted(said)))
 
 
 def _single(picks: Picks) -> Callable[[str], str]:
@@ -192,11 +217,8 @@ def _single(picks: Picks) -> Callable[[str], str]:
     )
 
 
-def _recoded(parts: Sequence[Part], change: Callable[[str], str], with_gold: bool = False) -> list[Part]:
-    recoded = []
-    for part in parts:
-        layout = part.layout
-        columns = (*layout.vote_columns, *([layout.gold] if with_gold and layout.gold else []))
-        cells = layout.cells | {column: layout.cells[column].recode(change) for column in columns}
-        recoded.append(replace(part, layout=replace(layout, cells=cells)))
-    return recoded
+def _recoded(parts: Sequence[Part], change: Callable[[str], str], *roles: Role) -> list[Part]:
+    return [
+        part.with_cells({role: part.cells[role].recode(change) for role in roles if role in part.cells})
+        for part in parts
+    ]

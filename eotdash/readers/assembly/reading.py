@@ -3,40 +3,48 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
+import numpy as np
 import pandas as pd
 
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import names, roster, scores, side_tables
+from eotdash.readers.account import account_of_all
+from eotdash.readers.apply.part import Part
 from eotdash.readers.assembly.assemble import Assembled, assemble, describe_left_out
 from eotdash.readers.assembly.classes import Vocabulary, find_vocabulary, in_natural_order
 from eotdash.readers.assembly.known import Spelling, check_filled
+from eotdash.readers.assembly.marks import check_marks
 from eotdash.readers.assembly.questions import Asked, known_about
 from eotdash.readers.assembly.scale import with_scale
 from eotdash.readers.cells import as_number, fold
-from eotdash.readers.judge.sorting import Sorted
-from eotdash.readers.layout import Layout
+from eotdash.readers.column import first_rows
+from eotdash.readers.guess.sorting import Sorted
 from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions
-from eotdash.readers.part import Part
+from eotdash.readers.recipe import Recipe, Role
 from eotdash.readers.table import Table
+from eotdash.readers.thresholds import SOME
 from eotdash.votes import Votes
 
-_LOSSES = {"no item", "no source", "several classes chosen"}
+_LOSSES = {"no item", "no source", "several classes chosen", "idle"}
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     votes: Votes
-    layouts: tuple[tuple[str, Layout], ...]
-    """What was taken as what, in each file or sheet."""
+    recipe: Recipe
+    """Reads these files, or the next like them, in the same way."""
+    parts: tuple[Part, ...]
+    """The answers to this question in each kind of table."""
     values: pd.DataFrame
     """Each `value` among the answers, its `count`, and its `class`, which is "" for no vote."""
     left_out: Mapping[str, int]
     notes: tuple[Message, ...]
-    """On all that was guessed, merged or left out, the doubts first."""
+    """The reading in one line, the doubts, and then all else that was guessed, merged or left out."""
     doubts: tuple[Message, ...]
     """The notes that the user should check."""
     question: str | None = None
@@ -59,7 +67,9 @@ class Reading:
         return tuple(shares[self.listed.index(name)] for name in self.votes.classes)
 
     def doubting(self, *doubts: Message) -> "Reading":
-        return replace(self, notes=(*doubts, *self.notes), doubts=(*doubts, *self.doubts))
+        return replace(
+            self, notes=(*self.notes[:1], *doubts, *self.notes[1:]), doubts=(*doubts, *self.doubts)
+        )
 
 
 @dataclass(frozen=True)
@@ -70,58 +80,45 @@ class Survey:
     questions: dict[str, Asked]
     default: Asked
     """The one to read, unless all are."""
-    rounded: bool = False
-    """Whether the tables' scores have been rounded to grades."""
+    recipe: Recipe
 
     def read(self, question: Asked, options: ReadOptions) -> Reading:
-        parts, values, found = question.narrowed(), Counter[str](), self.found
-        for part in parts:
-            values.update(part.values)
+        parts, found = question.narrowed(), self.found
+        values = sum((part.values for part in parts), Counter[str]())
         del values[SEVERAL_CHOICES]
-        with about(parts[0].title if len(parts) == 1 else ""):
+        with about(parts[0].table.title if len(parts) == 1 else ""):
             vocabulary, joined, on_scores = _assembled(parts, values, options)
-        self._check_merges(values, options)
+            self._check_merges(values, options)
         spelling = Spelling(
             vocabulary.number_names, (*vocabulary.abstain, *(options.abstain or ())), options.merge
         )
-        rounded = self.rounded or bool(on_scores)
-        votes = joined.votes.with_question(replace(joined.votes.question, rounded=rounded))
-        votes, gold_doubts = side_tables.with_columns_about_items(votes, parts, spelling)
-        doubts = [
-            *found.doubts,
-            *on_scores,
-            *question.doubts,
-            *vocabulary.doubts,
-            *gold_doubts,
-            *joined.doubts,
-        ]
-        doubts += [doubt for part in parts for doubt in part.layout.doubts]
-        notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part.layout))]
+        votes, on_gold = side_tables.with_columns_about_items(joined.votes, parts, spelling)
+        doubts = [*found.doubts, *on_scores, *question.doubts, *vocabulary.doubts, *on_gold, *joined.doubts]
+        notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part))]
         rosters = [table for table in found.sides["info"] if roster.is_roster(table, votes.sources)]
         for table in (table for table in found.sides["info"] if table not in rosters):
             votes, note = side_tables.with_table_about_items(votes, table)
             (notes if table.sheet else doubts).append(note)
-        votes, more = self._with_sides(votes, question, spelling)
+        votes, on_sides = self._with_sides(votes, question, spelling)
         if options.random_sample:
             votes = votes.with_known(votes.known.as_random_sample())
-        declared = bool(options.classes or vocabulary.number_names)
-        listed = votes.classes
-        votes, on_scale = with_scale(votes, True if rounded else options.ordered, declared)
+        listed, declared = votes.classes, bool(options.classes or vocabulary.number_names)
+        votes, on_scale = with_scale(votes, True if votes.question.rounded else options.ordered, declared)
         votes, on_sources = self._with_roster(votes, rosters, options)
-        notes += [*on_scale, *on_sources]
         lost = describe_left_out(joined.left_out)
-        is_heavy = _LOSSES & joined.left_out.keys() or joined.left_out["revised later"] > len(votes) / 4
+        is_heavy = _LOSSES & joined.left_out.keys() or joined.left_out["revised later"] > SOME * len(votes)
         doubts = [*_too_few_classes(votes), *doubts, *(lost if is_heavy else ())]
-        notes += [*more, *vocabulary.notes, *lost, *joined.notes]
+        notes += [*on_scale, *on_sources, *on_sides, *vocabulary.notes, *lost, *joined.notes]
 
         order, is_several = in_natural_order(values), len(self.questions) > 1
         classes = [vocabulary.class_of.get(value, "") for value in order]
         return Reading(
             votes=votes,
-            layouts=tuple((table.title, part.layout) for part in parts for table in part.tables),
+            recipe=self.recipe,
+            parts=tuple(parts),
             values=pd.DataFrame({"value": order, "count": [values[v] for v in order], "class": classes}),
             left_out=dict(joined.left_out),
-            notes=tuple(dict.fromkeys(doubts + notes)),
+            notes=tuple(dict.fromkeys([account_of_all(found.parts), *doubts, *notes])),
             doubts=tuple(dict.fromkeys(doubts)),
             question=question.name if is_several else None,
             questions=tuple(self.questions) if is_several else (),
@@ -132,12 +129,15 @@ class Survey:
         )
 
     def _check_merges(self, values: Collection[str], options: ReadOptions) -> None:
-        known = [table for kind in ("gold", "anchor") for table in self.found.sides[kind] if options.merge]
-        given = {
-            *values,
-            *(text for table in known for column in table.cells.values() for text in column.texts),
-        }
-        if absent := set(map(fold, options.merge)) - set(map(fold, given if options.merge else ())):
+        """A merge that finds nothing is a typo, unless it is a recipe's, from other files."""
+        absent = set(options.merge).difference(
+            options.recipe.settings.get("merge", ()) if options.recipe else ()
+        )
+        known = (table for kind in ("gold", "anchor") for table in self.found.sides[kind])
+        given = chain(
+            values, (text for table in known for column in table.cells.values() for text in column.texts)
+        )
+        if absent and (absent := set(map(fold, absent)).difference(map(fold, given))):
             kind = "No vote has the value {values}, so it can't be merged{--merge}."
             raise InputError(Message(kind, values=sorted(absent)))
 
@@ -148,8 +148,8 @@ class Survey:
         everyone = (name for part in self.found.parts for name in part.sources if len(self.questions) > 1)
         own = len(votes.sources)
         votes = roster.with_absent(votes, everyone)
-        votes, notes = roster.with_group_column(votes, self.found.parts, options.group_column)
-        notes += [Message("Took {title} as the sources' groups.", title=table.title) for table in tables]
+        votes = roster.with_group_column(votes, self.found.parts)
+        notes = [Message("Took {title} as the sources' groups.", title=table.title) for table in tables]
         for table in tables + ([] if options.groups is None else [roster.as_roster(options.groups)]):
             with about(table.title):
                 votes, more = roster.with_roster(votes, table)
@@ -177,18 +177,25 @@ class Survey:
         return votes, notes
 
 
-def _on_other_columns(layout: Layout) -> list[Message]:
-    others = [column for column in layout.info if layout.sources and layout.cells[column].votes]
+def _on_other_columns(part: Part) -> list[Message]:
+    others = [
+        name for name in part.layout.having(Role.ABOUT) if part.is_matrix and part.table.cells[name].votes
+    ]
     kind = "Took {names} to describe the items. If that is wrong, choose the sources{--sources}."
     return [Message(kind, names=others)] if others else []
 
 
 def _matched_to_rows(side: Table, parts: Sequence[Part]) -> Table:
     """A lone column as long as the table of votes belongs to its rows."""
-    is_lone = len(side.cells) == 1 and not names.find(side.cells, names.ITEM)
-    if len(parts) > 1 or not is_lone or side.size != len(parts[0].ids):
+    if (
+        len(parts) > 1
+        or len(side.cells) > 1
+        or names.find(side.cells, names.ITEM)
+        or side.size != parts[0].row[-1] + 1
+    ):
         return side
-    return replace(side, columns={"item": parts[0].ids, **side.cells}, records=())
+    ids = parts[0].ids.take(first_rows(parts[0].row))
+    return side if "item" in parts[0].layout.named else side.with_cells({"item": ids, **side.cells})
 
 
 def _assembled(
@@ -199,22 +206,30 @@ def _assembled(
         vocabulary = _vocabulary(parts, values, replace(options, merge={**grade_of, **options.merge}))
         joined = assemble(parts, vocabulary, options, {value: as_number(value) for value in grade_of})
         if scores.is_sound(joined.votes, options):
-            return vocabulary, joined, [scores.note_on(grade_of, options)]
+            votes = joined.votes.with_question(replace(joined.votes.question, rounded=True))
+            return vocabulary, replace(joined, votes=votes), [scores.note_on(grade_of, options)]
     vocabulary = _vocabulary(parts, values, options)
-    return vocabulary, assemble(parts, vocabulary, options), []
+    if options.abstain is None and not options.classes:
+        check_marks(parts, vocabulary)
+    return vocabulary, assemble(parts, vocabulary, options, {}), []
 
 
 def _vocabulary(parts: Sequence[Part], values: Counter[str], options: ReadOptions) -> Vocabulary:
-    is_matrix = all(part.layout.sources for part in parts)
+    matrices = [part for part in parts if part.is_matrix]
     return find_vocabulary(
         values,
         options,
-        file_order=list(dict.fromkeys(name for part in parts for name in part.layout.classes)),
-        number_names=parts[0].tables[0].number_names,
+        file_order=list(dict.fromkeys(name for part in parts for name in part.classes)),
+        number_names=parts[0].table.number_names,
         items=sum(part.ids.distinct for part in parts),
-        from_menu=all(part.layout.from_menu for part in parts),
-        cells=sum(int(p.screened[0].sum()) * len(p.layout.sources) for p in parts) if is_matrix else None,
+        from_menu=all(part.from_menu for part in parts),
+        cells=sum(map(_cells_in, matrices)) if len(matrices) == len(parts) else None,
     )
+
+
+def _cells_in(matrix: Part) -> int:
+    across = matrix.ids if matrix.layout.shape == "transposed" else matrix.voters
+    return int(np.count_nonzero(np.bincount(matrix.row[matrix.screened[0]]))) * across.distinct
 
 
 def _too_few_classes(votes: Votes) -> list[Message]:

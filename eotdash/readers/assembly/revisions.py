@@ -7,12 +7,12 @@ import pandas as pd
 
 from eotdash.arrays import Rows
 from eotdash.message import Message
+from eotdash.readers.apply.part import Part
 from eotdash.readers.assembly.repeats import cannot_be_ordered, drop_repeats
 from eotdash.readers.assembly.times import Times, no_times, read_times
 from eotdash.readers.column import joint
-from eotdash.readers.layout import Layout
 from eotdash.readers.options import AmbiguousError, Choice, ReadOptions
-from eotdash.readers.part import Part
+from eotdash.readers.recipe import Role
 
 _BY_DATE = (
     Choice({"day_first": True}, Message("The day"), Message("01/02/2024 is the first of February.")),
@@ -26,16 +26,16 @@ _BY_RULE = (
 
 def times_of(parts: Sequence[Part], day_first: bool | None) -> tuple[Times, list[Message]]:
     """For each row of the parts, one after the other."""
-    read = [_times(part.layout, day_first) for part in parts]
+    read = [_times(part, day_first) for part in parts]
     return np.concatenate([times for times, _ in read]), [doubt for _, doubt in read if doubt]
 
 
-def _times(layout: Layout, day_first: bool | None) -> tuple[Times, Message | None]:
-    if not layout.time:
-        return no_times(layout.rows), None
-    return read_times(
-        layout.cells[layout.time], layout.time, layout.day_first if day_first is None else day_first
-    )
+def _times(part: Part, day_first: bool | None) -> tuple[Times, Message | None]:
+    if Role.TIME not in part.cells:
+        return no_times(len(part.row)), None
+    if day_first is None and part.tool:
+        day_first = part.tool.day_first
+    return read_times(part.cells[Role.TIME], part.layout.having(Role.TIME)[0], day_first)
 
 
 def settled(
@@ -43,13 +43,13 @@ def settled(
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """`drop_repeats` for votes that each have the `row` that they stand in."""
     row, files = votes["row"].to_numpy(), np.cumsum([0, *(part.files.distinct for part in parts)])
-    sizes = [part.layout.rows for part in parts]
+    sizes = [len(part.row) for part in parts]
     own_times = np.split(times, np.cumsum(sizes)[:-1])
     votes = votes.assign(
-        record=np.concatenate([_records(p.layout, t) for p, t in zip(parts, own_times, strict=True)])[row],
+        record=np.concatenate([_records(p, t) for p, t in zip(parts, own_times, strict=True)])[row],
         part=np.concatenate([p.files.codes + first for p, first in zip(parts, files, strict=False)])[row],
-        revises=np.repeat([part.layout.revises for part in parts], sizes)[row],
-        timed=np.repeat([bool(part.layout.time) for part in parts], sizes)[row],
+        revises=np.repeat([part.revises for part in parts], sizes)[row],
+        timed=np.repeat([Role.TIME in part.cells for part in parts], sizes)[row],
     )
     if unordered := cannot_be_ordered(votes, options.repeats):
         dated = (votes.assign(time=times_of(parts, order)[0][row]) for order in (True, False))
@@ -60,10 +60,11 @@ def settled(
     return drop_repeats(votes, options.repeats)
 
 
-def _records(layout: Layout, time: Times) -> Rows:
-    if layout.record:
-        return np.where(layout.cells[layout.record].filled, layout.cells[layout.record].codes, -1)
-    if layout.sources:
-        return joint(*(column.codes for column in layout.cells.values()))
+def _records(part: Part, time: Times) -> Rows:
+    """The same for a record that was exported twice, or -1 where that can't be told from a second vote."""
+    if record := part.cells.get(Role.RECORD):
+        return np.where(record.filled, record.codes, -1)
+    if part.is_matrix:
+        return joint(*(column.codes for column in part.table.cells.values()))[part.row]
     # The same vote at the same second is one record. On the same day, it may be a second look.
-    return np.where(layout.revises | (time > time.astype("datetime64[D]")), 0, -1)
+    return np.where(part.revises | (time > time.astype("datetime64[D]")), 0, -1)

@@ -31,13 +31,13 @@ def tables(data: bytes, options: ReadOptions) -> list[Table]:
     try:
         rows = _rows(text, separator)
         table = table_from_rows(
-            _with_corner(rows) if by_r and separator.isspace() else rows, options.header_row, ragged=False
+            _with_corner(rows) if by_r and separator.isspace() else rows, options, ragged=False
         )
     except _QuoteError:
         # Tab-separated text is often written with no quoting at all, so that a quote is just a character.
         if separator not in "\t|":
             raise
-        table = table_from_rows(_unquoted_rows(text, separator), options.header_row, ragged=False)
+        table = table_from_rows(_unquoted_rows(text, separator), options, ragged=False)
     if options.encoding or data.isascii() or text.encoding.lower().startswith("utf"):
         return [table]
     # A small file has too few letters to be sure by, so the user is shown some.
@@ -57,12 +57,14 @@ class _QuoteError(InputError):
 
 def _find_separator(sample: str) -> str:
     lines = [line for line in sample.splitlines()[: -1 if len(sample) == _SAMPLE else None] if line.strip()]
-    for separator in _SEPARATORS:  # A quote can mislead the sniffer, and most files don't need it.
-        counts = {line.count(separator) for line in lines}
-        if len(counts) == 1 and counts != {0} and not set(lines[0]) & set(_SEPARATORS) - {separator}:
-            return separator
-    rows = [line.split() for line in lines if not line.startswith("#")]
-    if len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and not re.search("[,;|]", sample):
+    counts = {mark: {line.count(mark) for line in lines} for mark in _SEPARATORS}
+    steady = [mark for mark, each in counts.items() if len(each) == 1 and each != {0}]
+    # A quote can mislead the sniffer, and so can a bar in a name. Most files don't need it.
+    if len(steady) == 1 and (steady != [","] or not set(lines[0]) & {";", "\t"}):
+        return steady[0]
+    data = [line for line in lines if not line.startswith("#")]
+    rows = [line.split() for line in data]
+    if len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and not re.search("[,;|]", "".join(data)):
         return " "  # As numpy.savetxt and TREC write.
     import clevercsv  # Slow to import.
 
@@ -88,9 +90,7 @@ def _with_corner(rows: Iterator[list[str]]) -> Iterator[list[str]]:
 def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(limits.MAX_FILE_BYTES)  # A cell may hold a whole document or image.
     text.seek(0)
-    lines = (
-        (line.removeprefix("# ").replace("\t", " ").strip() for line in text) if separator == " " else text
-    )
+    lines = _without_comments(text) if separator == " " else text
     # Without `strict`, a quote that is never closed would swallow the rows after it.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line, before = 0, list[str]()
@@ -106,6 +106,20 @@ def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
             yield (before := row)
     except csv.Error:
         raise _QuoteError(line + 1) from None
+
+
+def _without_comments(text: io.TextIOWrapper) -> Iterator[str]:
+    """A comment right above the data that has a word for each column is the header, as numpy.savetxt has it."""
+    header: list[str] | None = []
+    for line in text:
+        words = line.split() if '"' not in line else [line.replace("\t", " ").strip()]
+        if line.startswith("#"):
+            header = None if header is None else line[1:].split()
+            continue
+        if header and len(header) == len(words):
+            yield " ".join(header)
+        header = None
+        yield " ".join(words)
 
 
 def _unquoted_rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:

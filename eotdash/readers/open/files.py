@@ -5,7 +5,7 @@ import importlib
 import io
 import pkgutil
 import re
-import zipfile
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,13 +24,19 @@ from eotdash.readers.open import delimited
 from eotdash.readers.options import GUESS, ReadOptions
 from eotdash.readers.table import Table
 
+if sys.version_info >= (3, 14):
+    import zipfile
+else:  # Only the newer module unpacks zstd.
+    from backports.zstd import zipfile
+
 File = tuple[str, bytes]
 """A name, which may have folders in it, and the content."""
 
-_TABLE_SUFFIX = re.compile(r".*\.([ct]sv|xls[xmb]?|ods|jsonl?|ndjson|parquet|npy|qrels|zip|gz)", re.I)
+INSPECT_MARK = "_journal/start.json"
+_TABLE_SUFFIX = re.compile(r".*\.([ct]sv|xls[xmb]?|ods|jsonl?|ndjson|parquet|npy|qrels|eval|zip|gz)", re.I)
 _CLUTTER = re.compile(
     r"(^|/)(\.[^./]|~\$|(e?thumbs\.db|desktop\.ini|icon\r|(readme|license)(\.\w+)?)$)"
-    r"|\.(jpe?g|png|gif|webp|wav|mp[34]|pdf|docx?|pptx?|html?|py|ipynb|xml|lnk|tmp)$",
+    r"|\.(jpe?g|png|gif|webp|wav|mp[34]|pdf|docx?|pptx?|html?|py|ipynb|lnk|tmp)$|(?<!annotations)\.xml$",
     re.IGNORECASE,
 )
 
@@ -65,6 +71,18 @@ def load(path: Path) -> File:
                 return path.as_posix(), stream.read(limits.MAX_FILE_BYTES + 1)  # A pipe states no size.
         except OSError as error:
             raise InputError(f"{error.strerror}.") from None
+
+
+def load_all(path: Path) -> list[File]:
+    """The file, or the files in the folder."""
+    if not path.is_dir():
+        return [load(path)]
+    inside = [each for each in sorted(path.rglob("*")) if each.is_file()]
+    wanted = [each for each in inside if not _CLUTTER.search(each.relative_to(path).as_posix())]
+    wanted = wanted or [each for each in inside if each.suffix == ".xml"]
+    limits.check_files(len(wanted))
+    limits.check_unpacked_size(sum(each.stat().st_size for each in wanted))
+    return list(map(load, wanted))
 
 
 def open_files(files: Sequence[File], options: ReadOptions) -> list[Table]:
@@ -122,7 +140,7 @@ def _opening(name: str) -> Iterator[None]:
 
 
 def _unpack(name: str, data: bytes, room: int) -> list[File]:
-    """The files in a .gz or .zip, which may fill `room` bytes. A workbook is a zip too, and stays whole."""
+    """The files in a .gz or .zip, which may fill `room` bytes. A workbook or a log stays whole."""
     spent = limits.MAX_UNPACKED_BYTES - room
     if data.startswith(b"\x1f\x8b"):
         with gzip.open(io.BytesIO(data)) as stream:
@@ -133,16 +151,20 @@ def _unpack(name: str, data: bytes, room: int) -> list[File]:
         return [(name, data)]
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         inside = archive.namelist()
-        if "[Content_Types].xml" in inside or "mimetype" in inside:
+        if {"[Content_Types].xml", "mimetype", INSPECT_MARK} & set(inside):
             return [(name, data)]
         if "format.npy" in inside:
             raise InputError("This is a sparse matrix. Save it whole, with np.save(path, L.toarray()).")
         members = [m for m in archive.infolist() if not m.is_dir() and not _CLUTTER.search(m.filename)]
+        members = members or [m for m in archive.infolist() if m.filename.endswith(".xml")]
         limits.check_files(len(members))
         limits.check_unpacked_size(spent + sum(member.file_size for member in members))
         if any(member.flag_bits & 1 for member in members):
             raise InputError("The archive has a password. Unpack it first.")
-        return [(member.filename, archive.open(member).read(member.file_size)) for member in members]
+        folder = PurePosixPath(name).stem  # Each source's archive may hold files of the same names.
+        return [
+            (f"{folder}/{member.filename}", archive.open(member).read(member.file_size)) for member in members
+        ]
 
 
 def _stems(paths: list[str]) -> list[str]:

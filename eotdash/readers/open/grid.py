@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -13,23 +14,22 @@ from eotdash.message import Message
 from eotdash.readers import limits
 from eotdash.readers.cells import is_number, tidy
 from eotdash.readers.column import Column
-from eotdash.readers.open.header import find_start, two_row_header
+from eotdash.readers.open.header import find_start, joined_header, two_row_header
+from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
+from eotdash.readers.thresholds import FIRST_VALUES
 
 Row = Sequence[str]
 Merged = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 """The first and last row and column of each merged cell."""
-_HEAD = 200
 _ESCAPED_FORMULA = re.compile("'+[-=+@＝＋－＠]")
 _FOOTER = re.compile(r"(grand )?(totals?|sum|count|average|mean|summe|gesamt):?|```", re.IGNORECASE)
 
 
-def table_from_rows(
-    rows: Iterable[Row], header_row: int | None, *, ragged: bool, merged: Merged = ()
-) -> Table:
+def table_from_rows(rows: Iterable[Row], options: ReadOptions, *, ragged: bool, merged: Merged = ()) -> Table:
     """`ragged` allows cells to the right of the header. In a CSV they mean that a row has slipped."""
-    rows = iter(rows)
-    raw = list(islice(rows, _HEAD))
+    rows, header_row = iter(rows), options.header_row
+    raw = list(islice(rows, FIRST_VALUES))
     head = [[_text(cell) for cell in row] for row in raw]
     if not any(map(any, head)):
         raise InputError("There is nothing in it.")
@@ -38,7 +38,13 @@ def table_from_rows(
     start, has_header = find_start(head) if header_row is None else (max(header_row - 1, 0), header_row > 0)
     header = head[start] if has_header else []
     first = start + has_header
-    if header and header_row is None and (both := two_row_header(head, start)):
+    captions = list[str]()
+    if header and options.header_rows:
+        first = start + options.header_rows
+        header, captions = joined_header(head[start:first])
+    elif not header and max(map(len, head)) == 1:  # A list of labels, in which an empty line keeps its place.
+        start = first = 0
+    elif header and header_row is None and (both := two_row_header(head, start)):
         start, header, first = both[0], both[1], both[0] + 2
     width = len(header) if header and not ragged else max(map(len, head[start:]))
 
@@ -67,7 +73,11 @@ def table_from_rows(
     header = [*header, *[""] * (width - len(header))]
     used = [position for position in range(width) if header[position] or filled[:, position].any()]
     columns = [Column.picked(codes[:, position], texts) for position in used]
-    return Table.from_columns([header[p] for p in used] if has_header else range(len(used)), columns, notes)
+    table = Table.from_columns([header[p] for p in used] if has_header else range(len(used)), columns, notes)
+    return replace(
+        table,
+        captions={name: captions[p] for name, p in zip(table.columns, used, strict=True) if captions[p:]},
+    )
 
 
 def _text(cell: str) -> str:
@@ -88,7 +98,7 @@ def _encode(rows: Iterable[Row], width: int, first_number: int, ragged: bool) ->
                     "that holds the separator, or set the separator{--separator} or the header{--header-row}."
                 )
                 raise InputError(Message(kind, row=number, cells=len(row), width=width))
-            if len(row) <= 1 and not any(map(tidy, row)):
+            if len(row) <= 1 < width and not any(map(tidy, row)):
                 continue
             row = [*row[:width], *[""] * (width - len(row))]
         codes.extend(map(code_of.__getitem__, row))

@@ -6,9 +6,10 @@ from itertools import accumulate, zip_longest
 
 from eotdash.readers import names
 from eotdash.readers.cells import fold
+from eotdash.readers.thresholds import NEARLY_ALL
 
 _MOST_ROWS_ABOVE = 30
-_ROLES = (names.ITEM, names.SOURCE, names.LABEL, ("text", "image", "gold"))
+_ROLES = (names.ITEM, (*names.SOURCE, "responseid"), names.LABEL, ("text", "image", "gold"))
 
 
 def find_start(head: list[list[str]]) -> tuple[int, bool]:
@@ -36,6 +37,17 @@ def find_start(head: list[list[str]]) -> tuple[int, bool]:
     return (-max(candidates)[2] if candidates else sizes.index(fullest)), True
 
 
+def joined_header(rows: list[list[str]]) -> tuple[list[str], list[str]]:
+    """The names and the captions. A top row that names every column is enough, and the next one describes them."""
+    columns = list(zip_longest(*rows, fillvalue=""))
+    tops = [column[0] for column in columns]
+    if all(tops) and len(set(tops)) == len(tops):
+        return tops, ["".join(column[1:2]) for column in columns]
+    *upper, lowest = zip(*columns, strict=True)
+    spans = [accumulate(row, lambda left, name: name or left) for row in upper]
+    return [" / ".join(filter(None, parts)) for parts in zip(*spans, lowest, strict=True)], []
+
+
 def two_row_header(head: list[list[str]], start: int) -> tuple[int, list[str]] | None:
     """Names such as "Ann / tone", where each name in one row spans the same few in the row below it."""
     for top in (start - 1, start):
@@ -58,7 +70,10 @@ def _heads_an_index(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     ids = [other[0] for other in below if any(other)]
     named = list(filter(None, row))
     return (
-        bool(named) and not row[0] and len(set(named)) == len(named) and len(set(ids) - {""}) > 0.9 * len(ids)
+        bool(named)
+        and not row[0]
+        and len(set(named)) == len(named)
+        and len(set(ids) - {""}) > NEARLY_ALL * len(ids)
     )
 
 

@@ -27,7 +27,7 @@ def accepts(data: bytes) -> bool:
 def tables(data: bytes, options: ReadOptions) -> list[Table]:
     limits.check_table(data.count(b","), 1)
     values = _parse(open_text(data, options.encoding).read())
-    return [_table(values[0] if len(values) == 1 else values, options)]
+    return [table_of(values[0] if len(values) == 1 else values, options)]
 
 
 def _parse(text: str) -> list[Any]:
@@ -46,7 +46,7 @@ def _parse(text: str) -> list[Any]:
     return values
 
 
-def _table(value: Any, options: ReadOptions) -> Table:
+def table_of(value: Any, options: ReadOptions) -> Table:
     if not value:
         raise InputError("There is nothing in it.")
     if isinstance(value, dict):
@@ -56,7 +56,7 @@ def _table(value: Any, options: ReadOptions) -> Table:
     if all(isinstance(entry, list) for entry in value):
         rows = [[tidy(cell) for cell in row] for row in value]
         has_header = all(isinstance(cell, str) for cell in value[0])
-        return table_from_rows(rows, options.header_row if has_header else 0, ragged=False)
+        return table_from_rows(rows, options if has_header else ReadOptions(header_row=0), ragged=False)
     if any(isinstance(entry, list | dict) for entry in value):
         raise InputError("The JSON mixes records with other values. It should be a list of records.")
     return Table.from_frame(pd.DataFrame({"label": pd.Series(value, dtype=object)}))
@@ -71,7 +71,7 @@ def _table_from_object(value: Record, options: ReadOptions) -> Table:
     ):
         return _from_split(value)
     if (inner := _wrapped(value)) is not None:
-        return _table(inner, options)
+        return table_of(inner, options)
     entries = list(value.values())
     if not any(isinstance(entry, list | dict) for entry in entries):
         is_vote = names.find(value, names.SOURCE) and names.find(value, names.LABEL)

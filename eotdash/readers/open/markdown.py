@@ -28,7 +28,7 @@ def tables(data: bytes, options: ReadOptions) -> list[Table]:
         starts = number == 1 or (number > 1 and "|" not in lines[number - 2])
         if starts and "|" in lines[number - 1] and re.match(_RULE, line):
             rows = [lines[number - 1], *takewhile(lambda row: "|" in row, lines[number + 1 :])]
-            table = table_from_rows(map(_cells, rows), 1, ragged=False)
+            table = table_from_rows(map(_cells, rows), ReadOptions(header_row=1), ragged=False)
             found.append(replace(table, sheet=heading or f"table {len(found) + 1}"))
             heading = ""
     return [replace(found[0], sheet="")] if len(found) == 1 else found

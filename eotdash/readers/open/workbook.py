@@ -78,7 +78,7 @@ def _table(sheet: CalamineSheet, options: ReadOptions, has_merges: bool) -> Tabl
     margin = (sheet.start or (0, 0))[1]  # The rows come without the empty columns on their left.
     ranges = sheet.merged_cell_ranges if has_merges else []
     merged = [((top, left - margin), (bottom, right - margin)) for (top, left), (bottom, right) in ranges]
-    return table_from_rows(rows, options.header_row, ragged=True, merged=merged)
+    return table_from_rows(rows, options, ragged=True, merged=merged)
 
 
 def _without_strays(archive: zipfile.ZipFile, strays: list[str]) -> bytes | None:

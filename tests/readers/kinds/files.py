@@ -10,7 +10,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from eotdash.readers.judge.asking import account_of
 from eotdash.readers.options import AmbiguousError, ReadOptions
 from tests.reading import read_files
 
@@ -131,7 +130,7 @@ def check(files, expected, *, any_ids=False, may_ask=False, **options):
             raise
         readings = [read(files, **options | dict(choice.changes)) for choice in question.choices]
         reading = next((r for r in readings if by_item(r.votes.to_frame(), any_ids) == wanted), readings[0])
-    assert by_item(reading.votes.to_frame(), any_ids) == wanted, account_of(reading.layouts[0][1])
+    assert by_item(reading.votes.to_frame(), any_ids) == wanted, reading.notes[0]
     return reading
 
 

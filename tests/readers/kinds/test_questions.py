@@ -194,11 +194,9 @@ def test_each_option_of_a_list_is_a_question(ticks, files):
 @each("between", "|", ";", ", ", "\n")
 def test_options_joined_in_a_cell(ticks, between):
     asked, rows = ticks
-    reading = check(
-        rows.assign(label=rows["label"].map(between.join)),
-        asked["view"].long[rows["label"].map(bool)],
-        question="view",
-    )
+    joined = rows.assign(label=rows["label"].map(between.join))
+    check(joined, asked["view"].long[rows["label"].map(bool)], question="view", abstain=["[]"])
+    reading = check(joined, asked["view"], question="view")
     assert reading.fields == dict.fromkeys(asked, "label")
 
 

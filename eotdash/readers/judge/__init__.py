@@ -1,1 +1,0 @@
-"""Which of the proposed readings makes sense, or what to ask."""

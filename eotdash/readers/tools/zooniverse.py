@@ -1,0 +1,87 @@
+"""Zooniverse's classifications: question, dropdown and survey tasks, as JSON inside a CSV."""
+
+from dataclasses import replace
+from typing import Any
+
+from eotdash.readers import names
+from eotdash.readers.cells import answer, parsed, tidy
+from eotdash.readers.column import Column, first_rows, taken
+from eotdash.readers.recipe import Layout
+from eotdash.readers.table import Record, Table, as_record, as_records, cells_from_records
+from eotdash.readers.tools import form
+from eotdash.readers.tools.tool import STATUS, Tool
+
+
+def _flattened(table: Table) -> Table:
+    cells = {name: column for name, column in table.cells.items() if name != "metadata"}
+    tasks = cells.pop("annotations")
+    workflow = cells.get("workflow_id")
+    if workflow and workflow.distinct > 1:  # Each workflow has a task T0 of its own.
+        called = cells.get("workflow_name", workflow).at(first_rows(workflow.codes))
+        tasks = Column.joined([Column(workflow.codes, names.made_distinct(called)), tasks], ": \t")
+    parts = (text.rpartition("\t") for text in tasks.texts)
+    rows = [
+        {"answer": {start + task: a for task, a in _answers(parsed(text)).items()}}
+        for start, _, text in parts
+    ]
+    cells |= taken(cells_from_records(rows), tasks.codes)
+    if subjects := cells.pop("subject_data", None):
+        rows = [{"data": _subject(text)} for text in subjects.texts]
+        cells |= taken(cells_from_records(rows), subjects.codes)
+    if "gold_standard" in cells and (is_gold := cells["gold_standard"].ticked).any():
+        cells |= {
+            f"gold.{name}": cells[c].only(is_gold) for c, name in names.with_prefix(cells, "answer.").items()
+        }
+        cells[STATUS] = Column.constant("gold", len(is_gold)).only(is_gold)
+    return table.with_cells(cells)
+
+
+def _layouts(table: Table) -> list[Layout]:
+    answers, fields, gold = (
+        list(names.with_prefix(table.cells, start)) for start in ("answer.", "data.", "gold.")
+    )
+    fields, gold = [c for c in fields if names.key(c) != "dataid"], [c for c in gold if table.cells[c].votes]
+    (layout,) = form.of_form(
+        table.cells,
+        "subject_ids",
+        "user_name",
+        answers,
+        fields,
+        known=gold,
+        time="created_at",
+        record="classification_id",
+    )
+    return [replace(layout, skip={STATUS: ("gold",)}) if STATUS in table.cells else layout]
+
+
+def _answers(tasks: Any) -> Record:
+    found: Record = {}
+    for task in as_records(tasks):
+        value = task.get("value")
+        inner = as_records(value)
+        if inner and "task" in inner[0]:  # A combo task.
+            found |= _answers(inner)
+        elif len(inner) > 1 and any(
+            "option" in entry or "select_label" in entry for entry in inner
+        ):  # A dropdown's selects.
+            for number, select in enumerate(inner, 1):
+                name = f"{tidy(task.get('task'))} {tidy(select.get('select_label')) or number}"
+                found[name] = tidy(select.get("label", select.get("value")))
+        elif inner:
+            picked = (entry.get("choice") or entry.get("label") for entry in inner if "x" not in entry)
+            found[tidy(task.get("task"))] = answer(list(filter(None, picked)) or None)
+        else:
+            found[tidy(task.get("task"))] = answer(value)
+    return found
+
+
+def _subject(text: str) -> Record:
+    data = as_record(next(iter(as_record(parsed(text)).values()), None))
+    return {name: value for name, value in data.items() if name != "retired"}
+
+
+def _recognises(table: Table) -> bool:
+    return {"user_name", "annotations", "subject_ids"} <= set(table.keys)
+
+
+TOOL = Tool("a Zooniverse export", _recognises, _layouts, _flattened)
