@@ -51,7 +51,8 @@ def fit(
         class_balance: Each class's share, in order or by name. Learned unless given.
         exclude: Sources to fit without.
         progress: Called with the share done and the step's name.
-        **reading: Corrections of how the table is read: the fields of `ReadOptions`, such as `classes`.
+        **reading: Corrections of how the table is read: the fields of `ReadOptions`, such as `classes`,
+            `confidence_column`, or `recipe`: the path of a saved recipe, or its JSON as a mapping.
 
     Returns:
         The labels, sources and costs.

@@ -128,6 +128,7 @@ def _survey(
         raise found.problem
     parts, on_items = lined_up(found.parts)
     every = [table for draft in found.drafts for table in draft.tables]
+    layouts = [draft.layout for draft in found.drafts if draft.part or draft.is_told]
     voting = [draft for draft in found.drafts if draft.part]
     found = Sorted(
         [replace(draft, part=part) for draft, part in zip(voting, parts, strict=True)],
@@ -144,7 +145,7 @@ def _survey(
     if not (questions := find_questions(parts, options)):
         raise InputError("There are no votes in it.")
     recipe = Recipe(
-        tuple(part.layout for part in parts),
+        tuple(layouts),
         options.settings,
         options.recipe.questions if options.recipe else {},
     )

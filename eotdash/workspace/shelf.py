@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eotdash.errors import InputError
+from eotdash.readers.recipe import Recipe
 from eotdash.settings import Settings
 from eotdash.votes import Votes
 from eotdash.workspace.disk.files import move, write_json
@@ -58,7 +59,11 @@ class Shelf:
         return project
 
     def create(
-        self, votes: Votes | Mapping[str, Votes], name: str, settings: Settings | None = None
+        self,
+        votes: Votes | Mapping[str, Votes],
+        name: str,
+        settings: Settings | None = None,
+        recipe: Recipe | None = None,
     ) -> Project:
         """Several questions come by name."""
         with self.drafting() as draft:
@@ -70,10 +75,15 @@ class Shelf:
             for question, each in form.items():
                 key, saved = key_for(question) if questions else "", save_votes(draft.folder / "votes", each)
                 questions[key] = QuestionEntry(saved, settings or Settings(), question=question, key=key)
-            manifest = Manifest(self.unused_name(name), now(), questions)
+            manifest = Manifest(self.unused_name(name), now(), questions, recipe=recipe)
             write_json(draft.folder / DECISIONS, {"decisions": []})
             write_json(draft.folder / MANIFEST, manifest.to_json())
             return self.publish(draft)
+
+    def keep_recipe(self, project: Project, recipe: Recipe) -> None:
+        """For its next round."""
+        with project.locked() as manifest:
+            write_json(project.folder / MANIFEST, replace(manifest, recipe=recipe).to_json())
 
     def delete(self, project: Project) -> None:
         """Hidden first, so that a kill part-way never leaves half a project in the list."""

@@ -1,7 +1,6 @@
 """The one piece of code that applies a layout to a table."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 

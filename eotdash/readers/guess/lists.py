@@ -30,7 +30,9 @@ def candidates(sheet: Sheet) -> Iterator[Candidate]:
     )
     whole = [name for name, size in zip(voters.texts, sizes, strict=True) if size == len(ids.texts)]
     rest = [c for c in sheet.free if c not in (item, source) and cells[c].votes and not names.is_unnamed(c)]
-    is_copied = all(determines(ids.codes, cells[name].codes) for name in rest) and not names.find(rest, _ANSWERS)
+    is_copied = all(determines(ids.codes, cells[name].codes) for name in rest) and not names.find(
+        rest, _ANSWERS
+    )
     is_copied &= source == FILE or not rest
     if not sheet.allows("long") or (is_copied and len(whole) < 2 < len(sizes) + 1 and not ids.is_unique):
         layout = sheet.completed(Layout({item: Role.ITEM, source: Role.SOURCE}, listed=True))

@@ -8,7 +8,7 @@ from eotdash.errors import InputError
 from eotdash.readers import names
 from eotdash.readers.apply.answers import prepared
 from eotdash.readers.apply.unpack import entries_of, filled_down, pairs_in, separator
-from eotdash.readers.cells import parsed, tidy
+from eotdash.readers.cells import is_number, parsed, tidy
 from eotdash.readers.column import Cells, Column, count_distinct, height
 from eotdash.readers.names import FILE
 from eotdash.readers.recipe import Layout, Unpack
@@ -119,8 +119,13 @@ def _spread(cells: Cells) -> Steps:
     for name, column in cells.items():
         is_object = bool(column.some) and all(isinstance(parsed(text), dict) for text in column.some[:PLENTY])
         between = separator([column]).replace(" ", "|")
-        lists = _first_lists(column, between) if names.mentions(name, _VOTES) else []
-        if is_object or sum(len(set(each)) < len(each) for each in lists) > SOME * len(lists):
+        lists = (
+            _first_lists(column, between) if names.mentions(name, _VOTES + names.PROBABILITY_WORDS) else []
+        )
+        are_numbers = all(map(is_number, chain.from_iterable(lists))) and len(
+            set(map(len, lists))
+        ) == 1 < len(lists[0])
+        if is_object or are_numbers or sum(len(set(each)) < len(each) for each in lists) > SOME * len(lists):
             steps[name] = "columns"
     return steps
 

@@ -143,7 +143,11 @@ def _decide(sheet: Sheet, ranked: Ranked, any_label: bool) -> Candidate:
         is_close = points < least + (Against.SENSELESS if objection else Against.CLOSE) or _is_mirror(
             sheet, best, each
         )
-        is_close &= each is best or not sheet.cells[next(iter(each.layout.votes))].reads_as_text or points < least + Against.CLOSE
+        is_close &= (
+            each is best
+            or not sheet.cells[next(iter(each.layout.votes))].reads_as_text
+            or points < least + Against.CLOSE
+        )
         is_other_question = any_label and not objection and differences([best, each]) == ["label"]
         if (
             is_close
@@ -177,7 +181,9 @@ def _objection(sheet: Sheet, ranked: Ranked) -> str:
     if best.against <= Against.NAMELESS or sample.agrees:
         return ""
     unused = [
-        name for name in layout.having(Role.ABOUT, Role.IGNORED) if name in sheet.free and sheet.voting[name].votes
+        name
+        for name in layout.having(Role.ABOUT, Role.IGNORED)
+        if name in sheet.free and sheet.voting[name].votes
     ]
     if len(unused) > 1 or (layout.shape == "wide" and sheet.rows == 1):
         return "Neither the columns' names nor the votes bear out any reading. "

@@ -1,20 +1,20 @@
-"""A control for each guess that reading makes."""
+"""The questions that reading asks, and a control for each guess about values and files."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from eotdash.readers.layout import STATUS
-from eotdash.readers.names import NOT_COUNTED, NOT_SOURCES
+from eotdash.readers.assembly.known import UnknownLabelsError
+from eotdash.readers.names import NOT_COUNTED
 from eotdash.readers.options import GUESS, AmbiguousError, split_names
 from eotdash.readers.read import Reading
+from eotdash.readers.recipe import Role
 from eotdash.ui.data.upload import Upload
-from eotdash.ui.widgets.text import markdown
+from eotdash.ui.widgets.text import code, markdown
+from eotdash.workspace.project import Project
 
-_LAYOUTS = {"long": "A row per vote", "wide": "A column per source", "transposed": "A row per source"}
 _REPEATS = {
     "auto": "Keep, unless a duplicate",
     "all": "Keep every row",
@@ -23,6 +23,7 @@ _REPEATS = {
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949")
+MOST_ASKED = 24
 _DATES = {True: "Day first", False: "Month first"}
 
 
@@ -30,8 +31,7 @@ def _wired(
     upload: Upload, option: str, convert: Callable[[Any], Any] = lambda value: value, name: str = ""
 ) -> Any:
     """The keyword arguments that make a widget set this option."""
-    key = f"{name or option} {upload.revision} {id(upload)}"
-    return {"key": key, "on_change": lambda: upload.correct(**{option: convert(st.session_state[key])})}
+    return upload.wired(name or option, lambda value: upload.correct(**{option: convert(value)}))
 
 
 def _choose(upload: Upload, label: str, option: str, choices: Mapping[Any, str], now: Any = None) -> None:
@@ -50,32 +50,51 @@ def _choose_many(upload: Upload, label: str, option: str, choices: Sequence[str]
 
 
 def ask(upload: Upload, question: AmbiguousError) -> None:
-    """The readings side by side, each with a button."""
+    """The readings side by side, each with a button. The mapper below has the first."""
     st.info(markdown(question.message), icon=":material/help:")
     places = st.columns(max(len(question.choices), 2))
     for number, (place, choice) in enumerate(zip(places, question.choices, strict=False)):
-        with place.container(border=True, height="stretch"):
+        with place.container(border=True, height="stretch", gap="xsmall"):
             with st.container(
                 horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
             ):
-                st.markdown(f"**{markdown(choice.gist)}**", width="content")
+                st.markdown(f"**{markdown(choice.gist)}**", width="content", help=markdown(choice.account))
                 key = f"choice {number} {upload.revision} {id(upload)}"
-                st.button("Read it this way", key=key, on_click=upload.correct, kwargs=dict(choice.changes))
-            st.markdown(markdown(choice.account))
-            if choice.outcome:
-                st.caption(markdown(choice.outcome))
-                st.dataframe(
-                    pd.DataFrame(choice.first_votes, columns=["Item", "Source", "Vote"]),
-                    hide_index=True,
-                    alt="The first votes, if it is read this way",
-                )
+                st.button("Read it this way", key=key, on_click=upload.correct, kwargs=choice.changes)
+            st.caption(markdown(choice.outcome or choice.account))
+
+
+def ask_about_labels(upload: Upload, problem: UnknownLabelsError) -> None:
+    st.info(markdown(problem.message), icon=":material/help:")
+    row, chosen = st.container(horizontal=True), {}
+    for value, nearest in list(problem.nearest.items())[:MOST_ASKED]:
+        choices = {name: name for name in problem.classes} | {"": "(no label)", value: "(a new class)"}
+        index = list(choices).index(nearest)
+        chosen[value] = row.selectbox(
+            f"{code(value)} is", list(choices), index, choices.__getitem__, width=200
+        )
+    st.button("Count them so", on_click=upload.correct, kwargs={"merge": {**upload.options.merge, **chosen}})
+
+
+def say_whose_recipe(upload: Upload) -> None:
+    if upload.misfit:
+        st.caption(f"{markdown(upload.misfit.message)} So it was read afresh.")
+    elif upload.follows:
+        st.caption(f"Read with the recipe of {code(upload.follows)}.")
 
 
 def question(upload: Upload, reading: Reading) -> None:
     """For files that ask more than one thing."""
     if reading.question is not None:
         index = reading.questions.index(reading.question)
-        st.selectbox("Question to preview", reading.questions, index, width=420, **_wired(upload, "question"))
+        st.selectbox(
+            "Question to preview",
+            reading.questions,
+            index,
+            width=200,
+            label_visibility="collapsed",
+            **_wired(upload, "question"),
+        )
 
 
 def abstentions(upload: Upload, reading: Reading) -> None:
@@ -91,61 +110,29 @@ def abstentions(upload: Upload, reading: Reading) -> None:
     )
 
 
-def show_corrections(upload: Upload, reading: Reading | None) -> None:
+def show_corrections(upload: Upload, reading: Reading | None, project: Project | None = None) -> None:
+    """With a `project`, its recipe is on offer."""
     is_stuck = len(reading.votes.classes) < 2 if reading else not isinstance(upload.outcome, AmbiguousError)
-    is_open = is_stuck or replace(upload.options, question=None) != GUESS
-    with st.expander("Correct how it was read", expanded=is_open, icon=":material/edit:"):
+    is_open = is_stuck or bool(upload.options.settings)
+    with st.expander(
+        "Correct the values, or how the file is opened", expanded=is_open, icon=":material/edit:"
+    ):
+        classes, rest = st.columns(2, gap="large")
         if upload.tables:
-            columns, classes, file = st.columns(3, gap="large")
-            with columns:
-                _columns(upload)
             with classes:
                 _classes(upload, reading or upload.last_reading)
                 if reading is None and upload.last_reading:
                     abstentions(upload, upload.last_reading)
-            with file:
-                _batches_and_times(upload)
-                _opening(upload)
-        else:  # The file did not open, so it has no columns to choose from.
+            with rest:
+                _counting(upload, reading or upload.last_reading)
+        with rest if upload.tables else classes:
             _opening(upload)
-        if upload.options != GUESS:
-            st.button(
-                "Undo all corrections", icon=":material/undo:", on_click=upload.correct, kwargs=asdict(GUESS)
-            )
-
-
-def _names(upload: Upload) -> list[str]:
-    frames: list[Iterable[str]] = [layout.cells for layout in upload.layouts] or [
-        t.keys for t in upload.tables
-    ]
-    return list(dict.fromkeys(str(name) for frame in frames for name in frame if name != STATUS))
-
-
-def _columns(upload: Upload) -> None:
-    names = _names(upload)
-    columns = {name: name for name in names}
-    layout = upload.layouts[0] if upload.layouts else None
-    shape = layout.shape if layout else None
-    if layout is None or shape:
-        _choose(upload, "Layout", "layout", _LAYOUTS, shape)
-    _choose(upload, "Item column", "item", {"": "(the row number)"} | columns, layout and (layout.item or ""))
-    if upload.options.layout in ("wide", "transposed") or (
-        layout and layout.sources and upload.options.layout is None
-    ):
-        _choose_many(upload, "Source columns", "sources", names, layout.sources if layout else ())
-    else:
-        one_source = {"": "(the file or sheet's name)"}
-        _choose(upload, "Source column", "source", one_source | columns, layout and (layout.source or ""))
-        _choose(upload, "Vote column", "label", columns, layout and layout.label)
-    _choose(
-        upload,
-        "Question column",
-        "question_column",
-        {"": "(none)"} | columns,
-        layout and (layout.question or ""),
-    )
-    _choose(upload, "Gold column", "gold_column", {"": "(none)"} | columns, layout and (layout.gold or ""))
-    _choose(upload, "Text column", "text_column", columns, layout and layout.text)
+    with st.container(horizontal=True):
+        if replace(upload.options, question=None) != GUESS:
+            st.button("Undo all corrections", icon=":material/undo:", on_click=upload.start_again)
+        recipe = project and project.manifest().recipe
+        if project and recipe and not upload.follows and not (reading and reading.recipe == recipe):
+            st.button("Read it as the open project was", on_click=upload.follow, args=[recipe, project.name])
 
 
 def _classes(upload: Upload, reading: Reading | None) -> None:
@@ -186,14 +173,6 @@ def _classes(upload: Upload, reading: Reading | None) -> None:
                 placeholder="Guess",
                 **_wired(upload, "grades"),
             )
-    _choose(upload, "Repeat votes by a source on an item", "repeats", _REPEATS)
-    statuses = [
-        why
-        for why in (*options.keep, *(reading.left_out if reading else ()))
-        if why in (*NOT_COUNTED, *NOT_SOURCES)
-    ]
-    if statuses:
-        st.multiselect("Also count answers that are", statuses, options.keep, **_wired(upload, "keep"))
     st.toggle(
         "Merge spellings",
         options.merge_spellings,
@@ -214,14 +193,26 @@ def _merge(upload: Upload, reading: Reading) -> None:
     )
 
 
-def _batches_and_times(upload: Upload) -> None:
-    columns = {"": "(none)"} | {name: name for name in _names(upload)}
-    layout = upload.layouts[0] if upload.layouts else None
-    _choose(upload, "Batch column", "batch_column", columns, layout and (layout.batch or ""))
-    if layout and layout.source:
-        _choose(upload, "Column of the sources' groups", "group_column", columns)
-    _choose(upload, "Time column", "time_column", columns, layout and (layout.time or ""))
-    if layout and layout.time:
+def _counting(upload: Upload, reading: Reading | None) -> None:
+    _choose(upload, "Repeat votes by a source on an item", "repeats", _REPEATS)
+    hinted = " ".join(map(str, reading.notes if reading else ()))
+    statuses = [why for why in (reading.left_out if reading else ()) if why in NOT_COUNTED]
+    statuses += ["gold", "anchor", "derived", "empty"] if "(--keep)" in hinted else []
+    if statuses := list(dict.fromkeys([*upload.options.keep, *statuses])):
+        shown = {
+            "gold": "known labels that score",
+            "anchor": "known labels that teach",
+            "derived": "a consensus",
+        }
+        wiring = _wired(upload, "keep")
+        st.multiselect(
+            "Also count as votes what is",
+            statuses,
+            upload.options.keep,
+            lambda why: shown.get(why, why),
+            **wiring,
+        )
+    if any(draft.layout.having(Role.TIME) for draft in upload.drafts):
         _choose(upload, "Dates such as 01/02/2024", "day_first", _DATES)
 
 
@@ -229,9 +220,22 @@ def _opening(upload: Upload) -> None:
     if sheets := list(dict.fromkeys(table.sheet for table in upload.tables if table.sheet)):
         _choose_many(upload, "Sheets", "sheets", sheets, ())
     if not upload.tables or any(table.columns for table in upload.tables):
-        wiring = _wired(upload, "header_row")
-        st.number_input(
-            "Header row (0 for none)", 0, 200, upload.options.header_row, placeholder="Guess", **wiring
+        options, (left, right) = upload.options, st.columns(2)
+        left.number_input(
+            "Header row (0 for none)",
+            0,
+            200,
+            options.header_row,
+            placeholder="Guess",
+            **_wired(upload, "header_row"),
+        )
+        right.number_input(
+            "Rows in the header",
+            1,
+            20,
+            options.header_rows,
+            placeholder="Guess",
+            **_wired(upload, "header_rows"),
         )
     if not sheets:
         left, right = st.columns(2)

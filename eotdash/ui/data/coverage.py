@@ -66,14 +66,16 @@ def warn_of_few_sources(facts: Overview) -> None:
     if not facts.can_rank:
         st.warning(
             "No item has votes from more than two sources. Counts, agreement and majority vote work, "
-            "but the sources' quality can't be told apart without a third source or gold.",
+            "but the sources' quality can't be told apart without a third source or known labels.",
             icon=":material/group:",
         )
 
 
 def show_project(project: Project) -> None:
     votes, facts = project.votes(), overview(project.votes())
-    which = f"{len(project.questions()):,} questions. {code(project.question)} has " * bool(project.question)
+    which = (
+        f"{len(project.questions()):,} questions. {code(project.question)} has " if project.question else ""
+    )
     st.markdown(f"{code(project.name)} has {which}{in_words(votes)}.")
     warn_of_few_sources(facts)
     if len(facts.voted_classes) == 1:
@@ -127,7 +129,7 @@ def show_coverage(facts: Overview) -> None:
         )
         st.metric("Ties", f"{facts.ties:,}", help="Items on which majority vote has no winner.")
         st.metric("Items with no vote", f"{facts.without_vote:,}")
-        st.metric("Known labels", f"{facts.gold:,}", help="The gold and the anchors that came in files.")
+        st.metric("Known labels", f"{facts.gold:,}", help="Items whose true class you have given.")
     shares = {
         name: st.column_config.ProgressColumn(
             name.capitalize(), help=meaning, format="percent", min_value=0, max_value=1, step=0.001

@@ -18,7 +18,7 @@ def choose_questions(upload: Upload, reading: Reading) -> list[str]:
     readings = upload.readings
     if len(readings) == 1:
         return list(readings)
-    ticks = " Where an answer ticks several options, each is a yes-or-no question." * bool(reading.fields)
+    ticks = " Where an answer ticks several options, each is a yes-or-no question." if reading.fields else ""
     st.markdown(f"The files answer **{len(readings):,} questions**, each with its own classes.{ticks}")
     table = pd.DataFrame(
         {

@@ -12,9 +12,11 @@ from eotdash.analysis.questions import all_labels, label_sets, sets_as_text
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers.forms import grades_of
-from eotdash.readers.options import AmbiguousError, ReadOptions
+from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import Reading
 from eotdash.ui.data import corrections
+from eotdash.ui.data.mapper import show_mapper
+from eotdash.ui.data.preview import show_problem
 from eotdash.ui.data.upload import Upload
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button
@@ -35,7 +37,9 @@ def show_new_votes(shown: ShownFit) -> None:
     if st.session_state.get("new_votes", (None,))[0] != key:
         named = [(file.name, file.getvalue()) for file in files]
         options = ReadOptions(classes=key[1], grades=None if several else grades_of(fit.votes))
-        st.session_state["new_votes"] = key, Upload(named, {}, options)
+        st.session_state["new_votes"] = key, (new := Upload(named, {}, options))
+        if recipe := shown.project.manifest().recipe:
+            new.follow(recipe, shown.project.name)
     upload = st.session_state["new_votes"][1]
 
     reading = None
@@ -44,17 +48,18 @@ def show_new_votes(shown: ShownFit) -> None:
             outcome = upload.read()
             if isinstance(outcome, InputError):
                 raise outcome
-            reading = outcome[0]
+            reading = outcome
             if several:
                 _show_answers(shown, upload)
             else:
                 corrections.question(upload, reading)
                 prediction = label_new_votes(fit, reading.votes)
                 _show_labels(prediction.labels, prediction.cautions, [reading])
-        except AmbiguousError as question:
-            corrections.ask(upload, question)
         except InputError as problem:
-            st.error(markdown(problem.message), icon=":material/error:")
+            show_problem(upload, problem)
+    with st.expander("Which column is what", expanded=reading is None, icon=":material/view_week:"):
+        corrections.say_whose_recipe(upload)
+        show_mapper(upload, reading)
     corrections.show_corrections(upload, reading)
 
 

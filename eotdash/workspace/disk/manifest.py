@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Self
 
+from eotdash.readers.recipe import Recipe
 from eotdash.settings import Settings
 from eotdash.workspace.disk.files import Record
 
@@ -90,9 +91,12 @@ class Manifest:
     """By key, in the form's order."""
     unfinished: bool = False
     """A fit was started and has not been saved."""
+    recipe: Recipe | None = None
+    """How the latest files of votes were read."""
 
     def to_json(self) -> Record:
-        return vars(self) | {"questions": [asdict(each) for each in self.questions.values()]}
+        questions = [asdict(each) for each in self.questions.values()]
+        return vars(self) | {"questions": questions, "recipe": self.recipe and self.recipe.to_json()}
 
     @classmethod
     def from_json(cls, record: Record) -> Self:
@@ -101,7 +105,9 @@ class Manifest:
         if questions[0].key:
             raise ValueError("The first question is missing.")
         by_key = {each.key: each for each in questions}
-        return cls(str(record["name"]), _time(record["opened"]), by_key, bool(record["unfinished"]))
+        # As a mapping only. A text would be taken for a path.
+        recipe = Recipe.of(dict(record["recipe"])) if record.get("recipe") else None
+        return cls(str(record["name"]), _time(record["opened"]), by_key, bool(record["unfinished"]), recipe)
 
     def files(self) -> list[str]:
         """Every file of the project, relative to its folder."""
