@@ -87,6 +87,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the votes' headers name: " + ", ".join(get_args(Named)),
     )
     add("--role", type=_role, action="append", default=[], metavar="COLUMN=ROLE", help=", ".join(Role))
+    add(
+        "--skip", type=_pair, action="append", default=[], metavar="COLUMN=VALUE", help="leave out these rows"
+    )
     for role in ("gold", "text", "time", "batch", "question", "group", "confidence"):
         add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
     add(
@@ -157,7 +160,7 @@ def open_arguments(
 def _pair(text: str) -> tuple[str, str]:
     value, _, into = text.partition("=")
     if not value.strip() or not into.strip():
-        raise argparse.ArgumentTypeError(f"write it as typo=class, not {text!r}")
+        raise argparse.ArgumentTypeError(f"write it as name=value, not {text!r}")
     return value, into
 
 

@@ -66,13 +66,15 @@ def flags_of(layout: Layout) -> Changes:
     flags: Changes = {} if layout.tool else {"layout": layout.shape}
     if layout.shape != "transposed":
         flags["item"] = joined(Role.ITEM)
-    if layout.shape != "wide":
-        flags["source"] = "" if layout.having(Role.SOURCE) == [FILE] else joined(Role.SOURCE)
+    if layout.having(Role.SOURCE) or layout.shape == "transposed":
+        is_by_file = layout.having(Role.SOURCE) == [FILE] and layout.shape != "transposed"
+        flags["source"] = "" if is_by_file else joined(Role.SOURCE)
     if layout.shape == "wide" and layout.having(Role.VOTE):
         flags["sources"] = tuple(layout.votes)
     if layout.shape == "long" and layout.having(Role.VOTE) and not {"block", "class"} & set(layout.named):
         flags["label"] = layout.votes[0]
     flags["question_column"] = joined(Role.QUESTION)
+    flags["skip"] = layout.skip
     flags["headers"] = layout.named or ("question",)
     unsaid = (Role.VOTE,) if {"block", "class"} & set(layout.named) else ()
     flags["role"] = {c: str(layout.columns[c]) for c in layout.having(Role.PAIR, Role.PROBABILITY, *unsaid)}

@@ -41,6 +41,7 @@ PERSON = _list(
     "annotator worker labeler labeller rater coder performer contributor judge grader assessor observer "
     "evaluator tagger turker volunteer respondent"
 )
+WHO = (*PERSON, "reviewer", "screener", "reader", "expert")
 SURE_SOURCE = _with_ids(PERSON)
 VOTER = (*PERSON, *_list("source lf labelingfunction reviewer user participant rule model reader expert llm"))
 SOURCE = (*_with_ids(VOTER[:-2]), *_list("completedby labeledby labelledby annotatedby ratedby codedby"))
@@ -79,10 +80,13 @@ ASIDE = _list(
 SURE_GOLD_WORDS = _list("gold golden truth gt groundtruth")
 GOLD_WORDS = SURE_GOLD_WORDS + _list("true correct expected actual solution solutions")
 MAJORITY_WORDS = _list("majority plurality consensus final adjudicated adjudication resolved")
-SETTLED_WORDS = MAJORITY_WORDS + _list("maj mv reconciled agreed aggregate aggregated agg combined merged")
+SETTLED_WORDS = MAJORITY_WORDS + _list(
+    "最终 最終 konsens consenso maj mv resolution reconciled agreed aggregate aggregated agg combined merged"
+)
 DERIVED_WORDS = SETTLED_WORDS + _list("mean avg average median mode sum std hard soft agree unanimous")
 COUNT_WORDS = _list("n k num number count total raters annotators votes")
 PROBABILITY_WORDS = _list("p prob probs proba probability probabilities likelihood logprob logprobs")
+BOOKKEEPING_WORDS = _list("error errors valid done complete completed finished consent")
 PROPERTY_WORDS = _list("is has n num length level year group priority flag flagged page")
 FILLER_WORDS = (*LABEL, *_list("votes answers ratings annotations scores ground standard of the by all y"))
 RUN_WORDS = _list(
@@ -101,6 +105,7 @@ ASPECT_WORDS = (*QUESTION, "q", *QUALITY_WORDS)
 FULL_NAME = r"[A-Z][a-z]+[ _][A-Z][a-z]+"
 INITIALS = 3
 """So many letters or fewer may be a person's initials, as MV and GT are."""
+_INITIALS = rf"\p{{Lu}}{{1,{INITIALS}}}|\p{{Ll}}"
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")  # To `re`, the vowel signs of Hindi or Thai are no letters.
 # Under a header of two rows, before a bracket, at the first gap, at the last, and before a number.
@@ -114,11 +119,11 @@ _CUTS = (
 _NUMBER = regex.compile(r" \(\d+\)$|[\W_]*\d+")
 _ROUND = r"(?:r|rd|round|wave|batch|week|pass|phase)[\W_]?\d+|\d{4}-\d\d-\d\d"
 _ROUND_MARK = regex.compile(rf"[\W_]+({_ROUND})\)?$|^({_ROUND})[\W_]+", regex.IGNORECASE)
-SURENESS_WORDS = _list("conf confidence certainty prob probability logprob")
+SURENESS_WORDS = _list("conf confidence certainty sure prob probability logprob")
 _SIDES = (("left", "right"), ("a", "b"), ("first", "second"), ("1", "2"), ("0", "1"))
 _ABOUT_A_VOTE = _list(
     "conf confidence certainty prob probability logprob cost price reason reasons reasoning rationale "
-    "explanation why feedback "
+    "how sure explanation why feedback "
     "justification critique note notes comment comments time sec secs seconds latency correct raw"
 )
 
@@ -179,15 +184,26 @@ def says_only(name: str, wanted: Collection[str]) -> bool:
     return mentions(name, wanted) and all(word in wanted or word in FILLER_WORDS for word in words(name))
 
 
+def pattern(name: str) -> str:
+    """ "Aa" for Imre and for Noor, and "a_0" for rater_12."""
+    name = regex.sub(r"\p{Lu}+", "A", inner_name(name))
+    return regex.sub(r"\d+", "0", regex.sub(r"[^\W\d_A]+", "a", name))
+
+
+def names_a_voter(name: str, team: Sequence[str]) -> bool:
+    """Whether it says so, or has a word in common with most of the team."""
+    is_said = mentions(name, VOTER + MODEL_WORDS) or key(name).startswith(MODELS)
+    return is_said or mostly_mention(team, [word for word in words(name) if not word.isdecimal()])
+
+
 def is_like(name: str, others: Iterable[str]) -> bool:
-    """Whether it is named as its team is: GT beside AB, "Anna Gold" beside "Bo Lind", vendor_y beside vendor_x."""
+    """Whether it is named as its team is: GT beside AB, "Anna Gold" beside "Bo Lind", team_y beside team_x."""
     team = [other for other in islice(others, FIRST_COLUMNS) if other != name]
-    shared = set(words(name)) & {*VOTER, "team", "vendor", "group", "agent"}
-    are_initials = all(regex.fullmatch(rf"\p{{Lu}}{{1,{INITIALS}}}|\p{{Ll}}", each) for each in (name, *team))
-    are_people = all(regex.fullmatch(FULL_NAME, each) for each in (name, *team)) and not says_only(
-        name, (*GOLD_WORDS, *DERIVED_WORDS)
-    )
-    return bool(team) and (are_initials or are_people or mostly_mention(team, shared))
+    is_said = len(name) > INITIALS and says_only(name, (*GOLD_WORDS, *DERIVED_WORDS))
+    for kind in (_INITIALS, FULL_NAME):
+        if not is_said and regex.fullmatch(kind, name):
+            return 2 * sum(bool(regex.fullmatch(kind, other)) for other in team) >= len(team) > 0
+    return mostly_mention(team, set(words(name)) & {*VOTER, "team", "vendor", "group", "agent"})
 
 
 def is_filler(name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from eotdash.errors import InputError
 from eotdash.message import Message
-from eotdash.readers.recipe import SETTINGS, Layout, Named, Recipe, Role
+from eotdash.readers.recipe import SETTINGS, Layout, Named, Recipe, Role, as_texts
 
 Shape = Literal["long", "wide", "transposed", "lists"]
 Repeats = Literal["auto", "all", "latest", "last"]
@@ -44,6 +44,8 @@ class ReadOptions:
     """What the headers of the columns of votes name."""
     role: Mapping[str, Role] = field(default_factory=dict)
     """Any column's role."""
+    skip: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By column, the values whose rows hold no votes."""
     gold_column: str | None = None
     text_column: str | None = None
     time_column: str | None = None
@@ -104,6 +106,10 @@ class ReadOptions:
                 object.__setattr__(self, name, str(getattr(self, name)).strip())
         object.__setattr__(self, "merge", {str(value): str(into) for value, into in dict(self.merge).items()})
         object.__setattr__(self, "role", {str(name): role for name, role in dict(self.role).items()})
+        skip: dict[str, tuple[str, ...]] = {}
+        for name, values in self.skip.items() if isinstance(self.skip, Mapping) else self.skip:
+            skip[name] = skip.get(name, ()) + as_texts(values)
+        object.__setattr__(self, "skip", skip)
         for name, choices in _CHOICES.items():
             given = getattr(self, name)
             for value in (
@@ -159,6 +165,11 @@ class Choice:
         for name, value in self.changes.items():
             if name == "role":
                 flags += [f"--role={shlex.quote(f'{column}={role}')}" for column, role in value.items()]
+                continue
+            if name == "skip":
+                flags += [
+                    f"--skip={shlex.quote(f'{column}={each}')}" for column in value for each in value[column]
+                ]
                 continue
             if name == "day_first":
                 flags.append("--day-first" if value else "--month-first")

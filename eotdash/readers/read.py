@@ -128,7 +128,7 @@ def _survey(
         raise found.problem
     parts, on_items = lined_up(found.parts)
     every = [table for draft in found.drafts for table in draft.tables]
-    layouts = [draft.layout for draft in found.drafts if draft.part or draft.is_told]
+    layouts = [replace(draft.layout, grows=True) for draft in found.drafts if draft.part or draft.is_told]
     voting = [draft for draft in found.drafts if draft.part]
     found = Sorted(
         [replace(draft, part=part) for draft, part in zip(voting, parts, strict=True)],

@@ -34,8 +34,9 @@ class Role(StrEnum):
 
 Named = Literal["source", "question", "item", "class", "block"]
 """What a header of votes may name. Blocks are columns that repeat: text1, label1, text2, label2."""
-Unpack = Literal["rows", "columns", "down"]
-"""A row or a column for each entry of a list or an object, or a cell filled down into the empty ones."""
+Unpack = Literal["rows", "columns", "down", "headings"]
+"""A row or a column for each entry of a list or an object, a cell filled down into the empty ones, or cells
+that stand alone in their rows as the headings of the rows below."""
 
 SETTINGS: dict[str, type] = {
     **dict.fromkeys(("encoding", "separator", "default_class", "repeats"), str),
@@ -63,6 +64,8 @@ class Layout:
     """The sources whose answers are known labels."""
     listed: bool = False
     """Whether a source says yes to the items that it lists, and no to all others."""
+    grows: bool = False
+    """Whether a column that it doesn't list, and that has the votes' values, is a new source or item."""
     tool: str = ""
     """The module in `tools` that first makes a flat table of an export."""
 
@@ -101,9 +104,10 @@ class Layout:
             {name: Role(role) for name, role in layout.columns.items()},
             tuple(_one_of(Named, each) for each in layout.headers),
             {name: _one_of(Unpack, how) for name, how in layout.unpack.items()},
-            {name: _texts(values) for name, values in layout.skip.items()},
-            _texts(layout.gold_sources),
+            {name: as_texts(values) for name, values in layout.skip.items()},
+            as_texts(layout.gold_sources),
             bool(layout.listed),
+            bool(layout.grows),
             str(layout.tool),
         )
         if not all(isinstance(name, str) for name in (*layout.columns, *layout.unpack, *layout.skip)):
@@ -156,7 +160,7 @@ def _one_of(choices: object, value: Any) -> Any:
     return value
 
 
-def _texts(values: object) -> tuple[str, ...]:
+def as_texts(values: object) -> tuple[str, ...]:
     return tuple(map(str, values if isinstance(values, list | tuple) else [values]))
 
 

@@ -1,6 +1,7 @@
 """The one piece of code that applies a layout to a table."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +9,10 @@ from eotdash.arrays import Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.readers import limits, names
-from eotdash.readers.apply.headers import Slot, dealt, namesakes, slots_of
+from eotdash.readers.apply.headers import Slot, dealt, namesakes, own_parts, slots_of
 from eotdash.readers.apply.part import Part
-from eotdash.readers.apply.unpack import row_numbers, unpacked
-from eotdash.readers.cells import fold
+from eotdash.readers.apply.unpack import entries_of, row_numbers, separator, unpacked
+from eotdash.readers.cells import answer, fold, tidy
 from eotdash.readers.column import Cells, Column, first_rows, height, joint, taken
 from eotdash.readers.names import FILE
 from eotdash.readers.recipe import Layout, Role
@@ -39,6 +40,8 @@ def apply(layout: Layout, table: Table, keep: Collection[str] = ()) -> Part:
     why = _why_left_out(layout, cells, keep)
     if layout.listed:
         cells, working, why = *_as_yes_or_no(layout, cells, why), None
+    elif layout.headers == ("class",) and not layout.votes:
+        cells, working = _as_votes_for_classes(layout, cells)
     if not working.votes:
         raise InputError(Message("No column holds the votes. Choose one{--label}, or several{--sources}."))
     melt = _Melt(working, cells, slots_of(working, cells, called), keeps_empty="empty" in keep)
@@ -103,7 +106,8 @@ class _Melt:
         by_slot = dealt(self.layout.having(role), self.slots)
         parts = [self.each([self.cells[name].as_ids for name in same]) for same in zip(*by_slot, strict=True)]
         said = [slot.says.get(role, "") for slot in self.slots]
-        if role == Role.ITEM and not self._differ(Role.ITEM) and not self._differ(Role.SOURCE):
+        is_one_source = self.layout.having(Role.SOURCE) and not self._differ(Role.SOURCE)
+        if role == Role.ITEM and is_one_source and not self._differ(Role.ITEM):
             said = [slot.says.get("block", name) for slot, name in zip(self.slots, said, strict=True)]
         if any(said):
             parts.append(Column.picked(self.slot, said))
@@ -194,6 +198,28 @@ def _as_yes_or_no(layout: Layout, cells: Cells, why: Column | None) -> tuple[Cel
     first = taken({name: cells[name] for name in kept}, first_rows(ids.codes))
     first[FILE] = Column.constant("1", len(ids.texts))
     return first | votes, Layout(kept, ("source",)).giving(Role.VOTE, *votes)
+
+
+def _as_votes_for_classes(layout: Layout, cells: Cells) -> tuple[Cells, Layout]:
+    """A column for each source, from a column for each class that lists the sources who chose it."""
+    classes, picks = layout.having(Role.SOURCE), dict[str, list[list[str]]]()
+    between = separator([cells[name] for name in classes])
+    for name, label in zip(classes, own_parts(classes, are_classes=True), strict=True):
+        entries, _ = entries_of(cells[name], between)
+        for row, code in enumerate(cells[name].codes):
+            for who in filter(None, (tidy(entry) for _, entry in entries[code])):
+                if who not in picks:
+                    limits.check_table(height(cells), len(picks) + 1)
+                    picks[who] = [[] for _ in range(height(cells))]
+                picks[who][row].append(label)
+    header = names.made_distinct([*cells, *picks])[len(cells) :]
+    votes = {
+        name: Column.of(answer(each or None) for each in rows)
+        for name, rows in zip(header, picks.values(), strict=True)
+    }
+    return cells | votes, replace(
+        layout.giving(Role.IGNORED, *classes).giving(Role.VOTE, *votes), headers=("source",)
+    )
 
 
 def _in_one_order(found: Cells, pair: list[Column]) -> Cells:

@@ -48,15 +48,7 @@ def slots_of(layout: Layout, cells: Cells, called: Callable[[str], str]) -> list
 def _said(layout: Layout, called: Callable[[str], str]) -> list[dict[str, str]]:
     kinds, headers = layout.named, [called(name) for name in layout.votes]
     if "block" in kinds:
-        groups = names.blocks(layout.votes)
-        groups = (
-            groups if len({len(each) for each in groups.values()}) == 1 < len(headers) / len(groups) else {}
-        )
-        place = {name: (stem, n) for stem, each in groups.items() for n, name in enumerate(each)}
-        found = (place.get(name, ("", n)) for n, name in enumerate(layout.votes))
-        return [
-            {"question": called(stem) if len(groups) > 1 else "", "block": str(n + 1)} for stem, n in found
-        ]
+        return _said_by_blocks(layout, called)
     headers = own_parts(headers, "class" in kinds) if kinds != ("question",) else headers
     if len(kinds) < 2:
         return [dict.fromkeys(kinds, header) for header in names.made_distinct(headers)]
@@ -68,9 +60,28 @@ def _said(layout: Layout, called: Callable[[str], str]) -> list[dict[str, str]]:
     return [dict(zip(kinds, best[header], strict=True)) for header in headers]
 
 
+def _said_by_blocks(layout: Layout, called: Callable[[str], str]) -> list[dict[str, str]]:
+    """tone1, topic1, tone2 and topic2 are two questions in two blocks. With no column of sources, each is one."""
+    groups = names.blocks(layout.votes)
+    if len(groups) == len(layout.votes) or len(set(map(len, groups.values()))) > 1:
+        groups = {"": layout.votes}
+    found = {}
+    for stem, members in groups.items():
+        for number, (name, own) in enumerate(zip(members, own_parts(members), strict=True), 1):
+            found[name] = {"question": called(stem) if len(groups) > 1 else "", "block": str(number)}
+            if not layout.having(Role.SOURCE):
+                found[name]["source"] = own if len(groups) == 1 else str(number)
+    return [found[name] for name in layout.votes]
+
+
 def own_parts(headers: Sequence[str], are_classes: bool = False) -> list[str]:
     """Without the path that all share: ann in votes.ann.label, and cat in p_cat. A place in a list is no name."""
     marks = "._ " if are_classes else "."
+    headers = (
+        [name.replace(" / ", ".") for name in headers]
+        if len({name.rpartition(" / ")[2] for name in headers}) == 1
+        else headers
+    )
     start = os.path.commonprefix(list(headers))  # noqa: RUF071
     start = start[: max(map(start.rfind, marks)) + 1]
     end = os.path.commonprefix([name[::-1] for name in headers])[::-1]  # noqa: RUF071

@@ -60,7 +60,7 @@ class Part:
     @property
     def is_matrix(self) -> bool:
         """Whether it has a cell for each source and item, so that a gap says nothing."""
-        return self.layout.shape != "long"
+        return self.layout.shape != "long" or not self.layout.votes
 
     @property
     def revises(self) -> bool:

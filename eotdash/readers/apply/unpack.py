@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,8 @@ def unpacked(table: Table, steps: Mapping[str, Unpack]) -> Table:
         for name, how in ready.items():
             if how == "down":
                 cells = cells | {name: filled_down(cells[name])}
+            elif how == "headings":
+                cells = _under_headings(cells, name)
             elif how == "columns":
                 cells = _spread(cells, name, left)
         if lists := [name for name, how in ready.items() if how == "rows"]:
@@ -51,7 +54,13 @@ def filled_down(column: Column) -> Column:
 
 
 def separator(columns: Sequence[Column]) -> str:
-    return next((mark for mark in "|;,\n" if any(mark in "".join(each.some) for each in columns)), " ")
+    """What parts a list in some of the cells, or else two names in each of them."""
+    texts = [text for column in columns for text in column.some]
+    in_some = (mark for mark in "|;,\n" if mark in "".join(texts))
+    in_each = (
+        mark for mark in ("--", " - ", "::", "/", " ", "_", "-") if all(mark in text for text in texts)
+    )
+    return next(chain(in_some, in_each), " ")
 
 
 def pairs_in(text: str) -> list[tuple[str, Any]]:
@@ -73,6 +82,12 @@ def entries_of(column: Column, between: str) -> tuple[list[list[tuple[str, Any]]
         return list(map(pairs_in, column.texts)), True
     lists = (value if isinstance(value, list) else value.split(between) if value else [] for value in values)
     return [[(str(place), entry) for place, entry in enumerate(each)] for each in lists], False
+
+
+def _under_headings(cells: Cells, name: str) -> Cells:
+    others = [column.filled for other, column in cells.items() if other not in (name, FILE)]
+    is_heading = cells[name].filled & ~np.any(others, axis=0)
+    return taken({"(heading)": filled_down(cells[name].only(is_heading))} | cells, ~is_heading)
 
 
 def _spread(cells: Cells, name: str, whole: Collection[str]) -> Cells:

@@ -10,6 +10,7 @@ from eotdash.readers.options import AmbiguousError, Changes, Choice
 from eotdash.readers.recipe import Layout, Role
 
 _QUESTIONS = {
+    "skip": "Should they be left out?",
     "layout": "How is this table laid out?",
     "headers": "What do the headers of the votes name?",
     "role": "What do the votes mean?",
@@ -24,10 +25,14 @@ _QUESTIONS = {
 def differences(rivals: Sequence[Candidate]) -> list[str]:
     """The flags in which they differ, the weightiest first."""
     flags = [flags_of(rival.layout) for rival in rivals]
+    if len(rivals) < 2 or rivals[0].layout.columns != rivals[1].layout.columns:
+        flags = [each | {"skip": None} for each in flags]
     return [name for name in _QUESTIONS if any(each.get(name) != flags[0].get(name) for each in flags)]
 
 
-def question_about(sheet: Sheet, rivals: Sequence[Candidate], objection: str = "") -> AmbiguousError:
+def question_about(
+    sheet: Sheet, rivals: Sequence[Candidate], objection: Message | None = None
+) -> AmbiguousError:
     topic = next(iter(differences(rivals)), "")
     kind, odd = _QUESTIONS.get(topic, "Is this right?"), list[str]()
     if topic == "sources" and set(rivals[1].layout.votes) & set(rivals[0].layout.votes):
@@ -42,7 +47,9 @@ def question_about(sheet: Sheet, rivals: Sequence[Candidate], objection: str = "
         choices.append(
             Choice(_changes(rival, rivals), _gist(rival.layout, topic, odd), account, *outcome, rival.layout)
         )
-    return AmbiguousError(Message(objection + kind, odd=odd), choices)
+    return AmbiguousError(
+        Message("{objection} " + kind if objection else kind, objection=objection, odd=odd), choices
+    )
 
 
 def _changes(rival: Candidate, rivals: Sequence[Candidate]) -> Changes:
@@ -52,9 +59,11 @@ def _changes(rival: Candidate, rivals: Sequence[Candidate]) -> Changes:
     if (
         "role" in differing
         and not flags["role"]
-        and not any(each.layout.having(Role.PAIR) for each in rivals)
+        and any(each.layout.having(Role.PROBABILITY) for each in rivals)
     ):
         flags["role"] = dict.fromkeys(layout.votes[:1], str(Role.VOTE))
+    if "skip" not in differing:
+        del flags["skip"]
     if len(layout.named) < 2 and not {"block", "class"} & set(layout.named) and "headers" not in differing:
         del flags["headers"]
     if "sources" in differing and layout.having(Role.KNOWN):
@@ -64,13 +73,15 @@ def _changes(rival: Candidate, rivals: Sequence[Candidate]) -> Changes:
     return {
         name: value
         for name, value in flags.items()
-        if value or name in ("item", "source") or (name in differing and name != "role")
+        if value or name in ("item", "source") or (name in differing and name not in ("role", "skip"))
     }
 
 
 def _gist(layout: Layout, topic: str, odd: list[str]) -> Message:
     if odd:
         return Message("A source" if odd[0] in layout.votes else "Not a source")
+    if topic == "skip":
+        return Message("Without those rows" if layout.skip else "With all the rows")
     if topic == "headers":
         return Message(f"The {', then the '.join(layout.named) or 'question'}")
     if topic == "role" and layout.having(Role.PAIR, Role.PROBABILITY):

@@ -5,9 +5,11 @@ there is a reading with the column and one without, so that the user is asked.
 """
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -15,21 +17,27 @@ from eotdash.arrays import Counts
 from eotdash.message import Message
 from eotdash.readers import names
 from eotdash.readers.cells import as_number, fold
-from eotdash.readers.column import Cells, Column, determines, height
+from eotdash.readers.column import Cells, determines, height
 from eotdash.readers.guess.sheet import Candidate, Sheet
 from eotdash.readers.recipe import Layout, Role
 from eotdash.readers.thresholds import (
     A_FEW,
     A_HANDFUL,
     ALL_BUT_SLIPS,
+    CLEAR_AGREEMENT,
     ENOUGH,
+    FEW_CLASSES,
+    FIRST_COLUMNS,
     FIRST_VALUES,
     MOST,
     NEARLY_ALL,
     PLENTY,
     ROUNDING,
+    SIGNIFICANT,
     SLIPS,
 )
+
+_NO_VOTE = {"", *names.ABSTENTIONS}
 
 
 def screened(
@@ -38,36 +46,60 @@ def screened(
     """The columns of a wide table, less those that are no sources. `called` has each one's source."""
     called = called or {name: name for name in columns}
     gold = [name for name in columns if _is_called_gold(name, called, sheet.cells)]
+    if len(gold) > 1 and len(gold) >= len(columns) / 2:  # correct_gpt beside correct_llama is a team's name.
+        gold = [name for name in gold if names.says_only(called[name], names.GOLD_WORDS)]
     rest = [name for name in columns if name not in gold]
     unsure = [name for name in gold if names.is_like(called[name], called.values())]
     unsure += [name for name in rest if names.key(called[name]) == "expert" and len(rest) > 2]
     gold, as_gold = [name for name in gold if name not in unsure], list(unsure)
-    named = [
-        c
-        for c in rest
-        if names.mentions(called[c], (*names.DERIVED_WORDS, *names.PROPERTY_WORDS, *names.COUNT_WORDS))
-    ]
+    hints = (*names.DERIVED_WORDS, *names.PROPERTY_WORDS, *names.COUNT_WORDS)
+    named = [name for name in rest if names.mentions(called[name], hints)]
     # What is worked out from the sources has a name that says so, or stands at one end of them.
-    for name in (
-        dict.fromkeys([*named[:A_HANDFUL], *rest[::-1][:A_HANDFUL], *rest[:1]])
-        if len(rest) <= FIRST_VALUES
-        else ()
-    ):
-        others = [other for other in rest if other != name]
-        before = rest[: rest.index(name)]
-        verdicts = [
-            _is_derived(sheet, name, inputs, called)
-            for inputs in (others, before)
-            if inputs is others or 2 < len(before) < len(others)
-        ]
-        if True in verdicts:
-            rest = others
-        elif None in verdicts:
-            unsure.append(name)
+    suspects = [*named[:A_HANDFUL], *rest[::-1][:A_HANDFUL], *rest[:1]] if len(rest) <= FIRST_VALUES else []
+    for name in dict.fromkeys(suspects):
+        others, before = [other for other in rest if other != name], rest[: rest.index(name)]
+        inputs = [others, before] if 2 < len(before) < len(others) else [others]
+        verdicts = [_is_derived(sheet, name, each, called) for each in inputs]
+        rest = others if True in verdicts else rest
+        unsure += [name] if None in verdicts and name in rest else []
+    unsure += _strangers(sheet, rest, called)
     kept = [name for name in columns if name in rest or name in unsure]
     yield _with_sources(columns, kept or list(columns), gold if kept else [])
     if unsure and (fewer := [name for name in kept if name not in unsure]):
         yield _with_sources(columns, fewer, gold + as_gold)
+
+
+def _strangers(sheet: Sheet, columns: Sequence[str], called: Mapping[str, str]) -> list[str]:
+    """Columns that may have the team's values by chance: they don't follow it, and aren't named as it is.
+
+    One that is named as the others are is just a poor source, unless there are several.
+    """
+    if not 2 < len(columns) <= FIRST_COLUMNS:
+        return []
+    coded = _coded(sheet.voting, columns)[0]
+    kappa = np.array([[_kappa(one, other[None]) for other in coded] for one in coded]) - np.eye(len(coded))
+    is_full = (coded >= 0).mean(axis=1) > 1 / 2
+    kappa[:, ~is_full] = 0
+    leader = np.where(is_full, kappa.clip(0).sum(axis=1), 0).argmax()
+    is_core = kappa[leader] > max(CLEAR_AGREEMENT, kappa[leader].max() / 2)
+    if not is_core.any() or coded.shape[1] < PLENTY:
+        return []
+    usual, is_core[leader] = kappa[leader, is_core].mean(), True
+    team = [called[name] for name in compress(columns, is_core)]
+    unlike, alike = list[str](), list[str]()
+    for name, own, votes in zip(columns, np.abs(kappa[:, is_core].mean(axis=1)), coded, strict=True):
+        cast, is_one_sided = votes[votes >= 0], len(set(votes[votes >= 0])) < 2 and (votes < 0).any()
+        if called[name] in team or is_one_sided or names.names_a_voter(called[name], team):
+            continue
+        if names.pattern(called[name]) not in map(names.pattern, team):
+            unlike += [name] if own < usual / 2 or len(cast) < ENOUGH else []
+        elif (
+            len(cast) == len(votes)
+            and len(set(cast)) > 1
+            and own < usual - (SIGNIFICANT + 1) / np.sqrt(len(cast))
+        ):
+            alike += [name] if own < CLEAR_AGREEMENT / 2 else []
+    return unlike + (alike if len(unlike + alike) > 1 and len(columns) <= FEW_CLASSES else [])
 
 
 def without_derived_rows(sheet: Sheet, found: Candidate) -> Candidate:
@@ -131,42 +163,34 @@ def _is_derived(sheet: Sheet, column: str, inputs: Sequence[str], called: Mappin
         return True
     if names.says_only(name, names.COUNT_WORDS) and votes.counts_the_voters:
         return True
-    stems = {names.words(other)[:1] for other in team if not names.mentions(other, names.PROPERTY_WORDS)}
-    stands_out = len(stems) == 1 < len(team) and names.words(name)[:1] not in stems
     # `is_test` shares 0 and 1 with a team of people by chance. Rules may all have such names.
+    is_property = "".join(names.words(name)[:1]) in names.PROPERTY_WORDS
     are_voters = names.mostly_mention(team, (*names.PERSON, *names.MODEL_WORDS, *names.LABEL))
-    if "".join(names.words(name)[:1]) in names.PROPERTY_WORDS and are_voters and votes.is_unrelated:
+    is_bookkeeping = (
+        names.says_only(name, (*names.RUN_WORDS, *names.BOOKKEEPING_WORDS)) and len(set(votes.own)) == 1
+    )
+    if is_bookkeeping or (is_property and are_voters and votes.is_unrelated):
         return True
-    if stands_out and votes.is_unrelated and np.isfinite(votes.numbers[0]).any() and len(set(votes.own)) > 1:
-        return None
-    enough = SLIPS[
-        "unlike its team"
-        if stands_out
-        else "like its team"
-        if len(stems) == 1
-        else "last"
-        if column == list(called)[-1]
-        else "other"
-    ]
-    return None if votes.slips_avoided >= enough else False
+    stems = {names.words(other)[:1] for other in team if not names.mentions(other, names.PROPERTY_WORDS)}
+    if len(stems) != 1:
+        place = "last" if column == list(called)[-1] else "other"
+    else:
+        place = "like its team" if names.words(name)[:1] in stems else "unlike its team"
+    return None if votes.slips_avoided >= SLIPS[place] else False
 
 
 class _Beside:
     """One column beside some others, on a sample of the rows."""
 
     def __init__(self, cells: Cells, column: str, inputs: Sequence[str]) -> None:
-        rows, values = (
-            np.arange(0, height(cells), max(1, height(cells) // (2 * FIRST_VALUES))),
-            dict[str, int](),
-        )
-        coded = np.array([_coded(cells[name].take(rows), values) for name in (column, *inputs)])
+        coded, values = _coded(cells, [column, *inputs])
         self.own, self.others, self.voted = coded[0], coded[1:], coded[0] >= 0
         self.numbers = np.array([*map(as_number, values), np.nan])[coded]
         self.counts = np.stack(
             [np.bincount(row[row >= 0], minlength=len(values) + 1) for row in self.others.T]
         )
         self.top, self.voters = self.counts.max(axis=1), self.counts.sum(axis=1)
-        self.follows = self.voted & (self.counts[np.arange(len(rows)), self.own] == self.top)
+        self.follows = self.voted & (self.counts[np.arange(len(self.own)), self.own] == self.top)
         self.undisputed = (self.top == self.voters) & (self.voters > 1)
         self.is_copy = bool(
             (self.others == self.own).all(axis=1).any() or (self.others == self.others[0]).all()
@@ -238,11 +262,15 @@ class _Beside:
         return _expected_errors(self.counts[~is_tie]) + int((marks_tie & (self.voters > 0)).sum())
 
 
-def _coded(column: Column, values: dict[str, int]) -> Counts:
-    plain = column.recode(lambda text: fold(" ".join(column.picks.get(text, (text,)))))
-    return plain.look_up(
-        lambda text: -1 if text in ("", *names.ABSTENTIONS) else values.setdefault(text, len(values))
-    )
+def _coded(cells: Cells, columns: Sequence[str]) -> tuple[Counts, list[str]]:
+    """(columns, some rows) Codes into the values that they share, and -1 for no vote."""
+    rows = np.arange(0, height(cells), max(1, height(cells) // (2 * FIRST_VALUES)))
+    code_of = defaultdict[str, int](lambda: len(code_of) - len(_NO_VOTE), dict.fromkeys(_NO_VOTE, -1))
+    coded = []
+    for column in (cells[name].take(rows) for name in columns):
+        plain = (fold(" ".join(column.picks.get(text, (text,)))) for text in column.texts)
+        coded.append(np.array([code_of[text] for text in plain])[column.codes])
+    return np.array(coded), list(code_of)[len(_NO_VOTE) :]
 
 
 def _kappa(own: Counts, others: Counts) -> float:

@@ -105,6 +105,13 @@ class Sample:
         return len(self.row) > 0 and self.agreement[0] > (SIGNIFICANT + 1) * self.agreement[1]
 
     @property
+    def disagrees(self) -> bool:
+        """Whether they agree clearly less than by chance."""
+        (pairs, matches), (kappa, error) = self._pairs(self.unit), self.agreement
+        has_few_classes = count_distinct(self.label) < pairs / 2 and pairs >= ENOUGH
+        return kappa < -(SIGNIFICANT + 1) * error or (has_few_classes and not matches)
+
+    @property
     def is_copied(self) -> bool:
         pairs, matches = self._pairs(self.unit)
         return pairs >= ENOUGH and (matches == pairs or self.agreement[0] >= COPIED)

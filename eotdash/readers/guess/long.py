@@ -12,14 +12,13 @@ from eotdash.readers import names
 from eotdash.readers.cells import fold
 from eotdash.readers.column import Cells, count_distinct, determines, first_rows, joint
 from eotdash.readers.guess.derived import without_derived_rows
-from eotdash.readers.guess.numbers import counts_per_class, sum_to_one
+from eotdash.readers.guess.numbers import counts_per_class, sum_to_one, tick_one
 from eotdash.readers.guess.sheet import Candidate, Sheet
 from eotdash.readers.kin import find_id, find_sources, is_distinct, named_ids, share_values
 from eotdash.readers.names import FILE, KEY, PLACE
 from eotdash.readers.recipe import Role
 from eotdash.readers.thresholds import (
     A_HANDFUL,
-    ALL_BUT_SLIPS,
     CANDIDATES,
     ENOUGH,
     HARDLY_ANY,
@@ -131,8 +130,10 @@ def _sources(sheet: Sheet) -> dict[str, float]:
                 found[name] = Against.HINTED if is_hinted else unnamed
     if sure:
         return found | ({FILE: points} if sheet.has_files and (points := against_files(cells, sure)) else {})
-    if min(found.values(), default=Against.UNKNOWN) >= Against.UNKNOWN:  # A list may name nobody.
-        found |= {name: Against.UNLIKELY for name in cells if names.key(name) == PLACE}
+    if not any(
+        points < Against.UNKNOWN for name, points in found.items() if "[]" in name
+    ):  # It names nobody.
+        found |= {name: Against.HINTED for name in cells if names.key(name) == PLACE}
     if not sheet.has_files:
         return found | {FILE: Against.UNKNOWN}
     if names.mostly_mention(cells[FILE].some, names.VOTER):
@@ -157,7 +158,13 @@ def _items(sheet: Sheet, free: Sequence[str], source: str) -> dict[str | None, f
         if ids := [c for c in named if found[c] == Against.SURE or is_distinct(cells, c)]:
             return {column: found[column] for column in ids}
         short = [c for c in free if names.key(c) not in names.TEXT + names.LABEL]
-        own = find_id(cells, short) if len(cells) > 2 else None
+        # Each file has its own times and row numbers, but they all have the same items.
+        own = (
+            find_id(cells, [name for name in short if not (sheet.has_files and cells[name].is_unique)])
+            if len(cells) > 2
+            else None
+        )
+        own = own or (find_id(cells, short) if len(cells) > 2 else None)
         return {own: Against.UNLIKELY if named and not own else Against.LIKELY} | found
     if any(names.key(c) in ("item", "itemid") and not cells[c].is_unique for c in named):
         return found
@@ -201,10 +208,7 @@ def _column_per_class(sheet: Sheet) -> dict[str, Role]:
         return {}
     rest = [name for name in sheet.free if not names.is_id(name)]
     boxes = [name for name in rest if cells[name].is_box]
-    if (
-        len(boxes) > 1
-        and (np.sum([cells[name].ticked for name in boxes], axis=0) == 1).mean() >= ALL_BUT_SLIPS
-    ):
+    if tick_one(cells, boxes):
         return dict.fromkeys(boxes, Role.VOTE)
     shares = counts_per_class(cells, rest)
     return dict.fromkeys(shares, Role.PROBABILITY) if sum_to_one(cells, shares) else {}

@@ -38,7 +38,9 @@ def unnested(table: Table) -> tuple[Layout, Table]:
         cells = {name: column for name, column in flat.cells.items() if name not in steps}
         if any(_holds_spans(name, cells) for name in cells):
             raise InputError(SPANS)
-        has_votes = names.find(cells, names.SURE_SOURCE) and names.find(cells, names.LABEL)
+        has_votes = names.find(cells, names.SURE_SOURCE) and any(
+            cells[c].votes for c in names.find_all(cells, names.LABEL)
+        )
         ways = (_records, _parallel_lists) if has_votes else (_records, _parallel_lists, _spread)
         if not (more := next(filter(None, (way(cells) for way in (*ways, _filled_down))), None)):
             break
@@ -78,12 +80,8 @@ def _records(cells: Cells) -> Steps:
         )
         are_answers = is_named and len(entries) > len(some) and not names.find(cells, names.SURE_LABEL)
         pairs = [len(pairs_in(text)) for text in some if is_named]
-        if (
-            has_voter
-            or are_answers
-            or (is_document and len(entries) > len(some))
-            or (pairs and min(pairs) > 0 and max(pairs) > 1)
-        ):
+        are_pairs = bool(pairs) and min(pairs) > 0 and max(pairs) > 1
+        if has_voter or are_answers or are_pairs or (is_document and len(entries) > len(some)):
             return {name: "rows"}
     return {}
 
@@ -94,7 +92,9 @@ def _parallel_lists(cells: Cells) -> Steps:
     for who in first:
         last, between = names.words(who)[-2:], separator([cells[who]])
         is_named = any(word.removesuffix("s") in names.VOTER for word in last) and not last[-1].isdecimal()
-        is_list = between in "".join(cells[who].some) and (between != " " or who.endswith("s"))
+        is_list = between in "".join(cells[who].some) and (
+            between in "|;," or (between == " " and who.endswith("s"))
+        )
         if not is_list or not (is_named or cells[who].some[0][0] == "["):
             continue
         lists = {name: _first_lists(cells[name], between) for name in first}
@@ -117,17 +117,19 @@ def _spread(cells: Cells) -> Steps:
     """Objects, and lists such as ["b", "b", "a"]. A list that never names a class twice ticks several."""
     steps: Steps = {}
     for name, column in cells.items():
-        is_object = bool(column.some) and all(isinstance(parsed(text), dict) for text in column.some[:PLENTY])
-        between = separator([column]).replace(" ", "|")
-        lists = (
-            _first_lists(column, between) if names.mentions(name, _VOTES + names.PROBABILITY_WORDS) else []
-        )
-        are_numbers = all(map(is_number, chain.from_iterable(lists))) and len(
-            set(map(len, lists))
-        ) == 1 < len(lists[0])
-        if is_object or are_numbers or sum(len(set(each)) < len(each) for each in lists) > SOME * len(lists):
+        is_object = bool(column.some) and all(_is_object(parsed(text)) for text in column.some[:PLENTY])
+        between = mark if (mark := separator([column])) in "|;," else "|"
+        is_named = names.mentions(name, _VOTES + names.PROBABILITY_WORDS)
+        lists = _first_lists(column, between) if is_named else [[]]
+        has_places = all(len(each) == len(lists[0]) > 1 and all(map(is_number, each)) for each in lists)
+        if is_object or has_places or sum(len(set(each)) < len(each) for each in lists) > SOME * len(lists):
             steps[name] = "columns"
     return steps
+
+
+def _is_object(value: object) -> bool:
+    """Or a list of just one, as an API's "choices" are."""
+    return len(as_records(value)) == len(as_list(value)) == 1
 
 
 def _filled_down(cells: Cells) -> Steps:

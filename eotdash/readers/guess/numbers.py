@@ -81,6 +81,13 @@ def sum_to_one(cells: Cells, columns: Sequence[str]) -> bool:
     return bool(np.isfinite(totals).any() and np.nanmax(np.abs(totals - 1)) <= ROUNDING)
 
 
+def tick_one(cells: Cells, columns: Sequence[str]) -> bool:
+    """Whether they hold a box for each class."""
+    if len(columns) < 2 or not all(cells[name].is_box for name in columns):
+        return False
+    return bool((np.sum([cells[name].ticked for name in columns], axis=0) == 1).mean() >= ALL_BUT_SLIPS)
+
+
 def counts_per_class(cells: Cells, columns: Sequence[str]) -> list[str]:
     """Sources rise and fall together. Counts make up for each other."""
     numeric = [c for c in columns[:FIRST_VALUES] if all(as_number(text) >= 0 for text in cells[c].some)]
@@ -91,7 +98,12 @@ def counts_per_class(cells: Cells, columns: Sequence[str]) -> list[str]:
         run, table = numeric[start : len(numeric) - cut], whole[:, start : len(numeric) - cut]
         if sum_to_one(cells, run):
             return run
-        if len(run) < 2 or np.isin(table, (0, 1)).all() or (table == 0).mean() <= A_FEW:
+        if (
+            len(run) < 2
+            or np.isin(table, (0, 1)).all()
+            or (table == 0).mean() <= A_FEW
+            or not table.var(axis=0).any()
+        ):
             continue
         totals = table.sum(axis=1)
         # Few rows may make up for each other by chance.

@@ -38,7 +38,9 @@ def missing_from(layout: Layout, table: Table) -> list[str]:
     absent = [name for name in layout.columns if name not in table.cells]
     if not layout.votes and not layout.listed:
         return absent + [name for name in table.cells if name not in layout.columns and name != names.FILE]
-    has_votes = "item" in layout.named or layout.listed or not set(layout.votes) <= set(absent)
+    has_votes = (
+        ("item" in layout.named and layout.grows) or layout.listed or not set(layout.votes) <= set(absent)
+    )
     return [
         name for name in absent if layout.columns[name] in _NEEDED or (name in layout.votes and not has_votes)
     ]
@@ -61,6 +63,9 @@ def _adapted(sheet: Sheet, layout: Layout) -> Candidate:
     columns = {name: each for name, each in layout.columns.items() if name in cells}
     skip = {name: values for name, values in layout.skip.items() if name in cells}
     found = Candidate(replace(layout, columns=columns, headers=headers, skip=skip))
+    if not layout.grows:
+        rest = [name for name in cells if name not in columns]
+        return Candidate(sheet.corrected(found.layout.giving(Role.IGNORED, *rest)))
     new = [name for name in sheet.free if name not in columns]
     if new and {"source", "item"} & set(headers):
         team = find_sources(sheet.cells | sheet.voting, found.layout.votes + new)

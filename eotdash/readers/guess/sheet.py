@@ -22,9 +22,8 @@ from eotdash.readers.thresholds import MOST, SAMPLE, SOME, Against
 from eotdash.readers.tools.tool import tool_called
 
 _BY_NAME = {Role.KNOWN: names.GOLD, Role.TIME: names.TIME, Role.ROUND: names.BATCH, Role.RECORD: names.RECORD}
-_RESERVED = frozenset(
-    (*names.GOLD, *names.BATCH, *names.RECORD, *names.STATUS, *names.CONFIDENCE, FILE, PLACE)
-)
+_RESERVED = {*names.GOLD, *names.BATCH, *names.RECORD, *names.STATUS, *names.CONFIDENCE, FILE, PLACE}
+_RESERVED -= {"gt"}  # It may be someone's initials.
 _FLAGS = {
     Role.ITEM: "item",
     Role.SOURCE: "source",
@@ -121,6 +120,8 @@ class Sheet:
             name: Role.ABOUT if name != FILE else Role.IGNORED for name in kept if kept[name] in self.settled
         }
         headers = self.options.headers or layout.headers
+        skip = {self._column(name): tuple(values) for name, values in self.options.skip.items()}
+        layout = replace(layout, skip={**layout.skip, **skip})
         return replace(
             layout, columns=self.given | kept, headers=headers, unpack=self.base.unpack, tool=self.base.tool
         )

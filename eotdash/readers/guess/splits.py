@@ -48,10 +48,19 @@ def explained(sheet: Sheet, found: Candidate) -> Iterator[tuple[float, Candidate
 
     accounts, runs = [found], []
     for name in _telling_apart(sheet, sample, spare):
-        allowed = {Role.QUESTION: may_ask, Role.ITEM: Role.ITEM not in sheet.settled, _RUN: True}
-        roles = [role for role in _roles(sheet, sample, name) if allowed[role]] or [_RUN]
+        roles = [role for role in _roles(sheet, sample, name) if role not in sheet.settled or role == _RUN]
+        roles = [role for role in roles if may_ask or role != Role.QUESTION] or [_RUN]
+        # A prompt or a setting that is not just counted may make another source of the same model.
+        is_variant = roles == [_RUN] and name != FILE and _against_run(sheet, name) >= Against.UNKNOWN
+        if (
+            is_variant
+            and layout.shape == "long"
+            and Role.SOURCE not in sheet.settled
+            and names.key(name) not in names.SOURCE
+        ):
+            roles = [Role.SOURCE, _RUN]
         may_ask = may_ask and Role.QUESTION not in roles
-        runs += [name] if roles == [_RUN] else []
+        runs += [name] if roles in ([_RUN], [Role.SOURCE, _RUN]) else []
         accounts = [_with_role(sheet, account, name, role) for account in accounts for role in roles]
     least = np.inf
     for account in accounts:
@@ -159,7 +168,7 @@ def _with_role(sheet: Sheet, found: Candidate, name: str, role: Role) -> Candida
         and sheet.cells[name].distinct > count_distinct(*(sheet.cells[c].codes for c in item))
     ):
         found = found.costing(Against.NAMELESS)  # It is then the better item column of the two.
-    if role == Role.QUESTION:
+    if role in (Role.QUESTION, Role.SOURCE):
         return found.costing(0, layout.giving(role, name))
     if role == _RUN or not item:
         return found

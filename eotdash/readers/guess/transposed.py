@@ -28,6 +28,8 @@ def candidates(sheet: Sheet) -> Iterator[Candidate]:
     free = [name for name in sheet.free if names.key(name) not in names.TIME]
     likely = names.find_all(free, (*names.SOURCE, "name", "email", "emailaddress", "responseid")) + free[:1]
     heading = next((name for name in likely if _names_rows(name, sheet.voting)), None)
+    if heading is None and sheet.rows == cells[FILE].distinct > 1:  # Each source has sent a file of one row.
+        heading = FILE
     if Role.SOURCE in sheet.settled:
         heading = next(iter(sheet.pinned(Role.SOURCE)), None)
     body = [name for name in free if name != heading]
@@ -83,6 +85,10 @@ def _about_items(cells: Cells, body: list[str]) -> list[str]:
     spread = Counter(value for name in body for value in cells[name].some)
     is_coded = bool(spread) and is_number(spread.most_common(1)[0][0])
     own = {name: [value for value in cells[name].some if spread[value] == 1] for name in body}
+    # Items that are numbered, as Q1 and Q2 are, set apart whatever is not.
+    numbered = max(names.blocks(body).values(), key=len, default=[])
+    if len(numbered) > max(A_HANDFUL, MOST * len(body)):
+        body = [name for name in body if any(map(str.isdecimal, name))]
     by_chance = 2 if height(cells) < A_HANDFUL else 0
     odd = {
         c
@@ -95,7 +101,7 @@ def _about_items(cells: Cells, body: list[str]) -> list[str]:
 
 def _against(heading: str | None, row_names: list[str], body: list[str]) -> float:
     key, points = names.key(heading or ""), Against.UNLIKELY if heading else Against.ODD
-    if key in names.SOURCE:
+    if key in names.SOURCE or key == FILE:
         points = -Against.FLAW if key in names.SURE_SOURCE else -Against.LIKELY
     elif heading and names.is_id(heading) and key != "responseid":
         points = Against.ABSURD + (Against.HINTED if key in names.SURE_ITEM else 0)

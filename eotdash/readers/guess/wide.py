@@ -8,7 +8,7 @@ from eotdash.errors import InputError
 from eotdash.readers import names
 from eotdash.readers.column import count_distinct, determines
 from eotdash.readers.guess.derived import screened
-from eotdash.readers.guess.numbers import counts_per_class, refusal_of_counts, sum_to_one
+from eotdash.readers.guess.numbers import counts_per_class, refusal_of_counts, sum_to_one, tick_one
 from eotdash.readers.guess.sheet import Candidate, Sheet
 from eotdash.readers.kin import find_id, find_sources, is_distinct, named_ids
 from eotdash.readers.recipe import Layout, Named, Role
@@ -68,7 +68,7 @@ def _items(sheet: Sheet) -> dict[str | None, float]:
 def _by_values(sheet: Sheet, free: list[str]) -> Iterator[Candidate]:
     cells = sheet.voting
     usable = [c for c in free if names.key(c) not in (*names.TIME, *names.CONTENT) and cells[c].votes]
-    if per_class := next(_probabilities_per_class(sheet, usable), None):
+    if per_class := next(_per_source_and_class(sheet, usable), None):
         yield per_class
         return
     tallies = counts_per_class(sheet.cells, usable)
@@ -83,6 +83,8 @@ def _by_values(sheet: Sheet, free: list[str]) -> Iterator[Candidate]:
         raise InputError(refusal_of_counts(sheet.cells, tallies))
     if all(map(str.isdecimal, free)) and any("-1" in cells[c].votes for c in free):  # Snorkel's matrix.
         group = [c for c in free if cells[c].votes or not cells[c].distinct]
+    if wider := _with_namesakes(sheet, free, group):
+        yield from (each.costing(points_for_sources(group or wider)) for each in screened(sheet, wider))
     is_one_source = sheet.allows("long") and (sheet.has_files or names.find(usable, names.LABEL))
     if not group and (is_one_source or not usable):
         return
@@ -98,13 +100,30 @@ def _by_values(sheet: Sheet, free: list[str]) -> Iterator[Candidate]:
             yield from (each.costing(points) for each in screened(sheet, columns))
 
 
-def _probabilities_per_class(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candidate]:
-    """gpt_cat, gpt_dog, llama_cat and llama_dog, where each source's sum to one."""
+def _with_namesakes(sheet: Sheet, free: list[str], group: list[str]) -> list[str]:
+    """The team, if it has more members under names such as "Status" or "Weight". Numbers match by chance."""
+    is_spoken_for = (*names.GOLD_WORDS, *names.SURENESS_WORDS, "raw", "reason", "explanation")
+    named = [name for name in sheet.cells if names.key(name) in names.ASIDE + names.STATUS + names.BATCH]
+    named = [c for c in named if c not in sheet.given and not names.mentions(c, is_spoken_for)]
+    worded = [c for c in named if sum(map(str.isalpha, sheet.cells[c].votes)) > 1]
+    wider = (
+        find_sources(sheet.voting, [c for c in sheet.cells if c in worded or c in (group or free)])
+        if worded
+        else []
+    )
+    return wider if set(wider) & set(worded) and set(wider) - set(worded) else []
+
+
+def _per_source_and_class(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candidate]:
+    """gpt_cat, gpt_dog, llama_cat and llama_dog, where each source's sum to one, or it ticks one."""
     for grid in names.grids(usable):
         for side, headers in enumerate(_orders("class")):
-            sources = {pair[side] for pair in grid.values()}
-            if all(sum_to_one(sheet.cells, [c for c in grid if grid[c][side] == name]) for name in sources):
-                yield Candidate(Layout(dict.fromkeys(grid, Role.PROBABILITY), headers), Against.HINTED)
+            sets = [
+                [c for c in grid if grid[c][side] == name] for name in {pair[side] for pair in grid.values()}
+            ]
+            for role, holds in ((Role.PROBABILITY, sum_to_one), (Role.VOTE, tick_one)):
+                if all(holds(sheet.cells, each) for each in sets):
+                    yield Candidate(Layout(dict.fromkeys(grid, role), headers), Against.HINTED)
 
 
 def _crossed(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candidate]:

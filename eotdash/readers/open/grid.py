@@ -23,7 +23,10 @@ Row = Sequence[str]
 Merged = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 """The first and last row and column of each merged cell."""
 _ESCAPED_FORMULA = re.compile("'+[-=+@＝＋－＠]")
-_FOOTER = re.compile(r"(grand )?(totals?|sum|count|average|mean|summe|gesamt):?|```", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"(grand )?(totals?|sum|count|average|mean|summe|gesamt|kappa|accuracy|(% ?)?agreement):?|```",
+    re.IGNORECASE,
+)
 
 
 def table_from_rows(rows: Iterable[Row], options: ReadOptions, *, ragged: bool, merged: Merged = ()) -> Table:

@@ -46,7 +46,9 @@ def _layouts(table: Table) -> Iterator[Layout]:
     size = max(map(len, names.blocks(plain.votes).values()))
     repeated = {stem: each for stem, each in names.blocks(inputs).items() if len(each) == size > 1}
     if repeated:
-        first = next((each for stem, each in repeated.items() if names.is_id(stem)), [*repeated.values()][0])
+        first = next(
+            (each for stem, each in repeated.items() if names.is_id(stem)), next(iter(repeated.values()))
+        )
         votes = [name for each in names.blocks(plain.votes).values() if len(each) == size for name in each]
         gold = [
             name for stem, each in repeated.items() if names.mentions(stem, names.GOLD_WORDS) for name in each

@@ -68,9 +68,8 @@ def _answers(cells: Cells) -> list[str]:
 
 def _layouts(table: Table) -> Iterator[Layout]:
     cells, answers = table.cells, _answers(table.cells)
-    who = (
-        c for c in names.find_all(cells, (*_RESPONDENT, *names.SOURCE)) if cells[c].distinct == height(cells)
-    )
+    named = names.find_all(cells, (*_RESPONDENT, *names.SOURCE))
+    who = (name for name in named if cells[name].distinct == cells[name].filled.sum() >= height(cells) - 1)
     time = names.find(cells, (*_FIRST, "recordeddate", "enddate", "completiontime"))
     base = form.layout(cells, source=next(who, None), time=time)
     if "Status" in cells:  # Qualtrics keeps the author's own trials.

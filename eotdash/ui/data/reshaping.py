@@ -30,6 +30,7 @@ _UNPACK: dict[Unpack, str] = {
     "rows": "A row for each entry of",
     "columns": "A column for each entry of",
     "down": "Fill down into empty cells",
+    "headings": "Make a column of the headings that stand alone in",
 }
 MOST_OFFERED = 1000
 
@@ -42,10 +43,10 @@ def with_role(layout: Layout, role: Role, *names: str) -> Layout:
 
 
 def show_controls(upload: Upload, layout: Layout, table: Table) -> None:
-    if len(layout.votes) > 1:
+    if len(layout.votes or layout.having(Role.SOURCE)) > 1:
         choices = list(dict.fromkeys([*_HEADERS, layout.named]))
         st.selectbox(
-            "The votes' headers name",
+            "The votes' headers name" if layout.votes else "The sources' headers name",
             choices,
             choices.index(layout.named),
             lambda named: _HEADERS.get(named) or ", then ".join(named),

@@ -35,6 +35,7 @@ _OF_COLUMNS = (
     "sources",
     "headers",
     "role",
+    "skip",
     "question_column",
     "gold_column",
 )
