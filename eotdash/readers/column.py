@@ -116,9 +116,11 @@ class Column:
     def recode(self, change: Callable[[str], str]) -> "Column":
         return Column.merged(self.codes, list(map(change, self.texts)))
 
-    def look_up(self, value_of: Callable[[str], Any], dtype: DTypeLike = np.int32) -> NDArray[Any]:
+    def look_up(
+        self, value_of: Callable[[str], Any], dtype: DTypeLike = np.int32, rows: Rows | slice = slice(None)
+    ) -> NDArray[Any]:
         """`value_of` each cell."""
-        return np.array(list(map(value_of, self.texts)), dtype=dtype)[self.codes]
+        return np.array(list(map(value_of, self.texts)), dtype=dtype)[self.codes[rows]]
 
     def count(self, rows: Mask | slice = slice(None)) -> Counter[str]:
         """How often each value occurs, the empty one aside."""

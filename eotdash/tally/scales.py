@@ -43,6 +43,8 @@ WEAKEST_LINK = 0.25
 """Of the usual confusion between neighbours. Below it, the classes fall into kinds that don't mix."""
 ENOUGH_VOTES = 20
 """Fewer votes can't show that a source is useless, and fewer disputed items can't overrule a name."""
+MOST_VOTES = 250_000
+"""Of more, only some items are looked at."""
 USEFUL = 2.5
 """The standard errors by which a source must follow the others to have a say."""
 USUAL_TOPS = (5, 7, 10)
@@ -67,6 +69,7 @@ def find_scale(votes: Votes) -> tuple[str, ...] | None:
     values = rungs if numbers is None else numbers
     if values is None or len(values) < 3:
         return None
+    votes = votes.select(votes.item % (1 + len(votes) // MOST_VOTES) == 0)
     votes = votes.with_classes([votes.classes[each] for each in np.argsort(values)])
     values = np.sort(values)
     useful = _useful_votes(votes)

@@ -1,5 +1,6 @@
 """The one piece of code that applies a layout to a table."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -59,6 +60,15 @@ def apply(layout: Layout, table: Table, keep: Collection[str] = ()) -> Part:
         found[Role.ITEM] = melt.shared(row_numbers(cells))
     if working.having(Role.SOURCE) == [FILE] and "source" not in working.named:
         found |= _people_and_rounds(found)
+    if (
+        layout.skip and why
+    ):  # Unlike rejected work, a skipped row is about no item, unless it has a known label.
+        is_skipped = melt.shared(why).look_up(
+            lambda reason: bool(reason) and reason not in names.NOT_COUNTED, bool
+        )
+        found[Role.ITEM] = found[Role.ITEM].only(
+            found[Role.KNOWN].filled | ~is_skipped if Role.KNOWN in found else ~is_skipped
+        )
     if layout.gold_sources:
         found |= _with_gold_sources(found, layout.gold_sources)
 
@@ -82,21 +92,33 @@ class _Melt:
             is_kept[:1] = True
             seen.add(kind)
             self.rows.append(np.flatnonzero(is_kept))
-        row = np.concatenate(self.rows)
-        limits.check_table(len(row), 1)
-        self.order = slice(None) if self.by_column or len(slots) == 1 else np.argsort(row, kind="stable")
-        self.row = row[self.order]
-        self.slot = np.repeat(np.arange(len(slots)), list(map(len, self.rows)))[self.order]
+        sizes, count = list(map(len, self.rows)), np.arange(len(slots), dtype=np.int32)
+        limits.check_table(sum(sizes), 1)
+        self.is_full = len(slots) > 1 and not self.by_column and min(sizes) == height(cells)
+        if self.is_full:  # As Snorkel's matrix is. This needs no sorting.
+            self.row = np.repeat(np.arange(height(cells), dtype=np.int32), len(slots))
+            self.slot = np.tile(count, height(cells))
+        else:
+            row = np.concatenate(self.rows)
+            self.order = slice(None) if self.by_column or len(slots) == 1 else np.argsort(row, kind="stable")
+            self.row, self.slot = row[self.order], np.repeat(count, sizes)[self.order]
 
     def shared(self, column: Column) -> Column:
         if self.by_column:
             return column.take(self.row)
-        return column if len(self.slots) == 1 else Column(column.codes[self.row], column.texts)
+        if len(self.slots) == 1:
+            return column
+        codes = column.codes.astype(np.int32)
+        return Column(np.repeat(codes, len(self.slots)) if self.is_full else codes[self.row], column.texts)
 
     def each(self, columns: Sequence[Column]) -> Column:
         """From a column for each slot."""
         if all(column is columns[0] for column in columns):
             return self.shared(columns[0])
+        if self.is_full:
+            code_of = defaultdict[str, int](lambda: len(code_of))
+            codes = np.stack([column.look_up(code_of.__getitem__) for column in columns])
+            return Column.picked(codes.T.ravel(), list(code_of))
         kept = zip(columns, self.rows, strict=True)
         whole = Column.stacked([Column(column.codes[rows], column.texts) for column, rows in kept])
         return Column.picked(whole.codes[self.order], whole.texts)
@@ -110,7 +132,7 @@ class _Melt:
         if role == Role.ITEM and is_one_source and not self._differ(Role.ITEM):
             said = [slot.says.get("block", name) for slot, name in zip(self.slots, said, strict=True)]
         if any(said):
-            parts.append(Column.picked(self.slot, said))
+            parts.append(Column.merged(self.slot, said))
         return Column.joined(parts, between) if parts else None
 
     def beside(self, role: Role) -> Column | None:

@@ -91,20 +91,24 @@ class Part:
             rows = ~why.filled
             left_out += why.count(self.answers.filled if self.is_matrix else slice(None))
         for reason, column in (("no item", self.ids), ("no source", self.voters)):
-            left_out[reason] = int(np.count_nonzero(rows & ~column.filled & self.answers.filled))
-            rows = rows & column.filled
+            if column.distinct < len(column.texts):
+                left_out[reason] = int(np.count_nonzero(rows & ~column.filled & self.answers.filled))
+                rows = rows & column.filled
         if not self.is_matrix and not self.by_file:
             left_out["empty"] = int(np.count_nonzero(rows & ~self.answers.filled))
         return rows, +left_out
 
     @cached_property
     def values(self) -> Counter[str]:
-        return self.answers.count(self.screened[0])
+        rows = self.screened[0]
+        return self.answers.count(slice(None) if rows.all() else rows)
 
     @cached_property
     def sources(self) -> Counter[str]:
         """How often each source is named, in the order of the table."""
-        return self.voters.count(slice(None) if self.layout.shape == "wide" else self.screened[0])
+        if self.layout.shape == "wide":
+            return Counter(filter(None, self.voters.texts))
+        return self.voters.count(self.screened[0])
 
     def only(self, rows: Rows) -> Self:
         return replace(self, row=self.row[rows], cells=taken(self.cells, rows), about=taken(self.about, rows))

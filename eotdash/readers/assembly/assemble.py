@@ -50,17 +50,18 @@ def assemble(
     row = np.flatnonzero((label != UNKNOWN) & np.concatenate([part.screened[0] for part in parts]))
     batches, is_item = _batches(parts), np.array(list(map(bool, ids.texts)))
     times, doubts = times_of(parts, options.day_first)
-    confidence, on_confidence = read_confidence(column_of(parts, Role.CONFIDENCE))
-    every = {
-        "item": renumbered(is_item)[ids.codes],
-        "source": voters.look_up(lambda name: sources.get(source_of.get(name, ""), UNKNOWN)),
-        "label": label,
-        "batch": batches.codes,
-        "time": times,
+    sureness = column_of(parts, Role.CONFIDENCE)
+    confidence, on_confidence = read_confidence(Column(sureness.codes[row], sureness.texts))
+    found: Arrays = {
+        "row": row,
+        "item": renumbered(is_item)[ids.codes[row]],
+        "source": voters.look_up(lambda name: sources.get(source_of.get(name, ""), UNKNOWN), rows=row),
+        "label": label[row],
+        "batch": batches.codes[row],
+        "time": times[row],
         "confidence": confidence,
-        "score": answers.look_up(lambda value: scores.get(value, np.nan), np.float32),
+        "score": answers.look_up(lambda value: scores.get(value, np.nan), np.float32, row),
     }
-    found = {"row": row} | {name: values[row] for name, values in every.items()}
 
     left_out = sum((part.screened[1] for part in parts), Counter[str]())
     left_out += {"several classes chosen": sum(part.values[names.SEVERAL_CHOICES] for part in parts)}

@@ -26,6 +26,8 @@ _BY_RULE = (
 
 def times_of(parts: Sequence[Part], day_first: bool | None) -> tuple[Times, list[Message]]:
     """For each row of the parts, one after the other."""
+    if not any(Role.TIME in part.cells for part in parts):
+        return np.broadcast_to(no_times(1), sum(len(part.row) for part in parts)), []
     read = [_times(part, day_first) for part in parts]
     return np.concatenate([times for times, _ in read]), [doubt for _, doubt in read if doubt]
 

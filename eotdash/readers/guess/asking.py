@@ -102,4 +102,4 @@ def _gist(layout: Layout, topic: str, odd: list[str]) -> Message:
         return Message(
             "{names:3}" if (chosen := layout.having(roles[topic])) else "The row's number", names=chosen
         )
-    return Message(SHAPES[layout.shape].capitalize())
+    return Message("Lists of what each kept" if layout.listed else SHAPES[layout.shape].capitalize())

@@ -19,6 +19,7 @@ from eotdash.readers.names import FILE, KEY, PLACE
 from eotdash.readers.recipe import Role
 from eotdash.readers.thresholds import (
     A_HANDFUL,
+    ALL_BUT_SLIPS,
     CANDIDATES,
     ENOUGH,
     HARDLY_ANY,
@@ -130,9 +131,14 @@ def _sources(sheet: Sheet) -> dict[str, float]:
                 found[name] = Against.HINTED if is_hinted else unnamed
     if sure:
         return found | ({FILE: points} if sheet.has_files and (points := against_files(cells, sure)) else {})
-    if not any(
-        points < Against.UNKNOWN for name, points in found.items() if "[]" in name
-    ):  # It names nobody.
+    keys = (
+        count_distinct(cells[names.ROW].codes, cells[FILE].codes, cells[name].codes)
+        for name in found
+        if "[]" in name
+    )
+    if (
+        max(keys, default=0) < ALL_BUT_SLIPS * sheet.rows
+    ):  # Nothing tells a list's entries apart but their place.
         found |= {name: Against.HINTED for name in cells if names.key(name) == PLACE}
     if not sheet.has_files:
         return found | {FILE: Against.UNKNOWN}
@@ -188,7 +194,7 @@ def _has_room(cells: Cells, item: str, source: str, label: str, *points: float) 
         return is_named
     if items.distinct * sources.distinct < HARDLY_ANY * len(items):
         return False
-    return is_named or not determines(items.codes, sources.codes)
+    return is_named or not (items.is_unique or determines(items.codes, sources.codes))
 
 
 def _is_rival(sheet: Sheet, label: str, other: str, item: str | None = None) -> bool:

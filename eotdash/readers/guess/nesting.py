@@ -100,6 +100,8 @@ def _parallel_lists(cells: Cells) -> Steps:
         lists = {name: _first_lists(cells[name], between) for name in first}
         sizes, voters = np.array(list(map(len, lists[who]))), set(chain.from_iterable(lists[who]))
         alike = [name for name in lists if (sizes == list(map(len, lists[name]))).mean() > MOST]
+        # A bar in one source's name makes no list, unless another column has as long a list in those rows.
+        alike = [name for name in alike if max(map(len, lists[name])) > 1]
         has_votes = any(voters != set(chain.from_iterable(lists[name])) for name in alike)
         is_roll = all(len(set(each)) == len(each) for each in lists[who]) and len(voters) < sizes.sum() / 2
         if sizes.max() > 1 and has_votes and (is_named or (is_roll and len(alike) == 2)):

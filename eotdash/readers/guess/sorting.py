@@ -177,6 +177,8 @@ def _side_role(table: Table, tables: list[Table]) -> str | None:
 
 def _worst_problem(found: Sorted) -> InputError | None:
     """A table that could not be read is skipped, unless it looks more like votes than those that could."""
+    if not any(draft.problem for draft in found.drafts):
+        return None
     read = [draft for draft in found.drafts if draft.part]
     main = max(read, key=_weight, default=None)
     for draft in sorted(found.drafts, key=lambda draft: (not draft.is_told, -draft.tables[0].size)):
@@ -204,7 +206,7 @@ def _weight(draft: Draft) -> tuple[bool, int]:
 
 def _keep_the_votes(found: Sorted, options: ReadOptions) -> None:
     """The table with the most votes stays, and those like it. Instructions, keys and summaries don't."""
-    main = max(found.drafts, key=_weight).part
+    main = (max(found.drafts, key=_weight) if len(found.drafts) > 1 else found.drafts[0]).part
     for draft in found.drafts:
         is_chosen = draft.is_told or draft.part is main or bool(options.sheets and draft.tables[0].sheet)
         if draft.problem and is_chosen and not draft.is_told:

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -93,23 +93,28 @@ def _encode(rows: Iterable[Row], width: int, first_number: int, ragged: bool) ->
     limits.check_table(1, width)
     code_of: defaultdict[str, int] = defaultdict(lambda: len(code_of))
     codes = array("i")
-    for number, row in enumerate(rows, first_number):
-        if len(row) != width:
-            if not ragged and any(map(tidy, row[width:])):
-                kind = (
-                    "Row {row:d} has {cells} cells, but the table has {width:column}. Put quotes around text "
-                    "that holds the separator, or set the separator{--separator} or the header{--header-row}."
-                )
-                raise InputError(Message(kind, row=number, cells=len(row), width=width))
-            if len(row) <= 1 < width and not any(map(tidy, row)):
-                continue
-            row = [*row[:width], *[""] * (width - len(row))]
-        codes.extend(map(code_of.__getitem__, row))
-        if len(codes) > limits.MAX_CELLS:
-            limits.check_table(number, width)
+    rows, number = iter(rows), first_number
+    while batch := list(islice(rows, FIRST_VALUES)):
+        is_even = set(map(len, batch)) == {width}
+        even = batch if is_even else _evened(batch, width, number, ragged)
+        codes.extend(map(code_of.__getitem__, chain.from_iterable(even)))
+        number += len(batch)
+        limits.check_table(len(codes) // width, width)
     if not codes:
         raise InputError("There are no rows below the header.")
     return np.frombuffer(codes, np.intc).reshape(-1, width), [_text(text) for text in code_of]
+
+
+def _evened(rows: Iterable[Row], width: int, first_number: int, ragged: bool) -> Iterator[Row]:
+    for number, row in enumerate(rows, first_number):
+        if not ragged and any(map(tidy, row[width:])):
+            kind = (
+                "Row {row:d} has {cells} cells, but the table has {width:column}. Put quotes around text "
+                "that holds the separator, or set the separator{--separator} or the header{--header-row}."
+            )
+            raise InputError(Message(kind, row=number, cells=len(row), width=width))
+        if len(row) > 1 or width == 1 or any(map(tidy, row)):
+            yield [*row[:width], *[""] * (width - len(row))]
 
 
 def _end_of_data(codes: np.ndarray, texts: list[str], filled_rows: np.ndarray) -> int:

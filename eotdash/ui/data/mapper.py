@@ -11,7 +11,7 @@ from eotdash.errors import InputError
 from eotdash.readers.account import outcome_of
 from eotdash.readers.apply.answers import apply
 from eotdash.readers.column import Cells
-from eotdash.readers.names import FILE, is_unnamed
+from eotdash.readers.names import FILE
 from eotdash.readers.read import Reading
 from eotdash.readers.recipe import Layout, Role
 from eotdash.readers.table import Table
@@ -21,6 +21,8 @@ from eotdash.ui.data.upload import Upload
 from eotdash.ui.widgets.text import code
 
 ROWS = 5
+LETTERS = 15
+IN_SIGHT = 5
 COLUMNS_AT_ONCE = 30
 _UNPACK = {"rows": "Unpack into rows", "columns": "Unpack into columns"}
 _STYLE = """
@@ -51,6 +53,8 @@ def show_mapper(upload: Upload, reading: Reading | None) -> None:
     with columns, st.container(horizontal=True, wrap=False, gap="xxsmall"):
         for number, name in enumerate(shown):
             _show_column(upload, layout, table.cells, name, number)
+    if len(shown) > IN_SIGHT + 1:
+        columns.caption(f"Scroll sideways for all {len(shown)} columns.")
     with votes:
         _show_votes(reading, layout, table)
 
@@ -68,12 +72,10 @@ def _columns_shown(upload: Upload, layout: Layout, cells: Cells) -> list[str]:
     """A long table is shown a page at a time. The file's name comes first, where there are several."""
     shown = [name for name in cells if name != FILE]
     shown.insert(0 if cells[FILE].distinct > 1 else len(shown), FILE)
-    if layout.tool:  # An export's answers would be out of sight behind its bookkeeping.
-        shown.sort(
-            key=lambda name: (
-                list(COLOURS).index(r) if (r := layout.columns.get(name)) in COLOURS else len(COLOURS)
-            )
-        )
+    if layout.tool or layout.unpack:  # The votes would be out of sight behind an export's bookkeeping.
+        rank = {role: place for place, role in enumerate(COLOURS)}
+        by_role = sorted(shown, key=lambda name: rank.get(layout.columns.get(name, Role.IGNORED), len(rank)))
+        shown = upload.orders.setdefault((layout.tool, *shown), by_role)
     starts = range(0, len(shown), COLUMNS_AT_ONCE)
     if len(starts) == 1:
         return shown
@@ -92,22 +94,24 @@ def _show_column(upload: Upload, layout: Layout, cells: Cells, name: str, number
     may_unpack = any(mark in text for text in column.some[:ROWS] for mark in ("[", "{", "|", ";", ",", "=>"))
     choices: dict[Any, str] = {**ROLES, **(_UNPACK if may_unpack else {})}
     values = column.some[:ROWS] if name == FILE else column.at(slice(ROWS))
-    with st.container(width=132, gap="xxsmall", key=f"role-{role}-{number}"):
+    with st.container(width=124, gap="xxsmall", key=f"role-{role}-{number}"):
         st.selectbox(
             f"Role of {code(name)}",
             list(choices),
             list(choices).index(role),
             choices.__getitem__,
             label_visibility="collapsed",
-            **upload.wired(f"role {number}", _changing(upload, layout, name)),
+            **upload.wired(f"column {number}", _changing(upload, layout, name)),
         )
-        title = "(no header)" if is_unnamed(name) and name.startswith("U") else name
-        st.text(
-            title if len(title) < 18 else f"…{title[-16:]}" if "." in title else title,
-            help=code(name) if len(title) >= 18 else None,
-            width="stretch",
-        )
+        st.text(_title(name), help=code(name) if len(name) > LETTERS else None, width="stretch")
         st.text("\n".join(" ".join(value[:40].split()) or "·" for value in values), width="stretch")
+
+
+def _title(name: str) -> str:
+    """A long path is known by its end."""
+    if name.startswith("Unnamed: "):
+        return "(no header)"
+    return f"…{name[3 - LETTERS :]}" if len(name) > LETTERS and "." in name[:-1] else name
 
 
 def _changing(upload: Upload, layout: Layout, name: str) -> Callable[[Any], None]:

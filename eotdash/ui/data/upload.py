@@ -66,6 +66,8 @@ class Upload:
     """The project whose recipe is in use, as long as it fits and the user has changed nothing."""
     misfit: InputError | None = None
     """Why a recipe was given up."""
+    orders: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    """In which the mapper first showed some columns, so that they stay put as their roles change."""
     _again: tuple[object, dict[str, Reading]] = field(default_factory=lambda: (None, {}))
     _mapped: tuple[object, Table | None] = (None, None)
 
