@@ -6,7 +6,6 @@ import numpy as np
 
 from eotdash.message import Message
 from eotdash.readers.apply.part import Part
-from eotdash.readers.names import FILE
 from eotdash.readers.options import Changes
 from eotdash.readers.recipe import Layout, Role
 from eotdash.readers.thresholds import A_HANDFUL
@@ -67,7 +66,7 @@ def flags_of(layout: Layout) -> Changes:
     if layout.shape != "transposed":
         flags["item"] = joined(Role.ITEM)
     if layout.having(Role.SOURCE) or layout.shape == "transposed":
-        is_by_file = layout.having(Role.SOURCE) == [FILE] and layout.shape != "transposed"
+        is_by_file = layout.by_file and layout.shape != "transposed"
         flags["source"] = "" if is_by_file else joined(Role.SOURCE)
     if layout.shape == "wide" and layout.having(Role.VOTE):
         flags["sources"] = tuple(layout.votes)

@@ -9,6 +9,7 @@ import regex
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.recipe import FILE as FILE
 from eotdash.readers.thresholds import FIRST_COLUMNS, MOST
 
 
@@ -20,8 +21,6 @@ def _with_ids(words: Sequence[str]) -> tuple[str, ...]:
     return tuple(word + end for word in words for end in ("", "id", "name", "email"))
 
 
-FILE = "(file)"
-"""The column that says which file or sheet a row is from."""
 KEY = "(key)"
 """The column that holds the keys of a JSON object."""
 
@@ -73,7 +72,8 @@ QUESTION = _list(
 )
 ASIDE = _list(
     "note notes comment comments remark remarks reason reasoning rationale explanation justification "
-    "confidence conf certainty duration seconds leadtime split fold agreement suggestion difficulty weight count total latency tokens"
+    "confidence conf certainty duration seconds leadtime split fold agreement suggestion difficulty "
+    "weight count total latency tokens"
 )
 
 # Words within a name.
@@ -197,7 +197,7 @@ def names_a_voter(name: str, team: Sequence[str]) -> bool:
 
 
 def is_like(name: str, others: Iterable[str]) -> bool:
-    """Whether it is named as its team is: GT beside AB, "Anna Gold" beside "Bo Lind", team_y beside team_x."""
+    """Whether it is named as its team is: GT beside AB, "Anna Gold" beside "Bo Lind"."""
     team = [other for other in islice(others, FIRST_COLUMNS) if other != name]
     is_said = len(name) > INITIALS and says_only(name, (*GOLD_WORDS, *DERIVED_WORDS))
     for kind in (_INITIALS, FULL_NAME):
@@ -246,7 +246,7 @@ def blocks(headers: Sequence[str]) -> dict[str, list[str]]:
 
 
 def grids(headers: Sequence[str]) -> list[dict[str, tuple[str, str]]]:
-    """The ways in which most headers pair each of some names with each of some others: ann_tone, bob_topic."""
+    """The ways in which most headers pair each of some names with each of others: ann_tone, bob_topic."""
     found: list[dict[str, tuple[str, str]]] = []
     for cut in halves(headers):
         firsts, seconds = (Counter(pair[side] for pair in cut.values()) for side in (0, 1))

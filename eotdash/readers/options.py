@@ -2,7 +2,8 @@
 
 import csv
 import shlex
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -90,34 +91,14 @@ class ReadOptions:
     """What a form is known to ask, with a multi-label answer's options. A small batch may not show it."""
 
     def __post_init__(self) -> None:
-        if self.recipe is not None:
-            object.__setattr__(self, "recipe", Recipe.of(self.recipe))
-            for name, value in self.recipe.settings.items():
-                if name == "merge" or getattr(self, name) == getattr(GUESS, name):
-                    object.__setattr__(self, name, value | dict(self.merge) if name == "merge" else value)
-        # Python callers pass lists, single values and numbers; cells are compared as text.
-        for name in ("sheets", "sources", "abstain", "classes", "keep", "reference", "headers"):
-            given = getattr(self, name)
-            if given is not None:
-                values = [given] if isinstance(given, str | int | float) else given
-                object.__setattr__(self, name, tuple(str(value).strip() for value in values))
-        for name in ("item", "source", "label", "gold_column", "default_class", "question"):
-            if getattr(self, name) is not None:
-                object.__setattr__(self, name, str(getattr(self, name)).strip())
-        object.__setattr__(self, "merge", {str(value): str(into) for value, into in dict(self.merge).items()})
-        object.__setattr__(self, "role", {str(name): role for name, role in dict(self.role).items()})
-        skip: dict[str, tuple[str, ...]] = {}
-        for name, values in self.skip.items() if isinstance(self.skip, Mapping) else self.skip:
-            skip[name] = skip.get(name, ()) + as_texts(values)
-        object.__setattr__(self, "skip", skip)
-        for name, choices in _CHOICES.items():
-            given = getattr(self, name)
-            for value in (
-                given.values() if name == "role" else (given or ()) if name == "headers" else [given]
-            ):
-                if value not in (None, *choices):
-                    kind = "The {name:s} must be one of {choices:20}, not {given}."
-                    raise InputError(Message(kind, name=name, choices=choices, given=str(value)))
+        for name, value in self._normalised():
+            object.__setattr__(self, name, value)
+        chosen = [(name, getattr(self, name)) for name in ("layout", "repeats", "kind")]
+        chosen += [("headers", each) for each in self.headers or ()]
+        for name, value in chosen + [("role", each) for each in self.role.values()]:
+            if value not in (None, *_CHOICES[name]):
+                kind = "The {name:s} must be one of {choices:20}, not {given}."
+                raise InputError(Message(kind, name=name, choices=_CHOICES[name], given=str(value)))
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             kind = "The separator must be one character, such as a semicolon, not {given}."
             raise InputError(Message(kind, given=self.separator))
@@ -129,6 +110,27 @@ class ReadOptions:
             raise InputError("The header row is counted from 1, and 0 says that there is none.")
         if self.header_rows is not None and self.header_rows < 1:
             raise InputError("A header has at least one row.")
+
+    def _normalised(self) -> Iterator[tuple[str, Any]]:
+        """Each field as reading needs it. Python callers pass lists, single values and numbers."""
+        yield "merge", {str(value): str(into) for value, into in dict(self.merge).items()}
+        if self.recipe is not None:
+            yield "recipe", (recipe := Recipe.of(self.recipe))
+            yield "merge", {**recipe.settings.get("merge", {}), **self.merge}
+            unset = [name for name in recipe.settings if getattr(self, name) == getattr(GUESS, name)]
+            yield from ((name, recipe.settings[name]) for name in unset)
+        for name in ("sheets", "sources", "abstain", "classes", "keep", "reference", "headers"):
+            if (given := getattr(self, name)) is not None:
+                values = [given] if isinstance(given, str | int | float) else given
+                yield name, tuple(str(value).strip() for value in values)
+        for name in ("item", "source", "label", "gold_column", "default_class", "question"):
+            if (given := getattr(self, name)) is not None:
+                yield name, str(given).strip()
+        yield "role", {str(name): role for name, role in dict(self.role).items()}
+        skip = defaultdict[str, tuple[str, ...]](tuple)
+        for name, values in self.skip.items() if isinstance(self.skip, Mapping) else self.skip:
+            skip[str(name)] += as_texts(values)
+        yield "skip", dict(skip)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The way in: files or a DataFrame to Votes, with an account of how they were read."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -127,26 +126,11 @@ def _survey(
     if found.problem:
         raise found.problem
     parts, on_items = lined_up(found.parts)
-    every = [table for draft in found.drafts for table in draft.tables]
-    layouts = [replace(draft.layout, grows=True) for draft in found.drafts if draft.part or draft.is_told]
-    voting = [draft for draft in found.drafts if draft.part]
-    found = Sorted(
-        [replace(draft, part=part) for draft, part in zip(voting, parts, strict=True)],
-        sides=defaultdict(
-            list, {role: found.sides[role] + each_of(sides.get(role)) for role in {*found.sides, *sides}}
-        ),
-        notes=[
-            *found.notes,
-            *(note for draft in voting for table in draft.tables for note in table.notes),
-            *on_items,
-        ],
-        doubts=found.doubts + [doubt for table in every for doubt in table.doubts],
-    )
     if not (questions := find_questions(parts, options)):
         raise InputError("There are no votes in it.")
-    recipe = Recipe(
-        tuple(layouts),
-        options.settings,
-        options.recipe.questions if options.recipe else {},
+    layouts = tuple(replace(each.layout, grows=True) for each in found.drafts if each.part or each.is_told)
+    recipe = replace(options.recipe or Recipe(), tables=layouts, settings=options.settings)
+    beside = {role: found.sides[role] + each_of(sides.get(role)) for role in (*sides, "info")}
+    return Survey(
+        parts, beside, found.notes + on_items, found.doubts, questions, pick(questions, options), recipe
     )
-    return Survey(found, questions, pick(questions, options), recipe)

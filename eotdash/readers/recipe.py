@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+
+FILE = "(file)"
+"""The column that says which file or sheet a row is from."""
 
 
 class Role(StrEnum):
@@ -72,15 +76,23 @@ class Layout:
     def having(self, *roles: Role) -> list[str]:
         return [name for name, role in self.columns.items() if role in roles]
 
+    def first(self, role: Role) -> str | None:
+        return next(iter(self.having(role)), None)
+
     def giving(self, role: Role, *names: str) -> Self:
         """With this role for these columns."""
         return replace(self, columns={**self.columns, **dict.fromkeys(names, role)})
 
-    @property
+    @cached_property
+    def by_file(self) -> bool:
+        """Whether each file or sheet is one source."""
+        return self.having(Role.SOURCE) == [FILE]
+
+    @cached_property
     def votes(self) -> list[str]:
         return self.having(Role.VOTE, Role.PROBABILITY)
 
-    @property
+    @cached_property
     def named(self) -> tuple[Named, ...]:
         """By default, the headers of the votes name whatever no column does."""
         if self.headers or self.listed:
@@ -125,7 +137,7 @@ class Recipe:
     """The settings of single questions."""
 
     def to_json(self) -> dict[str, Any]:
-        tables = [{name: value for name, value in vars(each).items() if value} for each in self.tables]
+        tables = [{name: value for name, value in asdict(each).items() if value} for each in self.tables]
         record = {"format": _FORMAT, "tables": tables, "settings": self.settings, "questions": self.questions}
         return dict(json.loads(json.dumps({name: value for name, value in record.items() if value})))
 

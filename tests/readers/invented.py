@@ -1,4 +1,4 @@
-"""Invented files in shapes that no reader was written for, each with its votes and how a user would map it."""
+"""Invented files in shapes that no reader was written for, with their votes and how a user maps them."""
 
 import json
 from dataclasses import dataclass, field

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eotdash.arrays import Rows
 from eotdash.errors import InputError
@@ -58,7 +59,7 @@ def apply(layout: Layout, table: Table, keep: Collection[str] = ()) -> Part:
         found |= _in_one_order(found, [melt.shared(cells[name]) for name in pair])
     if Role.ITEM not in found:
         found[Role.ITEM] = melt.shared(row_numbers(cells))
-    if working.having(Role.SOURCE) == [FILE] and "source" not in working.named:
+    if working.by_file and "source" not in working.named:
         found |= _people_and_rounds(found)
     if (
         layout.skip and why
@@ -96,7 +97,7 @@ class _Melt:
         limits.check_table(sum(sizes), 1)
         self.is_full = len(slots) > 1 and not self.by_column and min(sizes) == height(cells)
         if self.is_full:  # As Snorkel's matrix is. This needs no sorting.
-            self.row = np.repeat(np.arange(height(cells), dtype=np.int32), len(slots))
+            self.row: NDArray[np.integer] = np.repeat(np.arange(height(cells), dtype=np.int32), len(slots))
             self.slot = np.tile(count, height(cells))
         else:
             row = np.concatenate(self.rows)
@@ -116,7 +117,7 @@ class _Melt:
         if all(column is columns[0] for column in columns):
             return self.shared(columns[0])
         if self.is_full:
-            code_of = defaultdict[str, int](lambda: len(code_of))
+            code_of: dict[str, int] = defaultdict(lambda: len(code_of))
             codes = np.stack([column.look_up(code_of.__getitem__) for column in columns])
             return Column.picked(codes.T.ravel(), list(code_of))
         kept = zip(columns, self.rows, strict=True)

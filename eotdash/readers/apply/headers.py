@@ -61,7 +61,7 @@ def _said(layout: Layout, called: Callable[[str], str]) -> list[dict[str, str]]:
 
 
 def _said_by_blocks(layout: Layout, called: Callable[[str], str]) -> list[dict[str, str]]:
-    """tone1, topic1, tone2 and topic2 are two questions in two blocks. With no column of sources, each is one."""
+    """tone1, topic1, tone2 and topic2 are two questions in two blocks. A block may be a source."""
     groups = names.blocks(layout.votes)
     if len(groups) == len(layout.votes) or len(set(map(len, groups.values()))) > 1:
         groups = {"": layout.votes}
@@ -75,7 +75,7 @@ def _said_by_blocks(layout: Layout, called: Callable[[str], str]) -> list[dict[s
 
 
 def own_parts(headers: Sequence[str], are_classes: bool = False) -> list[str]:
-    """Without the path that all share: ann in votes.ann.label, and cat in p_cat. A place in a list is no name."""
+    """Without the path that all share: ann in votes.ann.label, and cat in p_cat. A number is no name."""
     marks = "._ " if are_classes else "."
     headers = (
         [name.replace(" / ", ".") for name in headers]
@@ -104,7 +104,7 @@ def dealt(columns: Sequence[str], slots: Sequence[Slot]) -> list[list[str]]:
 
 
 def namesakes(columns: Sequence[str], slots: Sequence[Slot]) -> list[str | None]:
-    """The column for each slot that is named like it, as gpt_confidence is like gpt. Else they go in order."""
+    """The column for each slot that is named like it, as gpt_conf is like gpt. Else they go in order."""
     if "block" in slots[0].says:
         return [next(reversed(each), None) for each in dealt(columns, slots)]
     by_subject = {names.subject(name): name for name in columns if names.subject(name)}

@@ -54,10 +54,6 @@ class Part:
         return self.cells[FILE]
 
     @property
-    def by_file(self) -> bool:
-        return self.layout.having(Role.SOURCE) == [FILE]
-
-    @property
     def is_matrix(self) -> bool:
         """Whether it has a cell for each source and item, so that a gap says nothing."""
         return self.layout.shape != "long" or not self.layout.votes
@@ -94,7 +90,7 @@ class Part:
             if column.distinct < len(column.texts):
                 left_out[reason] = int(np.count_nonzero(rows & ~column.filled & self.answers.filled))
                 rows = rows & column.filled
-        if not self.is_matrix and not self.by_file:
+        if not self.is_matrix and not self.layout.by_file:
             left_out["empty"] = int(np.count_nonzero(rows & ~self.answers.filled))
         return rows, +left_out
 

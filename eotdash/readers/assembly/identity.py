@@ -149,7 +149,7 @@ def _kept_apart(parts: Sequence[Part]) -> list[Column]:
     sources = [
         name
         for part in numbered
-        for name in (part.sources if part.by_file else [*part.sources] * part.files.distinct)
+        for name in (part.sources if part.layout.by_file else [*part.sources] * part.files.distinct)
     ]
     if len(set(sources)) < len(sources):
         return [

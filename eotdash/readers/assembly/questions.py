@@ -192,22 +192,20 @@ def _by_answers(name: str, parts: list[Part], options: ReadOptions, among_others
 
 
 def _with_nothing_ticked(parts: list[Part], options: ReadOptions) -> tuple[list[Part], tuple[Message, ...]]:
-    """A source's own row with an empty answer ticked nothing. In a sheet that was handed out, it may be undone."""
+    """A source's own empty row ticked nothing. In a sheet that was handed out, it may be undone work."""
     found, said = [], set[str]()
     for part in parts:
         has_worked = np.bincount(part.voters.codes, part.answers.filled)[part.voters.codes] > 0
         is_empty = ~part.answers.filled & has_worked & part.screened[0]
         if part.tool or not is_empty.any() or NOTHING_TICKED in (options.abstain or ()):
             found.append(part)
-        elif "empty" in options.keep or not (part.is_matrix or part.by_file):
+        elif "empty" in options.keep or not (part.is_matrix or part.layout.by_file):
             nothing = Column.constant(NOTHING_TICKED, len(is_empty)).only(is_empty)
             found.append(part.with_cells({Role.VOTE: part.answers.otherwise(nothing)}))
             said.add("Took an empty answer to tick nothing, which is no to every option.")
         else:
             found.append(part)
-            said.add(
-                "Took an empty answer as no vote. If it means that nothing applies, keep the empty ones{--keep}."
-            )
+            said.add("Took an empty answer as no vote. If it ticks nothing, keep the empty ones{--keep}.")
     return found, tuple(map(Message, sorted(said)))
 
 

@@ -21,7 +21,6 @@ from eotdash.readers.assembly.questions import Asked, known_about
 from eotdash.readers.assembly.scale import with_scale
 from eotdash.readers.cells import as_number, fold
 from eotdash.readers.column import first_rows
-from eotdash.readers.guess.sorting import Sorted
 from eotdash.readers.names import SEVERAL_CHOICES
 from eotdash.readers.open.files import about
 from eotdash.readers.options import ReadOptions
@@ -76,14 +75,17 @@ class Reading:
 class Survey:
     """What the files hold."""
 
-    found: Sorted
+    parts: list[Part]
+    sides: Mapping[str, list[Table]]
+    notes: list[Message]
+    doubts: list[Message]
     questions: dict[str, Asked]
     default: Asked
     """The one to read, unless all are."""
     recipe: Recipe
 
     def read(self, question: Asked, options: ReadOptions) -> Reading:
-        parts, found = question.narrowed(), self.found
+        parts = question.narrowed()
         values = sum((part.values for part in parts), Counter[str]())
         del values[SEVERAL_CHOICES]
         with about(parts[0].table.title if len(parts) == 1 else ""):
@@ -93,10 +95,10 @@ class Survey:
             vocabulary.number_names, (*vocabulary.abstain, *(options.abstain or ())), options.merge
         )
         votes, on_gold = side_tables.with_columns_about_items(joined.votes, parts, spelling)
-        doubts = [*found.doubts, *on_scores, *question.doubts, *vocabulary.doubts, *on_gold, *joined.doubts]
-        notes = [*found.notes, *(note for part in parts for note in _on_other_columns(part))]
-        rosters = [table for table in found.sides["info"] if roster.is_roster(table, votes.sources)]
-        for table in (table for table in found.sides["info"] if table not in rosters):
+        doubts = [*self.doubts, *on_scores, *question.doubts, *vocabulary.doubts, *on_gold, *joined.doubts]
+        notes = [*self.notes, *(note for part in parts for note in _on_other_columns(part))]
+        rosters = [table for table in self.sides["info"] if roster.is_roster(table, votes.sources)]
+        for table in (table for table in self.sides["info"] if table not in rosters):
             votes, note = side_tables.with_table_about_items(votes, table)
             (notes if table.sheet else doubts).append(note)
         votes, on_sides = self._with_sides(votes, question, spelling)
@@ -118,7 +120,7 @@ class Survey:
             parts=tuple(parts),
             values=pd.DataFrame({"value": order, "count": [values[v] for v in order], "class": classes}),
             left_out=dict(joined.left_out),
-            notes=tuple(dict.fromkeys([account_of_all(found.parts), *doubts, *notes])),
+            notes=tuple(dict.fromkeys([account_of_all(self.parts), *doubts, *notes])),
             doubts=tuple(dict.fromkeys(doubts)),
             question=question.name if is_several else None,
             questions=tuple(self.questions) if is_several else (),
@@ -133,7 +135,7 @@ class Survey:
         absent = set(options.merge).difference(
             options.recipe.settings.get("merge", ()) if options.recipe else ()
         )
-        known = (table for kind in ("gold", "anchor") for table in self.found.sides[kind])
+        known = (table for kind in ("gold", "anchor") for table in self.sides[kind])
         given = chain(
             values, (text for table in known for column in table.cells.values() for text in column.texts)
         )
@@ -145,10 +147,10 @@ class Survey:
         self, votes: Votes, tables: list[Table], options: ReadOptions
     ) -> tuple[Votes, list[Message]]:
         # Groups and the reference may name sources that answer only the other questions.
-        everyone = (name for part in self.found.parts for name in part.sources if len(self.questions) > 1)
+        everyone = (name for part in self.parts for name in part.sources if len(self.questions) > 1)
         own = len(votes.sources)
         votes = roster.with_absent(votes, everyone)
-        votes = roster.with_group_column(votes, self.found.parts)
+        votes = roster.with_group_column(votes, self.parts)
         notes = [Message("Took {title} as the sources' groups.", title=table.title) for table in tables]
         for table in tables + ([] if options.groups is None else [roster.as_roster(options.groups)]):
             with about(table.title):
@@ -165,11 +167,11 @@ class Survey:
     def _with_sides(self, votes: Votes, question: Asked, words: Spelling) -> tuple[Votes, list[Message]]:
         notes = []
         for role in ("items", "gold", "anchor"):
-            for table in self.found.sides[role]:
+            for table in self.sides[role]:
                 given: dict[str, Table | None] = {"items": None, "gold": None, "anchor": None}
                 with about(table.title):
                     check_filled(table)
-                    own = _matched_to_rows(table, self.found.parts)
+                    own = _matched_to_rows(table, self.parts)
                     every = list(self.questions.values())
                     given[role] = own if role == "items" else known_about(question, own, every, self.default)
                 votes, more = side_tables.with_side_tables(votes, spelling=words, **given)

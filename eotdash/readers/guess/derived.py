@@ -116,7 +116,7 @@ def without_derived_rows(sheet: Sheet, found: Candidate) -> Candidate:
         return found
     layout = replace(found.layout, gold_sources=gold, skip={source[0]: derived} if derived else {})
     said = "The rows of {names} are no source's own votes, and count only if kept{--keep}."
-    return found.costing(0, layout, Message(said, names=gold + derived))
+    return found.becoming(layout).doubting(Message(said, names=gold + derived))
 
 
 def _with_sources(columns: Sequence[str], kept: list[str], gold: list[str]) -> Candidate:
@@ -246,7 +246,7 @@ class _Beside:
 
     @property
     def slips_avoided(self) -> float:
-        """0 unless it is always their majority or their middle. Then how often even a flawless source would not be."""
+        """0 unless it is always their majority or middle. Then how often a flawless source would not be."""
         own, others = self.numbers[0], self.numbers[1:]
         if self.is_copy:
             return 0
@@ -265,7 +265,7 @@ class _Beside:
 def _coded(cells: Cells, columns: Sequence[str]) -> tuple[Counts, list[str]]:
     """(columns, some rows) Codes into the values that they share, and -1 for no vote."""
     rows = np.arange(0, height(cells), max(1, height(cells) // (2 * FIRST_VALUES)))
-    code_of = defaultdict[str, int](lambda: len(code_of) - len(_NO_VOTE), dict.fromkeys(_NO_VOTE, -1))
+    code_of: dict[str, int] = defaultdict(lambda: len(code_of) - len(_NO_VOTE), dict.fromkeys(_NO_VOTE, -1))
     coded = []
     for column in (cells[name].take(rows) for name in columns):
         plain = (fold(" ".join(column.picks.get(text, (text,)))) for text in column.texts)

@@ -57,22 +57,16 @@ class Sample:
         votes = layout.votes[: None if layout.shape == "wide" else FIRST_VALUES]
         rows, taken = _some_items(sheet, layout, max(SAMPLE // len(votes), FEWEST_SAMPLED_ITEMS))
         judged = {name: layout.columns[name] for name in (*layout.having(*_JUDGED), *votes)}
-        cells = {
-            name: taken(name, judged.get(name) == Role.VOTE)
-            for name in (*judged, *layout.having(Role.TEXT), FILE)
-        }
+        content = [] if "block" in layout.named else layout.having(Role.TEXT)
+        cells = {name: taken(name, judged.get(name) == Role.VOTE) for name in (*judged, *content, FILE)}
         part = apply(Layout(judged, layout.named, tool=layout.tool), sheet.table.with_cells(cells))
         label = _labels(part.answers)
-        kept = (label >= 0) & part.screened[0]
+        kept, alike = (label >= 0) & part.screened[0], Column.constant("", len(label))
         # An item is its content, where files or a tool may have given it several ids.
-        keys = [
-            cells[name].codes[part.row] for name in layout.having(Role.TEXT) if "block" not in layout.named
-        ]
+        keys = [cells[name].codes[part.row] for name in content]
         if not keys or not (part.minted or sheet.has_files):
-            keys += [part.ids.codes, *([part.files.codes] if part.numbered and not part.by_file else [])]
-        question, run = (
-            part.cells.get(role) or Column.constant("", len(kept)) for role in (Role.QUESTION, Role.ROUND)
-        )
+            keys += [part.ids.codes, (part.files if part.numbered and not layout.by_file else alike).codes]
+        question, run = part.cells.get(Role.QUESTION, alike), part.cells.get(Role.ROUND, alike)
         return cls(
             rows[part.row[kept]],
             joint(*(codes[kept] for codes in keys)),
@@ -190,68 +184,47 @@ def points_against(sheet: Sheet, found: Candidate, sample: Sample) -> float:
     if not votes:
         return found.against + Against.NO_VOTES
     voices = np.bincount(sample.unit[first_rows(joint(sample.unit, sample.source))])
-    classes, (items, sources) = count_distinct(sample.label), _sizes(sheet, layout, sample)
+    items = _in_whole_table(sheet, layout, Role.ITEM, sample.item)
+    sources = _in_whole_table(sheet, layout, Role.SOURCE, sample.source)
+    classes = count_distinct(sample.label)
     is_fixed, is_long = determines(sample.unit, sample.label), layout.shape == "long"
-    # A few votes show little, so each of these shares is shrunk towards none.
+    agreement = 0 if sample.is_copied else _strength(*sample.agreement)
+    # A few votes show little, so these shares are shrunk towards none.
+    repeating = sample.repeats / (votes + A_HANDFUL) * (1 - MOST * _consistency(sample))
+    crowding = min(max(math.log2(sources / items), -2), 3) * votes / (votes + PLENTY)
+    columns = 0 if layout.shape == "transposed" else len(sheet.cells) - A_HANDFUL
     points = {
         "items have one source": Against.NO_OVERLAP * float((voices == 1).mean()) ** 2,
-        "votes repeat": Against.REPEATS
-        * sample.repeats
-        / (votes + A_HANDFUL)
-        * (1 - MOST * _consistency(sample)),
-        "sources outnumber items": Against.CROWDING
-        * np.clip(math.log2(sources / items), -2, 3)
-        * votes
-        / (votes + PLENTY),
+        "votes repeat": Against.REPEATS * repeating,
+        "sources outnumber items": Against.CROWDING * crowding,
     }
     if sample.lost:
         points["answers are lost"] = Against.HINTED + Against.ABSURD * sample.lost
-    if (
-        items <= A_HANDFUL
-        and max(sources, len(sheet.cells) - A_HANDFUL if layout.shape != "transposed" else 0) > 2 * items + 2
-    ):
+    if items <= A_HANDFUL and max(sources, columns) > 2 * (items + 1):
         points["hardly any items"] = Against.UNKNOWN
     if classes < 2 or classes > max(len(voices), FEW_CLASSES):
         points["too few or many classes"] = Against.FLAW
-    if (
-        is_long
-        and count_distinct(sample.source) <= votes - ENOUGH
-        and determines(sample.source, sample.label)
-    ):
+    if is_long and determines(sample.source, sample.label) and sample.source.max() < votes - ENOUGH:
         points["the vote describes the source"] = Against.FLAW
     if is_fixed:
         points["the vote describes the item"] = Against.FLAW * min((votes - len(voices)) / ENOUGH, 1)
-    elif not sample.is_copied:
-        points["the sources agree"] = -Against.AGREEMENT * _strength(*sample.agreement)
-    if (
-        is_long
-        and layout.having(Role.SOURCE) != [FILE]
-        and not is_fixed
-        and sample.repeats < HARDLY_ANY / 2 * votes
-    ):
-        points["each source votes once"] = (
-            -Against.CROWDING * (1 + _strength(*sample.agreement)) * min(votes / (2 * PLENTY), 1)
-        )
+    else:
+        points["the sources agree"] = -Against.AGREEMENT * agreement
+    if is_long and not (layout.by_file or is_fixed) and sample.repeats < HARDLY_ANY / 2 * votes:
+        points["each source votes once"] = -Against.CROWDING * (1 + agreement) * min(votes / (2 * PLENTY), 1)
     if layout.shape == "transposed" and found.against > Against.UNLIKELY:
         points["it makes sense unturned"] = Against.NAMELESS * sample.habit
-    if set(layout.named) == {"source", "question"}:
-        points["the questions differ"] = {True: -Against.ODD, None: 0, False: Against.NAMELESS}[
-            sample.is_apart()
-        ]
+    if set(layout.named) == {"source", "question"} and (is_apart := sample.is_apart()) is not None:
+        points["the questions differ"] = -Against.ODD if is_apart else Against.NAMELESS
     return found.against + sum(points.values())
 
 
-def _sizes(sheet: Sheet, layout: Layout, sample: Sample) -> tuple[int, int]:
-    """About how many items and sources the whole table has."""
-    items, sources = (
-        max((sheet.cells[name].distinct for name in layout.having(role)), default=sheet.rows)
-        for role in (Role.ITEM, Role.SOURCE)
-    )
-    items, sources = (
-        len(layout.votes) if "item" in layout.named else items,
-        0 if "source" in layout.named else sources,
-    )
-    return max(items, count_distinct(sample.item)), max(sources, count_distinct(sample.source))
+def _in_whole_table(sheet: Sheet, layout: Layout, role: Role, sampled: Rows) -> int:
+    """About how many items or sources there are."""
+    if role in layout.named:
+        return len(layout.votes) if role == Role.ITEM else count_distinct(sampled)
+    most = max((sheet.cells[name].distinct for name in layout.having(role)), default=sheet.rows)
+    return max(most, count_distinct(sampled))
 
 
 def _consistency(sample: Sample) -> float:

@@ -18,18 +18,18 @@ from eotdash.readers.thresholds import A_HANDFUL, FIRST_VALUES, SAMPLE, Against
 def finished(sheet: Sheet, best: Candidate) -> Candidate:
     layout = best.layout
     if layout.shape == "long" and not layout.headers:
-        if best.against >= Against.NAMELESS and layout.having(Role.SOURCE) != [names.FILE]:
-            best = best.costing(0, None, Message("The columns' names say little, so their values decided."))
+        if best.against >= Against.NAMELESS and not layout.by_file:
+            best = best.doubting(Message("The columns' names say little, so their values decided."))
         if others := _other_questions(sheet, best):
-            best = best.costing(0, replace(layout.giving(Role.VOTE, *others), headers=("question",)))
+            best = best.becoming(replace(layout.giving(Role.VOTE, *others), headers=("question",)))
     best = _with_probabilities(sheet, best)
-    return best.costing(0, best.layout.giving(Role.IGNORED, *_varying(sheet, best)))
+    return best.becoming(best.layout.giving(Role.IGNORED, *_varying(sheet, best)))
 
 
 def with_own_ids(sheet: Sheet, found: Candidate) -> Candidate:
     """Gold goes by the user's ids, so those name the items better than a text or a row's number does."""
     layout = found.layout
-    if len(columns := layout.having(Role.ITEM)) != 1 or Role.ITEM in sheet.settled:
+    if len(columns := layout.having(Role.ITEM)) != 1 or Role.ITEM in sheet.flags.settled:
         return found
     item = sheet.cells[columns[0]]
     is_numbered = columns[0] in (names.KEY, names.ROW, "index") and item.some[:2] == ["0", "1"]
@@ -39,7 +39,7 @@ def with_own_ids(sheet: Sheet, found: Candidate) -> Candidate:
         is_as_fine = len(own.texts) == own.distinct == item.distinct >= A_HANDFUL
         if is_id and is_as_fine and determines(own.codes, item.codes):
             freed = layout.giving(Role.IGNORED if is_numbered else Role.ABOUT, *columns)
-            return found.costing(0, freed.giving(Role.ITEM, name))
+            return found.becoming(freed.giving(Role.ITEM, name))
     return found
 
 
@@ -66,7 +66,7 @@ def _with_probabilities(sheet: Sheet, best: Candidate) -> Candidate:
     is_told = options.ordered is not None or options.grades or options.role or len(options.classes or ()) > 2
     if not votes or is_told or not are_probabilities(sheet.cells, votes):
         return best
-    other = best.costing(0, layout.giving(Role.PROBABILITY, *votes))
+    other = best.becoming(layout.giving(Role.PROBABILITY, *votes))
     if names.mostly_mention(votes, names.PROBABILITY_WORDS):
         return other
     by_people = names.mostly_mention(layout.having(Role.SOURCE) or votes, names.PERSON)
@@ -92,6 +92,6 @@ def _varying(sheet: Sheet, best: Candidate) -> list[str]:
     for name in layout.having(Role.ABOUT):
         rows, codes = sheet.cells[name].filled[:SAMPLE], sheet.cells[name].codes[:SAMPLE]
         varies = count_distinct(ids[rows], codes[rows]) > 3 / 2 * count_distinct(ids[rows])
-        if varies and name not in sheet.given and names.key(name) not in names.LINK:
+        if varies and name not in sheet.flags.given and names.key(name) not in names.LINK:
             found.append(name)
     return found

@@ -38,40 +38,34 @@ _FIRST_ACCOUNTS = ("0", "1", "admin", "user", "default", "annotator", "owner", "
 
 
 def candidates(sheet: Sheet) -> Iterator[Candidate]:
-    cells, free = sheet.cells, sheet.free
     sources = _likeliest(_sources(sheet))
     by_class = _column_per_class(sheet) if min(sources.values()) < Against.UNKNOWN else {}
-    chosen = sheet.pinned(Role.VOTE, Role.PROBABILITY) or list(by_class)
+    chosen = sheet.flags.votes or list(by_class)
     labels = dict.fromkeys(chosen[:1], Against.SURE) or _likeliest(label_columns(sheet), 2 * CANDIDATES)
-    free = [name for name in free if name not in by_class]
-    may_be_wide = sheet.allows("wide") and not names.find(free, names.SURE_SOURCE)
+    free = [name for name in sheet.free if name not in by_class]
+    may_be_wide = sheet.flags.allows("wide") and not names.find(free, names.SURE_SOURCE)
     team = set(find_sources(sheet.voting, free) if may_be_wide else ())
     for source, source_points in sources.items():
         items = _likeliest(_items(sheet, free, source))
         for (item, item_points), (label, label_points) in product(items.items(), labels.items()):
-            is_hardly_named = label_points >= Against.HINTED
-            if len({item, source, label}) < 3 or (
-                may_be_wide and source == FILE and not sheet.has_files and is_hardly_named
-            ):
-                continue  # A lone column of votes is a wide table's one source.
-            if (
-                item
-                and source != FILE
-                and not _has_room(cells, item, source, label, item_points, source_points)
-            ):
+            is_hardly_named, is_column = label_points >= Against.HINTED, source != FILE
+            # A lone column of votes is a wide table's one source.
+            is_lone = may_be_wide and is_hardly_named and not is_column and not sheet.has_files
+            if len({item, source, label}) < 3 or is_lone:
+                continue
+            if item and is_column and not _has_room(sheet, item, source, label, item_points, source_points):
                 continue
             against = item_points + source_points + label_points + 2 * sheet.points_for_scores([label])
             # Columns that draw on the same values are more likely sources than questions.
-            rivals = [
-                c for c in labels if c not in (item, source, label) and _is_rival(sheet, label, c, item)
-            ]
+            others = [name for name in labels if name not in (item, source, label)]
+            rivals = sum(_is_rival(sheet, label, name, item) for name in others)
             if may_be_wide and label_points and rivals:
-                against += Against.UNLIKELY + (0 if source == FILE else min(len(rivals), 2))
+                against += Against.UNLIKELY + (min(rivals, 2) if is_column else 0)
             if len(team) > 3 and not team.isdisjoint((item, source)):
                 against += Against.ODD
-            if source != FILE and is_hardly_named and cells[source].is_unique:
+            if is_column and is_hardly_named and sheet.cells[source].is_unique:
                 against += Against.NAMELESS
-            if source != FILE and source_points >= Against.UNKNOWN and _is_rival(sheet, label, source):
+            if is_column and source_points >= Against.UNKNOWN and _is_rival(sheet, label, source):
                 against += Against.FLAW
             layout = sheet.layout(list(by_class) or [label], item, source)
             if by_class:
@@ -101,11 +95,9 @@ def label_columns(sheet: Sheet) -> dict[str, float]:
     found = {c: Against.HINTED if names.mentions(c, hints) else Against.UNKNOWN for c in usable}
     for name in names.find_all(usable, names.LABEL):
         found[name] = Against.SURE if names.key(name) in names.SURE_LABEL else Against.LIKELY
-    if (least := min(found.values(), default=Against.UNKNOWN)) < Against.HINTED:
-        # It takes much to pass over such a name.
-        found = {
-            name: points if points == least else points + Against.UNKNOWN for name, points in found.items()
-        }
+    least = min(found.values(), default=Against.UNKNOWN)
+    if least < Against.HINTED:  # It takes much to pass over such a name.
+        found |= {name: points + Against.UNKNOWN for name, points in found.items() if points > least}
     return found or dict.fromkeys(names.find_all(sheet.free, names.LABEL)[:1], Against.LIKELY)
 
 
@@ -114,13 +106,11 @@ def _likeliest(points: dict[Name, float], most: int = CANDIDATES) -> dict[Name, 
 
 
 def _sources(sheet: Sheet) -> dict[str, float]:
-    if Role.SOURCE in sheet.settled:
-        return {sheet.pinned(Role.SOURCE)[0]: Against.SURE}
+    if chosen := sheet.flags.first(Role.SOURCE):
+        return {chosen: Against.SURE}
     cells, named = sheet.cells, names.find_all(sheet.free, names.SOURCE)
     found = {c: Against.SURE if names.key(c) in names.SURE_SOURCE else Against.LIKELY for c in named}
-    sure = next(
-        (c for c in named if names.key(c) in (*names.SURE_SOURCE, "source") and cells[c].distinct), None
-    )
+    sure = names.find([name for name in named if cells[name].distinct], (*names.SURE_SOURCE, "source"))
     # "source" may also say where an item came from.
     if not sure or not cells[sure].filled.all() or (len(sheet.free) > 3 and names.key(sure) == "source"):
         for name in (c for c in sheet.free if c not in named and names.key(c) not in _NO_SOURCE):
@@ -131,46 +121,33 @@ def _sources(sheet: Sheet) -> dict[str, float]:
                 found[name] = Against.HINTED if is_hinted else unnamed
     if sure:
         return found | ({FILE: points} if sheet.has_files and (points := against_files(cells, sure)) else {})
-    keys = (
-        count_distinct(cells[names.ROW].codes, cells[FILE].codes, cells[name].codes)
-        for name in found
-        if "[]" in name
-    )
-    if (
-        max(keys, default=0) < ALL_BUT_SLIPS * sheet.rows
-    ):  # Nothing tells a list's entries apart but their place.
-        found |= {name: Against.HINTED for name in cells if names.key(name) == PLACE}
+    inner = [[cells[each].codes for each in (names.ROW, FILE, name)] for name in found if "[]" in name]
+    if all(count_distinct(*codes) < ALL_BUT_SLIPS * sheet.rows for codes in inner):
+        # Nothing tells a list's entries apart but their place.
+        found |= dict.fromkeys(names.find_all(cells, (PLACE,)), Against.HINTED)
+    files = [names.without_round(name)[0] for name in cells[FILE].some]
     if not sheet.has_files:
         return found | {FILE: Against.UNKNOWN}
-    if names.mostly_mention(cells[FILE].some, names.VOTER):
+    if names.mostly_mention(files, names.VOTER):
         return found | {FILE: Against.SURE}
-    are_rounds = names.mostly_mention(
-        [names.without_round(name)[0] for name in cells[FILE].some], names.RUN_WORDS
-    )
-    return found | {FILE: Against.FLAW if are_rounds else Against.HINTED}
+    return found | {FILE: Against.FLAW if names.mostly_mention(files, names.RUN_WORDS) else Against.HINTED}
 
 
 def _items(sheet: Sheet, free: Sequence[str], source: str) -> dict[str | None, float]:
     """None stands for the row's number."""
-    if Role.ITEM in sheet.settled:
-        return {next(iter(sheet.pinned(Role.ITEM)), None): Against.SURE}
-    cells = sheet.cells
+    if Role.ITEM in sheet.flags.settled:
+        return {sheet.flags.first(Role.ITEM): Against.SURE}
+    cells, found = sheet.cells, dict[str | None, float]()
     free = [c for c in free if c != source and names.key(c) not in _NO_ITEM and cells[c].distinct]
     named = named_ids(cells, free) + names.find_all(free, (KEY,))
-    found: dict[str | None, float] = {
-        c: Against.SURE if names.key(c) in names.SURE_ITEM else Against.LIKELY for c in named
-    }
+    found |= {c: Against.SURE if names.key(c) in names.SURE_ITEM else Against.LIKELY for c in named}
     if source == FILE:
         if ids := [c for c in named if found[c] == Against.SURE or is_distinct(cells, c)]:
             return {column: found[column] for column in ids}
-        short = [c for c in free if names.key(c) not in names.TEXT + names.LABEL]
-        # Each file has its own times and row numbers, but they all have the same items.
-        own = (
-            find_id(cells, [name for name in short if not (sheet.has_files and cells[name].is_unique)])
-            if len(cells) > 2
-            else None
-        )
-        own = own or (find_id(cells, short) if len(cells) > 2 else None)
+        short = [c for c in free if names.key(c) not in names.TEXT + names.LABEL and len(cells) > 2]
+        # Each file has its own times, but they all have the same items.
+        shared = [name for name in short if not (sheet.has_files and cells[name].is_unique)]
+        own = find_id(cells, shared) or find_id(cells, short)
         return {own: Against.UNLIKELY if named and not own else Against.LIKELY} | found
     if any(names.key(c) in ("item", "itemid") and not cells[c].is_unique for c in named):
         return found
@@ -185,8 +162,9 @@ def _items(sheet: Sheet, free: Sequence[str], source: str) -> dict[str | None, f
     return found
 
 
-def _has_room(cells: Cells, item: str, source: str, label: str, *points: float) -> bool:
+def _has_room(sheet: Sheet, item: str, source: str, label: str, *points: float) -> bool:
     """A quick no to most mixes of a wide table's columns, which have too few values to tell rows apart."""
+    cells = sheet.cells
     items, sources, is_named = cells[item], cells[source], names.key(source) in names.SOURCE
     if max(points) < Against.UNKNOWN:
         return True
@@ -202,15 +180,14 @@ def _is_rival(sheet: Sheet, label: str, other: str, item: str | None = None) -> 
     if not share_values(sheet.voting[label], sheet.voting[other]):
         return False
     ids = sheet.cells[item].codes[:SAMPLE] if item else np.arange(1)
-    return count_distinct(ids) > NEARLY_ALL * len(ids) or not determines(
-        ids, sheet.cells[other].codes[:SAMPLE]
-    )
+    is_per_item = bool(item) and determines(ids, sheet.cells[other].codes[:SAMPLE])
+    return count_distinct(ids) > NEARLY_ALL * len(ids) or not is_per_item
 
 
 def _column_per_class(sheet: Sheet) -> dict[str, Role]:
     """Boxes of which a row ticks one, or probabilities that sum to one."""
     cells = sheet.cells
-    if sheet.pinned(Role.VOTE, Role.PROBABILITY) or names.find(sheet.free, names.LABEL):
+    if sheet.flags.votes or names.find(sheet.free, names.LABEL):
         return {}
     rest = [name for name in sheet.free if not names.is_id(name)]
     boxes = [name for name in rest if cells[name].is_box]

@@ -34,7 +34,7 @@ def fitted(layouts: Sequence[Layout], table: Table, options: ReadOptions) -> tup
 
 
 def missing_from(layout: Layout, table: Table) -> list[str]:
-    """A source's column may be gone, and so may all the items' columns. A table of no votes fits only itself."""
+    """A source's column may be gone, or all the items'. A table of no votes fits only itself."""
     absent = [name for name in layout.columns if name not in table.cells]
     if not layout.votes and not layout.listed:
         return absent + [name for name in table.cells if name not in layout.columns and name != names.FILE]
@@ -74,5 +74,5 @@ def _adapted(sheet: Sheet, layout: Layout) -> Candidate:
             said = Message(
                 "The recipe lacks {names}. Took those as votes too, by their values.", names=joining
             )
-            found = found.costing(0, found.layout.giving(role, *joining), said)
-    return found.costing(0, sheet.completed(found.layout))
+            found = found.becoming(found.layout.giving(role, *joining)).doubting(said)
+    return found.becoming(sheet.completed(found.layout))

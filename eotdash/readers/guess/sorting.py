@@ -1,6 +1,6 @@
 """The tables of some files, sorted into votes, what is known about the items, and what to skip."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -109,7 +109,7 @@ def _drafted(tables: list[Table], options: ReadOptions, any_question: bool) -> D
         offered = problem.choices[0].layout if isinstance(problem, AmbiguousError) else None
         draft.layout, draft.problem = offered or draft.layout, problem.with_traceback(None)
         return draft
-    has_source = not (draft.part.is_matrix or draft.part.by_file) and best.against < Against.NAMELESS
+    has_source = not (draft.part.is_matrix or draft.part.layout.by_file) and best.against < Against.NAMELESS
     has_label = not draft.part.is_matrix and names.key(draft.layout.votes[0]) in names.LABEL
     draft.is_named = bool(told or draft.layout.tool or has_source or has_label)
     return draft
@@ -127,6 +127,7 @@ def _set_sides_aside(tables: list[Table], found: Sorted, options: ReadOptions) -
             found.doubts.append(Message(said, title=table.title))
         elif role:
             found.sides[role].append(table)
+            found.doubts += table.doubts
         if role in ("items", "gold", "anchor"):
             said = "Took {title} as the {role:s}" + (
                 "." if role == "items" else ", and not as a source{--keep}."
@@ -212,38 +213,38 @@ def _keep_the_votes(found: Sorted, options: ReadOptions) -> None:
         if draft.problem and is_chosen and not draft.is_told:
             raise draft.problem
         if not (draft.part and main and (is_chosen or _is_like(draft, draft.part, main))):
-            draft.part, draft.layout = (
-                None,
-                replace(draft.layout.giving(Role.IGNORED, *draft.layout.columns), listed=False),
-            )
+            draft.layout = replace(draft.layout.giving(Role.IGNORED, *draft.layout.columns), listed=False)
+            draft.part = None
             found.sides["info"] += draft.tables
-    books = Counter(draft.stack.path for draft in found.drafts if draft.part)
-    lone = Counter(names.key(p.layout.votes[0]) for p in found.parts if len(p.layout.votes) == 1)
-    are_apart = main and any(_asks_otherwise(part, main) for part in found.parts)
+    parts = found.parts
     for draft in found.drafts:
-        if not (part := draft.part):
-            continue
-        layout, table = part.layout, part.table
-        if books[table.path] > 1 and table.sheet:  # The sheet's name says more than the workbook's.
-            table = table.with_cells(
-                table.cells | {FILE: Column.constant(table.sheet, len(table.cells[FILE]))}
-            )
-        if (
-            not draft.is_told
-            and len(layout.votes) == 1
-            and part.is_matrix
-            and lone[names.key(layout.votes[0])] > 1
-        ):
-            # A lone column of votes whose header another file has too is a question, and the file is the source.
-            layout = replace(layout.giving(Role.SOURCE, FILE), headers=())
-        elif not draft.is_told and are_apart and Role.QUESTION not in part.cells:
-            is_named = not part.is_matrix and names.key(layout.votes[0]) not in names.LABEL
-            layout = (
-                replace(layout, headers=("question",)) if is_named else layout.giving(Role.QUESTION, FILE)
-            )
-        if layout is not part.layout or table is not part.table:
-            draft.layout, draft.part = layout, apply(layout, table, options.keep)
-        found.doubts += draft.doubts
+        if draft.part and main and len(parts) > 1:
+            draft.layout = draft.layout if draft.is_told else _among_others(draft.part, parts, main)
+            draft.part = apply(draft.layout, _named_by_sheet(draft.part.table, parts), options.keep)
+        found.doubts += [doubt for table in draft.tables for doubt in table.doubts]
+        if draft.part:
+            found.doubts += draft.doubts
+            found.notes += [note for table in draft.tables for note in table.notes]
+
+
+def _named_by_sheet(table: Table, parts: list[Part]) -> Table:
+    """Where a workbook has several sheets of votes, their names say more than its own."""
+    if not table.sheet or sum(part.table.path == table.path for part in parts) < 2:
+        return table
+    return table.with_cells(table.cells | {FILE: Column.constant(table.sheet, len(table.cells[FILE]))})
+
+
+def _among_others(part: Part, parts: list[Part], main: Part) -> Layout:
+    """What only the other tables show: that a file is a source, or that it is a question."""
+    layout = part.layout
+    headers = [[names.key(name) for name in each.layout.votes[:2]] for each in (part, *parts)]
+    if part.is_matrix and len(layout.votes) == 1 and headers[1:].count(headers[0]) > 1:
+        return replace(layout.giving(Role.SOURCE, FILE), headers=())
+    if Role.QUESTION in part.cells or not any(_asks_otherwise(each, main) for each in parts):
+        return layout
+    if part.is_matrix or headers[0][0] in names.LABEL:
+        return layout.giving(Role.QUESTION, FILE)
+    return replace(layout, headers=("question",))
 
 
 def _shares_items(part: Part, main: Part) -> bool:
@@ -270,7 +271,7 @@ def _is_like(draft: Draft, part: Part, main: Part) -> bool:
 
 def _asks_otherwise(part: Part, main: Part) -> bool:
     """Whether it is about the same items, with other classes or under another question's name."""
-    if part is main or part.by_file or len(part.sources) < 2 or not _shares_items(part, main):
+    if part is main or part.layout.by_file or len(part.sources) < 2 or not _shares_items(part, main):
         return False
     labels = {"label" if each.is_matrix else names.key(each.layout.votes[0]) for each in (part, main)}
     return (len(labels) == 2 and labels.isdisjoint(names.LABEL) and not part.tool) or not _shares_classes(

@@ -36,28 +36,25 @@ def explained(sheet: Sheet, found: Candidate) -> Iterator[tuple[float, Candidate
     found, either_order = _with_pair(sheet, found)
     cells, layout, sample = sheet.cells, found.layout, Sample.of(sheet, found.layout)
     spare = layout.having(Role.ABOUT, Role.TEXT) + ([FILE] if layout.columns[FILE] == Role.IGNORED else [])
-    taken = {*names.asides(cells), *names.find_all(spare, names.SURE_SOURCE + names.TIME), *sheet.given}
+    taken = {*names.asides(cells), *names.find_all(spare, names.SURE_SOURCE + names.TIME), *sheet.flags.given}
     spare = [c for c in spare if c not in taken and cells[c].distinct > 1][:FIRST_COLUMNS]
     if not len(sample.row) or layout.shape not in ("long", "wide"):
         spare = []
-    may_ask = Role.QUESTION not in sheet.settled and not layout.having(Role.QUESTION)
+    may_ask = Role.QUESTION not in sheet.flags.settled and not layout.having(Role.QUESTION)
     if may_ask and (named := next((c for c in spare if _is_named_question(sheet, layout, sample, c)), None)):
-        found = found.costing(0, layout.giving(Role.QUESTION, named))
+        found = found.becoming(layout.giving(Role.QUESTION, named))
         sample, may_ask = Sample.of(sheet, found.layout), False
         spare.remove(named)
 
     accounts, runs = [found], []
     for name in _telling_apart(sheet, sample, spare):
-        roles = [role for role in _roles(sheet, sample, name) if role not in sheet.settled or role == _RUN]
+        roles = [
+            role for role in _roles(sheet, sample, name) if role not in sheet.flags.settled or role == _RUN
+        ]
         roles = [role for role in roles if may_ask or role != Role.QUESTION] or [_RUN]
         # A prompt or a setting that is not just counted may make another source of the same model.
-        is_variant = roles == [_RUN] and name != FILE and _against_run(sheet, name) >= Against.UNKNOWN
-        if (
-            is_variant
-            and layout.shape == "long"
-            and Role.SOURCE not in sheet.settled
-            and names.key(name) not in names.SOURCE
-        ):
+        is_variant = roles == [_RUN] and name != FILE and _against_run(sheet, name) == Against.UNKNOWN
+        if is_variant and layout.shape == "long" and Role.SOURCE not in sheet.flags.settled:
             roles = [Role.SOURCE, _RUN]
         may_ask = may_ask and Role.QUESTION not in roles
         runs += [name] if roles in ([_RUN], [Role.SOURCE, _RUN]) else []
@@ -66,19 +63,18 @@ def explained(sheet: Sheet, found: Candidate) -> Iterator[tuple[float, Candidate
     for account in accounts:
         own = sample if account is found else Sample.of(sheet, account.layout)
         own = replace(own, run=joint(own.run, *(cells[name].codes[own.row] for name in runs)))
-        least = min(
-            least, points_against(sheet, account, own) + sum(_against_run(sheet, name) for name in runs)
-        )
+        least = min(least, points_against(sheet, account, own))
+    least += sum(_against_run(sheet, name) for name in runs)
     for account in accounts:
         if either_order:
-            yield least, account.costing(0, account.layout.giving(Role.PAIR, *either_order))
+            yield least, account.becoming(account.layout.giving(Role.PAIR, *either_order))
         yield least, account
 
 
 def _with_pair(sheet: Sheet, found: Candidate) -> tuple[Candidate, list[str]]:
     """Two things that are compared are part of the item. Also returns them if they come in both orders."""
     layout, cells = found.layout, sheet.cells
-    if Role.ITEM in sheet.settled or not (item := layout.having(Role.ITEM)):
+    if Role.ITEM in sheet.flags.settled or not (item := layout.having(Role.ITEM)):
         return found, []
     for pair in combinations(layout.having(Role.ITEM, Role.ABOUT, Role.TEXT)[:FIRST_COLUMNS], 2):
         if pair[1] != names.other_sides(pair).get(pair[0]):
@@ -90,7 +86,7 @@ def _with_pair(sheet: Sheet, found: Candidate) -> tuple[Candidate, list[str]]:
         shown = set(zip(ids, left, right, strict=True))
         if (left == right).mean() < A_FEW and set(left) & set(right) and len(shown) > count_distinct(ids):
             is_turned = any((unit, other, one) in shown for unit, one, other in shown if one != other)
-            return found.costing(0, layout.giving(Role.ITEM, *pair)), list(pair) if is_turned else []
+            return found.becoming(layout.giving(Role.ITEM, *pair)), list(pair) if is_turned else []
     return found, []
 
 
@@ -169,11 +165,13 @@ def _with_role(sheet: Sheet, found: Candidate, name: str, role: Role) -> Candida
     ):
         found = found.costing(Against.NAMELESS)  # It is then the better item column of the two.
     if role in (Role.QUESTION, Role.SOURCE):
-        return found.costing(0, layout.giving(role, name))
+        return found.becoming(layout.giving(role, name))
     if role == _RUN or not item:
         return found
     parts = dict.fromkeys(sorted((*item, name), key=[FILE, *sheet.cells].index), Role.ITEM)
-    return found.costing(Against.LIKELY / 2, replace(layout, columns=parts | dict(layout.columns) | parts))
+    return found.costing(Against.LIKELY / 2).becoming(
+        replace(layout, columns={**parts, **layout.columns, **parts})
+    )
 
 
 def _against_run(sheet: Sheet, name: str) -> float:

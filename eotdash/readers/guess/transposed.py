@@ -24,18 +24,18 @@ _MOST_ROWS = 3
 
 
 def candidates(sheet: Sheet) -> Iterator[Candidate]:
-    cells, is_asked_for = sheet.cells, not sheet.allows("long")
+    cells, is_asked_for = sheet.cells, not sheet.flags.allows("long")
     free = [name for name in sheet.free if names.key(name) not in names.TIME]
     likely = names.find_all(free, (*names.SOURCE, "name", "email", "emailaddress", "responseid")) + free[:1]
     heading = next((name for name in likely if _names_rows(name, sheet.voting)), None)
     if heading is None and sheet.rows == cells[FILE].distinct > 1:  # Each source has sent a file of one row.
         heading = FILE
-    if Role.SOURCE in sheet.settled:
-        heading = next(iter(sheet.pinned(Role.SOURCE)), None)
+    if Role.SOURCE in sheet.flags.settled:
+        heading = sheet.flags.first(Role.SOURCE)
     body = [name for name in free if name != heading]
     if not is_asked_for and not _is_possible(sheet, heading, body):
         return
-    if not (body := sheet.pinned(Role.VOTE, Role.PROBABILITY) or _about_items(sheet.voting, body)):
+    if not (body := sheet.flags.votes or _about_items(sheet.voting, body)):
         return
     layout = sheet.layout(body, None, heading, "item")
     if heading and sheet.options.sources:
@@ -47,8 +47,8 @@ def candidates(sheet: Sheet) -> Iterator[Candidate]:
     if not find_sources(sheet.voting, body):
         found = found.costing(Against.ABSURD)
     if others := [name for name in layout.having(Role.IGNORED) if name != FILE]:
-        found = found.costing(
-            0, None, Message("Took {names} to describe the sources, and not as items.", names=others)
+        found = found.doubting(
+            Message("Took {names} to describe the sources, and not as items.", names=others)
         )
     yield without_derived_rows(sheet, found)
 

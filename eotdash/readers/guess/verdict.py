@@ -66,7 +66,7 @@ def _by_its_tool(table: Table, options: ReadOptions) -> tuple[Candidate, Table] 
         Candidate(sheet.corrected(each.giving(Role.IGNORED, *rest)))
         for each, rest in zip(layouts, rests, strict=True)
     ]
-    if not sheet.allows(found[0].layout.shape) and (options.layout or options.sources):
+    if not sheet.flags.allows(found[0].layout.shape) and (options.layout or options.sources):
         return None
     if len(found) > 1 and not options.headers:
         raise question_about(sheet, found)
@@ -77,7 +77,7 @@ def _or_by_file(sheet: Sheet, found: Candidate) -> Candidate:
     """Each labeler may have had an install of their own, unless the files are exports of the same work."""
     layout, cells = found.layout, sheet.cells
     source = layout.having(Role.SOURCE)
-    if not sheet.has_files or Role.SOURCE in sheet.settled or len(source) != 1 or source == [FILE]:
+    if not sheet.has_files or Role.SOURCE in sheet.flags.settled or len(source) != 1 or source == [FILE]:
         return found
     if not (points := long.against_files(cells, source[0])):
         return found
@@ -90,22 +90,25 @@ def _or_by_file(sheet: Sheet, found: Candidate) -> Candidate:
             return found
     said = "Several files have the one source {name}, so took each file as a source{--source}."
     by_file = layout.giving(Role.IGNORED, *source).giving(Role.SOURCE, FILE)
-    rivals = found, found.costing(points, by_file, Message(said, name=cells[source[0]].some[0]))
+    rivals = (
+        found,
+        found.costing(points).becoming(by_file).doubting(Message(said, name=cells[source[0]].some[0])),
+    )
     return _decide(
         sheet, [(points_against(sheet, each, Sample.of(sheet, each.layout)), each) for each in rivals]
     )
 
 
 def _proposed(sheet: Sheet) -> list[Candidate]:
-    if "block" in (sheet.options.headers or ()) and sheet.pinned(Role.VOTE):
+    if "block" in (sheet.options.headers or ()) and sheet.flags.votes:
         return [Candidate(sheet.completed(Layout()))]
-    found = list(blocks.candidates(sheet)) if sheet.allows("long") and not sheet.pinned(Role.VOTE) else []
+    found = list(blocks.candidates(sheet)) if sheet.flags.allows("long") and not sheet.flags.votes else []
     if not found or found[0].against:
         found += [
-            each for shape in filter(sheet.allows, _SHAPES) for each in _SHAPES[shape].candidates(sheet)
+            each for shape in filter(sheet.flags.allows, _SHAPES) for each in _SHAPES[shape].candidates(sheet)
         ]
-    if sheet.allows("lists") and (listed := list(lists.candidates(sheet))):
-        if not sheet.is_open:
+    if sheet.flags.allows("lists") and (listed := list(lists.candidates(sheet))):
+        if not sheet.flags.is_open:
             return listed
         raise question_about(sheet, listed + found[:1], Message("No column differs between the sources."))
     if not found:
@@ -128,7 +131,7 @@ def _decide(sheet: Sheet, scored: list[tuple[float, Candidate]], any_label: bool
     ranked = sorted(scored, key=lambda pair: pair[0])
     least, best = ranked[0]
     layouts = [each.layout for _, each in ranked]
-    objection = next(objections(sheet, best, least, layouts), None) if sheet.is_open else None
+    objection = next(objections(sheet, best, least, layouts), None) if sheet.flags.is_open else None
     rivals: list[Candidate] = []
     for points, each in ranked:
         is_close = points < least + Against.CLOSE or _is_mirror(sheet, best, each)
@@ -141,7 +144,7 @@ def _decide(sheet: Sheet, scored: list[tuple[float, Candidate]], any_label: bool
         if is_close and not any(_is_same(sheet, each.layout, rival.layout) for rival in rivals):
             rivals.append(each)
     if objection and (odd := other_rows(sheet, best.layout, Sample.of(sheet, best.layout))):
-        rivals.insert(0, best.costing(0, replace(best.layout, skip={**best.layout.skip, **odd})))
+        rivals.insert(0, best.becoming(replace(best.layout, skip={**best.layout.skip, **odd})))
     if len(rivals) > 1 or objection:
         raise question_about(sheet, rivals[:_OFFERED], objection)
     return best

@@ -18,11 +18,11 @@ _PROMPTS = ("prompt", "shot", "cot", "vanilla", "zeroshot", "fewshot")
 
 
 def candidates(sheet: Sheet) -> Iterator[Candidate]:
-    cells, free, chosen = sheet.cells, sheet.free, sheet.pinned(Role.VOTE, Role.PROBABILITY)
-    voter = names.find(free, names.SOURCE) if sheet.allows("long") else None
+    cells, free, chosen = sheet.cells, sheet.free, sheet.flags.votes
+    voter = names.find(free, names.SOURCE) if sheet.flags.allows("long") else None
     unknown = [c for c in free if c != voter and names.key(c) not in (*names.ITEM, *names.LABEL, *names.TIME)]
     if (voter and names.find(free, names.LABEL) and len(unknown) < 2) or (
-        sheet.allows("long") and "[]" in "".join(cells)
+        sheet.flags.allows("long") and "[]" in "".join(cells)
     ):
         return
     for item, points in _items(sheet).items():
@@ -33,7 +33,7 @@ def candidates(sheet: Sheet) -> Iterator[Candidate]:
             # "source" or "model" beside columns of votes may say where an item came from. "rater" doesn't.
             if voter and voter not in layout.votes and cells[voter].distinct > 1:
                 against += Against.NAMELESS if names.key(voter) in names.SURE_SOURCE else Against.LIKELY
-            yield found.costing(against, sheet.completed(replace(layout, headers=layout.named)))
+            yield found.costing(against).becoming(sheet.completed(replace(layout, headers=layout.named)))
 
 
 def points_for_sources(sources: Sequence[str]) -> float:
@@ -46,7 +46,7 @@ def points_for_sources(sources: Sequence[str]) -> float:
 
 def _items(sheet: Sheet) -> dict[str | None, float]:
     """The points against each column that may name the items. None stands for the row's number."""
-    if Role.ITEM in sheet.settled:
+    if Role.ITEM in sheet.flags.settled:
         return {None: Against.SURE}
     cells, free = sheet.cells, sheet.free
     named = named_ids(cells, free)
@@ -74,27 +74,23 @@ def _by_values(sheet: Sheet, free: list[str]) -> Iterator[Candidate]:
     tallies = counts_per_class(sheet.cells, usable)
     free, usable = ([name for name in each if name not in tallies] for each in (free, usable))
     group = find_sources(cells, free)
-    if (
-        tallies
-        and not group
-        and not names.find(free, names.SOURCE)
-        and not (sheet.has_files and sum_to_one(sheet.cells, tallies))
-    ):
+    has_sources = names.find(free, names.SOURCE) or (sheet.has_files and sum_to_one(sheet.cells, tallies))
+    if tallies and not group and not has_sources:
         raise InputError(refusal_of_counts(sheet.cells, tallies))
     if all(map(str.isdecimal, free)) and any("-1" in cells[c].votes for c in free):  # Snorkel's matrix.
         group = [c for c in free if cells[c].votes or not cells[c].distinct]
     if wider := _with_namesakes(sheet, free, group):
         yield from (each.costing(points_for_sources(group or wider)) for each in screened(sheet, wider))
-    is_one_source = sheet.allows("long") and (sheet.has_files or names.find(usable, names.LABEL))
+    is_one_source = sheet.flags.allows("long") and (sheet.has_files or names.find(usable, names.LABEL))
     if not group and (is_one_source or not usable):
         return
     yield from _crossed(sheet, usable)
     members = set(group)
     others = find_sources(cells, [name for name in free if name not in members]) if group else []
-    unrelated = Against.HINTED if len(usable) == 1 else Against.ABSURD
-    for columns, points in (
-        ((group, Against.SURE), (others, Against.HINTED)) if group else ((usable, unrelated),)
-    ):
+    teams = [(group, Against.SURE), (others, Against.HINTED)]
+    if not group:  # Columns that share no value, or one alone.
+        teams = [(usable, Against.HINTED if len(usable) == 1 else Against.ABSURD)]
+    for columns, points in teams:
         if columns:
             points += points_for_sources(columns) + sheet.points_for_scores(columns)
             yield from (each.costing(points) for each in screened(sheet, columns))
@@ -104,7 +100,7 @@ def _with_namesakes(sheet: Sheet, free: list[str], group: list[str]) -> list[str
     """The team, if it has more members under names such as "Status" or "Weight". Numbers match by chance."""
     is_spoken_for = (*names.GOLD_WORDS, *names.SURENESS_WORDS, "raw", "reason", "explanation")
     named = [name for name in sheet.cells if names.key(name) in names.ASIDE + names.STATUS + names.BATCH]
-    named = [c for c in named if c not in sheet.given and not names.mentions(c, is_spoken_for)]
+    named = [c for c in named if c not in sheet.flags.given and not names.mentions(c, is_spoken_for)]
     worded = [c for c in named if sum(map(str.isalpha, sheet.cells[c].votes)) > 1]
     wider = (
         find_sources(sheet.voting, [c for c in sheet.cells if c in worded or c in (group or free)])
@@ -127,7 +123,7 @@ def _per_source_and_class(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candi
 
 
 def _crossed(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candidate]:
-    """ann_tone, ann_topic, bob_tone and bob_topic. The votes show whether sources agree only within one half."""
+    """ann_tone, ann_topic, bob_tone and bob_topic. The votes show which half is the question, if any."""
     # A one-sided rule answers no question by itself.
     for grid in names.grids([c for c in usable if len(sheet.voting[c].votes.keys() - names.NO_CLASS) > 1]):
         sides = [list(dict.fromkeys(side)) for side in zip(*grid.values(), strict=True)]
@@ -146,7 +142,7 @@ def _crossed(sheet: Sheet, usable: Sequence[str]) -> Iterator[Candidate]:
                 called = {name: pair[side] for name, pair in grid.items() if pair[1 - side] == question}
                 own = next(screened(sheet, list(called), called))
                 layout = replace(found.layout, columns={**found.layout.columns, **own.layout.columns})
-                found = found.costing(0, layout, *own.doubts)
+                found = found.becoming(layout).doubting(*own.doubts)
             yield found
 
 

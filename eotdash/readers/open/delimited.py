@@ -109,7 +109,7 @@ def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
 
 
 def _without_comments(text: io.TextIOWrapper) -> Iterator[str]:
-    """A comment right above the data that has a word for each column is the header, as numpy.savetxt has it."""
+    """A comment right above the data with a word for each column is the header, as in numpy.savetxt."""
     header: list[str] | None = []
     for line in text:
         words = line.split() if '"' not in line else [line.replace("\t", " ").strip()]

@@ -1,7 +1,7 @@
 """Where a table starts among the first rows of a sheet, and whether it has a header."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, zip_longest
 
 from eotdash.readers import names
@@ -38,13 +38,13 @@ def find_start(head: list[list[str]]) -> tuple[int, bool]:
 
 
 def joined_header(rows: list[list[str]]) -> tuple[list[str], list[str]]:
-    """The names and the captions. A top row that names every column is enough, and the next one describes them."""
+    """The names and the captions. If the top row names every column, the next one describes them."""
     columns = list(zip_longest(*rows, fillvalue=""))
     tops = [column[0] for column in columns]
     if all(tops) and len(set(tops)) == len(tops):
         return tops, ["".join(column[1:2]) for column in columns]
     *upper, lowest = zip(*columns, strict=True)
-    spans = [accumulate(row, lambda left, name: name or left) for row in upper]
+    spans: list[Iterable[str]] = [accumulate(row, lambda left, name: name or left) for row in upper]
     return [" / ".join(filter(None, parts)) for parts in zip(*spans, lowest, strict=True)], []
 
 

@@ -1,4 +1,4 @@
-"""XML, as nested records. An element's attributes are its fields, and its children are lists by their tags."""
+"""XML, as nested records. An element's attributes are fields, and its children are lists by their tags."""
 
 import re
 from typing import Any

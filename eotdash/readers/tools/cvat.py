@@ -4,7 +4,7 @@ from eotdash.readers import names
 from eotdash.readers.cells import answer, tidy
 from eotdash.readers.names import FILE
 from eotdash.readers.recipe import Layout
-from eotdash.readers.table import Table, as_records, origin
+from eotdash.readers.table import Record, Table, as_records, origin
 from eotdash.readers.tools import form
 from eotdash.readers.tools.tool import Tool
 
@@ -16,7 +16,7 @@ def _flattened(table: Table) -> Table:
         for image in as_records(job.get("image")):
             tags = as_records(image.get("tag"))
             fields = (field for tag in tags for field in as_records(tag.get("attribute")))
-            answers = {"tag": answer([tag.get("label") for tag in tags] or None)}
+            answers: Record = {"tag": answer([tag.get("label") for tag in tags] or None)}
             answers |= {tidy(field.get("name")): field.get("value") for field in fields}
             rows.append({"name": image.get("name"), "answer": answers} | origin(job))
     return table.with_rows(rows)

@@ -1,4 +1,4 @@
-"""Potato's output: a folder for each annotator, with user_state.json or the older annotated_instances.jsonl."""
+"""Potato's output: a folder for each annotator, with user_state.json or annotated_instances.jsonl."""
 
 from collections import defaultdict
 from typing import Any
@@ -31,7 +31,7 @@ def _flattened(table: Table) -> Table:
 
 def _answers(labels: Any) -> Record:
     """From {schema: {name: value}}, or from pairs of {"schema": ..., "name": ...} and a value."""
-    fields = [
+    fields: list[tuple[Any, Any, Any]] = [
         (schema, *each) for schema, inner in as_record(labels).items() for each in as_record(inner).items()
     ]
     pairs = (pair for pair in as_list(labels) if isinstance(pair, list) and len(pair) == 2)

@@ -28,7 +28,7 @@ _NOT_AN_ANSWER = re.compile(r".*(_DO(_\w+)?|_TEXT|\[(Score|Feedback)\])")
 
 
 def _recognises(table: Table) -> bool:
-    """A form may also have been sent once for each item. Then a column says which, or respondents come again."""
+    """A form may also be sent once for each item. Then a column says which, or respondents come again."""
     keys = [names.key(name) for name in table.columns]
     if "responseid" in keys and {"startdate", "recordeddate", "progress"} & set(keys):
         return True
