@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.gold.scoring import credit
+from eotdash.analysis.known.scoring import credit
 from eotdash.arrays import Codes, Floats
 from eotdash.posterior import INTERVAL
 from eotdash.tally.majority import vote_counts
@@ -26,10 +26,8 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
     The Brier score is the paper's: half the sum over the classes, so a hard label's is its error rate.
     """
-    votes, answers = (
-        fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False)),
-        fit.answers,
-    )
+    votes = fit.votes.with_known(fit.votes.known.plus(np.arange(len(gold)), gold, teaches=False))
+    answers = fit.labelling.answers
     model = {"accuracy": credit(answers.shares, gold).mean(), "brier": _brier(answers.soft, votes).mean()}
     pruned = votes.without_sources(fit.ranking.worst_first[:2])
     rows = {
@@ -42,7 +40,7 @@ def table1(fit: Diagnosis, gold: Codes) -> pd.DataFrame:
 
 
 def majority_accuracy(votes: Votes) -> float:
-    """A tie is settled by a fair coin."""
+    """Majority vote's accuracy on the gold. A fair coin breaks a tie."""
     return float(credit(votes.question.majority(vote_counts(votes)), votes.known.gold.labels).mean())
 
 
@@ -59,7 +57,7 @@ def _single_draws(fit: Diagnosis, votes: Votes) -> dict[str, float]:
     """Score whole sets of labels, each drawn item by item from the posterior of y."""
     nodes, patterns = fit.posterior.nodes, fit.profiles.patterns
     rng = np.random.default_rng(fit.posterior.settings.seed)
-    chances = fit.layer.consensus.node_probabilities(patterns)[patterns.of_item].astype(float)
+    chances = fit.consensus.node_probabilities(patterns)[patterns.of_item].astype(float)
     chances /= chances.sum(axis=1, keepdims=True)
     leads = nodes == nodes.max(axis=1, keepdims=True)
     shares = leads / leads.sum(axis=1, keepdims=True)
