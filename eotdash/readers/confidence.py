@@ -27,7 +27,8 @@ def read_confidence(column: Column) -> tuple[Floats, list[Message]]:
     """Numbers stay as they are, and words become numbers from 0 to 1. NaN where a cell gives neither."""
     # 85% is 0.85, unless it stands among bare percentages.
     hundred = 1 if any(as_number(text) > 1 for text in column.some) else 100
-    values = np.array([_confidence(text, hundred) for text in column.texts], np.float32)
+    with np.errstate(over="ignore"):
+        values = np.array([_confidence(text, hundred) for text in column.texts], np.float32)
     values[np.isinf(values)] = np.nan
     unread = [column.texts[code] for code in np.flatnonzero(np.isnan(values))]
     unread = [text for text in unread if text and fold(text) not in names.NO_VALUE]

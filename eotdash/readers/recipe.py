@@ -161,7 +161,9 @@ class Recipe:
                 _checked(record.get("settings", {})),
                 {name: _checked(own) for name, own in record.get("questions", {}).items()},
             )
-        except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
+        except OSError:
+            raise InputError(Message("The recipe {name} can't be opened.", name=str(given))) from None
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
             said = "That is no recipe ({why}). Save one on the Data page, or with convert{--save-recipe}."
             raise InputError(Message(said, why=str(error))) from None
 

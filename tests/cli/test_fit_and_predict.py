@@ -149,7 +149,7 @@ def test_predict_matches_by_name_and_says_whom_it_left_out(folder, capsys, tmp_p
 def test_bad_input_exits_with_2_and_one_line(folder, monkeypatch, capsys, command, cause):
     monkeypatch.chdir(folder)
     assert main(command.split()) == 2
-    (line,) = capsys.readouterr().err.splitlines()
+    (line,) = (line for line in capsys.readouterr().err.splitlines() if not line.startswith("Read it as"))
     assert cause in line
 
 

@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from eotdash.errors import InputError
 from eotdash.readers.batches import add_batch
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import read_table
+from eotdash.readers.recipe import SETTINGS, Named, Recipe, Role, Unpack
+from eotdash.readers.tools.tool import every_tool
 from tests.reading import read_files
 
 SAMPLES = sorted(p for p in (Path(__file__).parent / "samples").rglob("*.*") if p.suffix not in ("", ".md"))
@@ -67,6 +70,24 @@ options = (
 )
 
 
+def layouts(columns):
+    columns = [name for name in columns if name != "(file)"]
+    column = st.sampled_from([*columns, "(file)"])
+    role = st.sampled_from(["item", "source", "vote", "vote"]) | st.sampled_from(list(Role))
+    return st.fixed_dictionaries(
+        {"columns": st.fixed_dictionaries(dict.fromkeys(columns, role), optional={"(file)": role})},
+        optional={
+            "headers": st.lists(st.sampled_from(get_args(Named)), max_size=3),
+            "unpack": st.dictionaries(column, st.sampled_from(get_args(Unpack)), max_size=2),
+            "skip": st.dictionaries(column, st.lists(cells, max_size=2), max_size=1),
+            "gold_sources": st.lists(cells, max_size=1),
+            "listed": st.booleans(),
+            "grows": st.booleans(),
+            "tool": st.just("") | st.just("") | st.sampled_from(list(every_tool())),
+        },
+    )
+
+
 def check(read):
     with suppress(InputError):
         votes = read().votes
@@ -111,6 +132,50 @@ def test_a_damaged_sample(path, where, cut, junk):
 def test_any_table(grid, chosen):
     check(lambda: read_files([as_file(grid)], ReadOptions(**chosen)))
     check(lambda: read_table(pd.DataFrame(grid[1], columns=grid[0]), ReadOptions(**chosen)))
+
+
+@fuzz
+@given(grids, st.data())
+def test_any_recipe_for_any_table(grid, data):
+    recipe = {"tables": [data.draw(layouts(grid[0]))]}
+    check(lambda: read_files([as_file(grid)], ReadOptions(recipe=recipe)))
+
+
+@fuzz
+@given(st.sampled_from(SAMPLES), st.data())
+def test_any_change_to_a_samples_recipe(path, data):
+    files = [(path.name, path.read_bytes())]
+    with suppress(InputError):
+        (saved,) = read_files(files).recipe.to_json()["tables"]
+        drawn = data.draw(layouts(data.draw(st.lists(st.sampled_from(list(saved["columns"])), max_size=3))))
+        changed = saved | drawn | {"columns": saved["columns"] | drawn["columns"]}
+        check(lambda: read_files(files, ReadOptions(recipe={"tables": [changed]})))
+
+
+@fuzz
+@given(st.sampled_from([*SETTINGS, "columns", "headers", "unpack", "skip", "tool", "tables"]), json_values)
+def test_any_value_in_a_recipe(name, value):
+    table = {"columns": {"item": "item", "source": "source", "label": "vote"}}
+    votes = [("votes.csv", b"item,source,label\na,0,a\nb,1,b\n0,0,b\n")]
+    for recipe in (
+        {"tables": [table], "settings": {name: value}},
+        {"tables": [table], "questions": {"": {name: value}}},
+        {"tables": [table | {name: value}]},
+        {name: value},
+    ):
+        check(lambda recipe=recipe: read_files(votes, ReadOptions(recipe=json.dumps(recipe).encode())))
+
+
+@fuzz
+@given(grids, options)
+def test_a_reading_is_repeated_by_its_recipe(grid, chosen):
+    try:
+        first = read_files([as_file(grid)], ReadOptions(**chosen))
+    except InputError:
+        return
+    recipe = Recipe.of(first.recipe.to_bytes())
+    again = read_files([as_file(grid)], ReadOptions(recipe=recipe, question=first.question))
+    assert again.votes.to_frame().equals(first.votes.to_frame())
 
 
 @fuzz

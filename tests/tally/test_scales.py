@@ -73,7 +73,8 @@ def test_scores_are_rounded_to_grades_and_their_gold_too(top, digits, long):
     frame = pd.DataFrame(scores, columns=["ann", "bob", "cy", "di"]).rename_axis("item").reset_index()
     frame = frame.melt("item", var_name="rater", value_name="score") if long else frame
     gold = pd.DataFrame({"item": range(200), "label": (truth * top).round(digits)})
-    votes = read_table(frame, gold=gold).votes
+    # Numbers from 0 to 1 under people's names may as well be probabilities, so they are asked about.
+    votes = read_table(frame, ReadOptions(ordered=(top == 1 and not long) or None), gold=gold).votes
     assert (votes.question.ordered, len(votes.classes), len(votes)) == (True, 11, 800)
     assert (
         np.abs(votes.question.grades[votes.label] - scores[votes.item, votes.source]).max() <= top / 20 + 1e-9

@@ -59,8 +59,8 @@ def test_refused_before_fitting(mine, command, cause, here, capsys, monkeypatch)
 def test_a_refit_replaces_its_own_files_unless_they_were_edited(here):
     for _ in range(2):
         assert main(["fit", "votes.csv", "--out", "."]) == 0
-    assert "'skip'" in json.loads(Path("fit.json").read_text())["notes"][0]
-    assert "'skip'" in eotdash.load(".").notes[0]
+    assert "'skip'" in json.loads(Path("fit.json").read_text())["notes"][-1]
+    assert "'skip'" in eotdash.load(".").notes[-1]
     assert pd.read_parquet("labels.parquet")["item"][0] == "-Q0"
     with Path("labels.csv").open("a") as labels:
         labels.write("mine,a,decided,a,1,0\n")

@@ -55,7 +55,7 @@ def apply(layout: Layout, table: Table, keep: Collection[str] = ()) -> Part:
     optional |= {Role.QUESTION: melt.name(Role.QUESTION, ": "), Role.RECORD: melt.name(Role.RECORD, "/")}
     optional[Role.STATUS] = why and melt.shared(why)
     found |= {role: column for role, column in optional.items() if column}
-    if pair := layout.having(Role.PAIR):
+    if pair := working.having(Role.PAIR):
         found |= _in_one_order(found, [melt.shared(cells[name]) for name in pair])
     if Role.ITEM not in found:
         found[Role.ITEM] = melt.shared(row_numbers(cells))

@@ -26,7 +26,7 @@ def unpacked(table: Table, steps: Mapping[str, Unpack]) -> Table:
     cells = cells_from_records(table.records, steps) if table.records and steps else table.cells
     cells = {FILE: Column.constant(table.stem, height(cells))} | cells
     left = dict(steps)
-    while ready := {name: left.pop(name) for name in list(left) if name in cells}:
+    while ready := {name: left.pop(name) for name in list(left) if name in cells and name != FILE}:
         for name, how in ready.items():
             if how == "down":
                 cells = cells | {name: filled_down(cells[name])}

@@ -37,7 +37,8 @@ def question_about(
     kind, odd = _QUESTIONS.get(topic, "Is this right?"), list[str]()
     if topic == "sources" and set(rivals[1].layout.votes) & set(rivals[0].layout.votes):
         odd = sorted(set(rivals[0].layout.votes) ^ set(rivals[1].layout.votes))
-        kind = "Is {odd} a source? It may be the true answer, the others' majority, or about the item."
+        kind = "Is {odd} a source? It" if len(odd) == 1 else "Are {odd} sources? Each"
+        kind += " may be the true answer, the others' majority, or about the item."
     if topic == "role" and any(rival.layout.having(Role.PAIR) for rival in rivals):
         kind = "Some pairs are shown in both orders. Is each order an item of its own?"
     choices = []

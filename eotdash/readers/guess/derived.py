@@ -76,8 +76,13 @@ def _strangers(sheet: Sheet, columns: Sequence[str], called: Mapping[str, str]) 
     """
     if not 2 < len(columns) <= FIRST_COLUMNS:
         return []
-    coded = _coded(sheet.voting, columns)[0]
-    kappa = np.array([[_kappa(one, other[None]) for other in coded] for one in coded]) - np.eye(len(coded))
+    coded, values = _coded(sheet.voting, columns)
+    kappa = np.array([[_kappa(one, other[None]) for other in coded] for one in coded])
+    # Graders who use a scale differently seldom match, and still follow each other.
+    numbers = np.ma.masked_invalid(np.array([*map(as_number, values), np.nan])[coded])
+    if len(values) > 2 and numbers.count():
+        kappa = np.maximum(kappa, np.abs(np.ma.corrcoef(numbers).filled(0)))
+    np.fill_diagonal(kappa, 0)
     is_full = (coded >= 0).mean(axis=1) > 1 / 2
     kappa[:, ~is_full] = 0
     leader = np.where(is_full, kappa.clip(0).sum(axis=1), 0).argmax()

@@ -71,12 +71,9 @@ def _with_probabilities(sheet: Sheet, best: Candidate) -> Candidate:
         return other
     by_people = names.mostly_mention(layout.having(Role.SOURCE) or votes, names.PERSON)
     are_few = sheet.voting[votes[0]] is sheet.cells[votes[0]]
-    if (
-        by_people
-        or are_few
-        or names.mostly_mention(votes, ("rating",))
-        or not Sample.of(sheet, layout).agrees
-    ):
+    if by_people or are_few or names.mostly_mention(votes, ("rating",)):
+        return best
+    if not any(Sample.of(sheet, each.layout).agrees for each in (best, other)):
         return best
     raise question_about(sheet, [other, best])
 

@@ -36,7 +36,8 @@ def objections(sheet: Sheet, best: Candidate, points: float, others: Sequence[La
         is_unnamed = (
             layout.shape == "long" and not layout.tool and names.key(layout.votes[0]) not in names.LABEL
         )
-        if is_unnamed or any(Sample.of(sheet, each).is_disputed for each in rivals):
+        is_telling = bool(plausible) or count_distinct(sample.item) >= ENOUGH
+        if (is_unnamed and is_telling) or any(Sample.of(sheet, each).is_disputed for each in rivals):
             yield Message("The sources never differ, as where a column was copied into everyone's sheet.")
     if layout.tool:
         return

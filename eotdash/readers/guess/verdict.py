@@ -135,6 +135,7 @@ def _decide(sheet: Sheet, scored: list[tuple[float, Candidate]], any_label: bool
     rivals: list[Candidate] = []
     for points, each in ranked:
         is_close = points < least + Against.CLOSE or _is_mirror(sheet, best, each)
+        is_close |= each.against <= best.against and _has_more_sources(each.layout, best.layout)
         if objection:
             is_close |= (
                 points < least + Against.SENSELESS and not sheet.cells[each.layout.votes[0]].reads_as_text
@@ -148,6 +149,11 @@ def _decide(sheet: Sheet, scored: list[tuple[float, Candidate]], any_label: bool
     if len(rivals) > 1 or objection:
         raise question_about(sheet, rivals[:_OFFERED], objection)
     return best
+
+
+def _has_more_sources(one: Layout, other: Layout) -> bool:
+    """A team agrees better without its dissenters, which is no reason to drop them unasked."""
+    return one.named == other.named == ("source",) and set(one.votes) > set(other.votes)
 
 
 def _is_mirror(sheet: Sheet, best: Candidate, other: Candidate) -> bool:

@@ -91,7 +91,9 @@ def _table_from_object(value: Record, options: ReadOptions) -> Table:
 def _wrapped(value: Record) -> Any:
     """An API wraps its records, {"total": 12, "tasks": [...]}, and so does pandas beside a "schema"."""
     large = {key: entry for key, entry in value.items() if _holds(entry, dict | list) and key != "schema"}
-    if len(large) != 1 or names.find(value, ("id", *names.TEXT)) or {"data", "annotations"} <= value.keys():
+    # A task of Label Studio and a log of Inspect say what their list is about.
+    is_whole = any(keys <= value.keys() for keys in ({"data", "annotations"}, {"eval", "samples"}))
+    if len(large) != 1 or names.find(value, ("id", *names.TEXT)) or is_whole:
         return None
     ((key, inner),) = large.items()
     is_named = key in ("tasks", "records", "items", "data", "votes", "annotations", "labels", "results")
@@ -114,7 +116,7 @@ def _from_split(value: Record) -> Table:
 
 
 def _from_objects(value: dict[str, Record]) -> Table:
-    """Keys within keys. Which of the two are the items is for the judge, so the more numerous are rows."""
+    """Keys within keys. Which of the two are the items is guessed later, so the more numerous are rows."""
     inner = list(dict.fromkeys(key for entry in value.values() for key in entry))
     roles = (*names.SURE_ITEM, "id", *names.SOURCE, *names.LABEL, *names.TEXT)
     by_column, by_row = names.find(value, roles), names.find(inner, roles)

@@ -61,7 +61,7 @@ def _layouts(table: Table) -> Iterator[Layout]:
         cells["promptIdx"].distinct > 1 and cells["output"].votes
     ):  # The models that were tested pick a class.
         source = "model" if cells["model"].distinct == cells["promptIdx"].distinct else ["model", "promptIdx"]
-        yield form.layout(cells, item="testIdx", source=source, vote="output", record="testIdx", about=about)
+        yield form.layout(cells, item="testIdx", source=source, vote="output", about=about)
     else:
         yield form.layout(cells, source="check", **graded)
 

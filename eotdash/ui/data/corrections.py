@@ -78,7 +78,7 @@ def ask_about_labels(upload: Upload, problem: UnknownLabelsError) -> None:
 
 def say_whose_recipe(upload: Upload) -> None:
     if upload.misfit:
-        st.caption(f"{markdown(upload.misfit.message)} So it was read afresh.")
+        st.warning(f"{markdown(upload.misfit.message)} The votes were read afresh.", icon=":material/help:")
     elif upload.follows:
         st.caption(f"Read with the recipe of {code(upload.follows)}.")
 

@@ -244,10 +244,16 @@ def pick_files(below: DeltaGenerator, start: Callable[[Upload], None]) -> Upload
         start(upload)
     if ids != old_ids:
         given = {kind: (file.name, file.getvalue()) if file else None for kind, file in sides.items()}
+        refusal = None
         if (recipe := given["recipe"]) and recipe != upload.sides.get("recipe"):
-            upload.follow(Recipe.of(recipe[1]))
+            try:
+                upload.follow(Recipe.of(recipe[1]))
+            except InputError as problem:
+                refusal = problem.with_traceback(None)
+                upload.start_again()
         upload.sides = given
         upload.correct()
+        upload.misfit = refusal
         st.session_state["upload"] = ids, upload
     return upload
 

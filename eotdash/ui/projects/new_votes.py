@@ -43,7 +43,8 @@ def show_new_votes(shown: ShownFit) -> None:
     upload = st.session_state["new_votes"][1]
 
     reading = None
-    with st.container():
+    problems, mapper, labels = st.container(), st.container(), st.container()
+    with labels:
         try:
             outcome = upload.read()
             if isinstance(outcome, InputError):
@@ -56,9 +57,11 @@ def show_new_votes(shown: ShownFit) -> None:
                 prediction = label_new_votes(fit, reading.votes)
                 _show_labels(prediction.labels, prediction.cautions, [reading])
         except InputError as problem:
-            show_problem(upload, problem)
-    with st.expander("Which column is what", expanded=reading is None, icon=":material/view_week:"):
+            with problems:
+                show_problem(upload, problem)
+    with problems:
         corrections.say_whose_recipe(upload)
+    with mapper.expander("Which column is what", expanded=reading is None, icon=":material/view_week:"):
         show_mapper(upload, reading)
     corrections.show_corrections(upload, reading)
 

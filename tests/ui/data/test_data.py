@@ -6,6 +6,7 @@ import pytest
 from eotdash.examples.catalog import EXAMPLES
 from eotdash.readers.batches import round_names, without_round
 from tests.driving import named, press
+from tests.readers.invented import CASES
 from tests.reading import read_files
 
 SAMPLES = Path(__file__).parents[2] / "readers/samples"
@@ -23,6 +24,17 @@ def upload(app, content, name="votes.csv", label="Files of votes"):
 def says(app, words):
     assert not app.exception
     return any(words in element.value for element in (*app.markdown, *app.warning, *app.error, *app.success))
+
+
+def give(app, role, *columns):
+    for column in columns:
+        named(app.selectbox, f"Role of `{column}`").set_value(role).run()
+    assert not app.exception
+    return app
+
+
+def roles(app):
+    return {box.label[9:-1]: box.value for box in app.selectbox if box.label.startswith("Role of")}
 
 
 @pytest.fixture
@@ -63,8 +75,8 @@ def test_a_question_is_asked_and_a_wrong_answer_can_be_undone(open_page):
     named(app.selectbox, "Count the value").set_value("tax").run()
     named(app.selectbox, "as the class").set_value("fee").run()
     assert says(app, "**2 classes**")
-    named(app.selectbox, "Item column").set_value("label").run()
-    assert says(app, "can be only one of")
+    give(app, "ignored", "label")
+    assert "Say which columns" in app.info[0].value
     named(app.button, "Undo all corrections").click().run()
     assert [button.label for button in app.button].count("Read it this way") == 2
 
@@ -93,13 +105,45 @@ def test_a_name_that_looks_like_a_flag_or_holds_a_quote_is_shown_whole(open_page
 
 def test_the_layout_can_be_changed_back_and_forth(open_page):
     app = upload(open_page("data"), b"id,p,q,r\nx,a,a,b\ny,b,a,b\n")
-    named(app.multiselect, "Source columns").set_value(["p", "q"]).run()
-    named(app.selectbox, "Layout").set_value("transposed").run()
-    assert says(app, "**6 votes** by **2 sources** on **3 items**")
-    named(app.multiselect, "Source columns").set_value(["x"]).run()
-    assert says(app, "**3 votes** by **1 source**")
-    named(app.selectbox, "Layout").set_value("wide").run()
+    assert roles(app) == {"id": "item", "p": "vote", "q": "vote", "r": "vote", "(file)": "ignored"}
+    assert says(give(app, "source", "id"), "**6 votes** by **2 sources** on **3 items**")
+    assert says(give(app, "ignored", "r"), "**4 votes** by **2 sources** on **2 items**")
+    give(give(app, "item", "id"), "vote", "r")
     assert says(app, "**6 votes** by **3 sources** on **2 items**")
+
+
+def test_nested_records_are_mapped_from_a_blank_mapper(open_page):
+    case = CASES["nameless_experts_in_a_list"]()
+    ((name, content),) = case.opened
+    app = press(upload(open_page("data"), content, name), "Clear")
+    assert set(roles(app).values()) == {"ignored"}
+    give(app, "rows", "expert_annotations")
+    for column, role in case.roles.items():
+        give(app, role, column)
+    assert says(app, "**120 votes** by **3 sources** on **40 items**")
+
+
+def test_the_next_round_is_read_as_the_first_was_mapped(open_page, shelf, started):
+    app = upload(open_page("data"), b"id,rater,label,mine\nx,ann,p,a\nx,bob,q,b\ny,ann,p,b\n")
+    press(give(give(app, "ignored", "label"), "vote", "mine"), "Load without fitting")
+    app = upload(open_page("data", add="round"), b"id,rater,label,mine\nz,ann,q,a\nz,bob,p,a\n")
+    assert "Read with the recipe of" in app.caption[0].value
+    press(app, "Add and fit")
+    assert shelf.projects()[0].votes().to_frame()["label"].tolist() == list("abbaa")
+    app = upload(open_page("data", add="round"), b"item,source,answer\nw,ann,a\nw,bob,b\n")
+    assert says(app, "read afresh")
+    assert says(app, "**2 votes**")
+
+
+def test_a_recipe_file_is_followed_and_a_bad_one_is_named(open_page):
+    app = upload(open_page("data"), b"p,q,label\n" + CROSSED)
+    recipe = {"tables": [{"columns": {"p": "source", "q": "item", "label": "vote"}}]}
+    upload(app, json.dumps(recipe).encode(), "recipe.json", "Recipe")
+    assert says(app, "**36 votes**")
+    assert roles(app)["p"] == "source"
+    upload(app, b"item,label", "gold.csv", "Recipe")
+    assert says(app, "no recipe")
+    assert roles(app)
 
 
 def test_bad_input_leaves_the_project_as_it_was(open_page, project):
@@ -116,7 +160,7 @@ def test_a_round_and_gold_are_added_to_the_open_project(open_page, project, star
     assert started == [f"fit {project.id}"]
     app = open_page("data")
     assert says(app, "**6 votes** by **3 sources** on **3 items**, in **2 classes**, from 2 batches")
-    upload(app, b"item,label\nz,b\n", label="Gold")
+    upload(app, b"item,label\nz,b\n", label="Known labels that only score")
     named(app.button, "Add to the open project").click().run()
     assert (project.votes().batches, project.votes().known.gold.labels.tolist()) == (
         ("1", "may"),
@@ -148,7 +192,7 @@ def test_fewer_than_three_sources_are_counted_but_cannot_be_told_apart(sources, 
     )
     app = upload(open_page("data"), f"item,source,label\n{rows}".encode())
     named(app.button, "Load without fitting").click().run()
-    assert says(app, "can't be told apart without a third source or gold") == (sources < 3)
+    assert says(app, "can't be told apart without a third source or known labels") == (sources < 3)
     assert says(app, f"**{50 * sources} votes**")
     assert named(app.metric, "Raw agreement").value == {1: "–", 2: "90%", 3: "93%"}[sources]
     assert named(app.metric, "Ties").value == ("5" if sources == 2 else "0")
@@ -214,7 +258,6 @@ def test_removing_a_false_class_leaves_the_controls_that_mend_it(open_page):
 
 def test_a_gold_column_can_be_chosen_among_edited_source_columns(open_page):
     app = upload(open_page("data"), b"id,p,q,r,s\nx,a,a,b,a\ny,b,a,b,b\n")
-    named(app.multiselect, "Source columns").set_value(["p", "q", "s"]).run()
-    named(app.selectbox, "Gold column").set_value("s").run()
-    assert named(app.multiselect, "Source columns").value == ["p", "q"]
-    assert named(app.selectbox, "Gold column").value == "s"
+    give(give(app, "ignored", "r"), "known", "s")
+    assert says(app, "**4 votes** by **2 sources**")
+    assert app.dataframe[-1].value["known label"].tolist() == ["a", "b"]
