@@ -59,7 +59,7 @@ def is_number(text: str) -> bool:
 
 def as_number(text: str) -> float:
     """The number in a cell, with a decimal point or comma. NaN where there is none."""
-    plain = text.replace(",", ".").replace("−", "-")
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-")
     return float(plain) if is_number(plain) else math.nan
 
 

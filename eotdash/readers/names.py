@@ -9,6 +9,7 @@ import regex
 
 from eotdash.errors import InputError
 from eotdash.message import Message
+from eotdash.readers.limits import MAX_COLUMNS
 from eotdash.readers.recipe import FILE as FILE
 from eotdash.readers.thresholds import FIRST_COLUMNS, MOST
 
@@ -93,7 +94,7 @@ RUN_WORDS = _list(
     "run trial rep repeat repetition replicate seed iteration attempt pass round session take wave phase "
     "occasion temperature temp version batch week day pilot before after pre post export"
 )
-PART_WORDS = _list("model system turn position rank segment paragraph doc target entity")
+PART_WORDS = _list("model system turn position rank segment paragraph doc target entity stimulus")
 MODELS = _list("gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek")
 MODEL_WORDS = (*MODELS, "ann", "lab", "w")
 QUALITY_WORDS = _list(
@@ -158,14 +159,14 @@ def inner_name(name: str) -> str:
     return name.rpartition("[].")[2] or name
 
 
-@lru_cache(4096)
+@lru_cache(2 * MAX_COLUMNS)
 def key(name: str) -> str:
     """The same for "Worker ID", "worker_id" and "WorkerId". The columns of our own keep their brackets."""
     name = inner_name(name)
     return name if name in (FILE, KEY, PLACE, ROW) else _BETWEEN_WORDS.sub("", name.casefold())
 
 
-@lru_cache(4096)
+@lru_cache(2 * MAX_COLUMNS)
 def words(name: str) -> tuple[str, ...]:
     """ "goldLabel_2" is gold, label, 2."""
     return tuple(word.casefold() for word in _WORD.findall(inner_name(name)[:200]))
@@ -212,6 +213,7 @@ def is_filler(name: str) -> bool:
     return all(word in fillers or word.removesuffix("s") in fillers for word in words(name))
 
 
+@lru_cache(2 * MAX_COLUMNS)
 def subject(name: str) -> tuple[str, ...]:
     """What "gpt_label", "gpt confidence" and "gold_gpt" are all about."""
     rest = [

@@ -596,6 +596,36 @@ def a_text_file_with_a_line_for_each_item_and_a_gap(t):
     return Case(files, t.long, {"(file)": "source", "0": "vote"})
 
 
+@case
+def a_melted_table_with_the_row_names_of_r(t):
+    rows = t.long.set_axis(["subj", "variable", "value"], axis=1).set_axis(range(1, 121))
+    return Case(
+        {"melted.csv": rows.to_csv()}, t.long, {"subj": "item", "variable": "source", "value": "vote"}
+    )
+
+
+@case
+def a_raw_output_beside_what_was_parsed_from_it(t):
+    def log(votes):
+        rows = pd.DataFrame(
+            {"idx": range(40), "gold": t.truth, "raw": "I think it is " + votes, "parsed": votes}
+        )
+        return rows.assign(correct=votes == t.truth)
+
+    files = {f"{who}.csv": log(votes) for who, votes in t.wide.items()}
+    return Case(files, t.long, {"idx": "item", "(file)": "source", "parsed": "vote"})
+
+
+@case
+def a_listening_test_with_several_stimuli_in_each_trial(t):
+    t = team(t.rng.integers(99), [f"s{n}" for n in range(8)], "12345", 24)
+    number = t.long["item"].str[1:].astype(int)
+    rows = pd.DataFrame({"session_uuid": t.long["source"], "trial_id": "t" + (number // 4).astype(str)})
+    rows = rows.assign(rating_stimulus="C" + (number % 4).astype(str), rating_score=t.long["label"])
+    roles = given("item", "trial_id", "rating_stimulus") | {"session_uuid": "source", "rating_score": "vote"}
+    return Case({"mushra.csv": rows}, t.long, roles)
+
+
 def shape_of(votes):
     """What stays of some votes under any names for their items and sources."""
     votes = votes.astype(str)

@@ -37,7 +37,7 @@ def test_an_abstention_is_no_label_and_that_is_said(word, read):
 @pytest.mark.parametrize("role", ["gold", "anchor"])
 def test_a_typo_in_a_sheet_is_asked_about(role, read):
     sheet = {role: "item,label,sample\nx,ham,random\ny,sapm,random\n"}
-    with pytest.raises(UnknownLabelsError, match=r"'sapm' 'spam'\?.*--merge.*--classes") as asked:
+    with pytest.raises(UnknownLabelsError, match=r"'sapm' is 'spam'.*--merge.*--classes") as asked:
         read(VOTES, **sheet)
     assert asked.value.nearest == {"sapm": "spam"}
     assert read(VOTES, **sheet, merge={"sapm": "spam"}).votes.known.labels.tolist() == [-1, -1, 0, 1, -1]

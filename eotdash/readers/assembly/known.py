@@ -28,7 +28,10 @@ class UnknownLabelsError(InputError):
 
     def __init__(self, values: Sequence[str], classes: Sequence[str]) -> None:
         nearest = {value: _nearest(value, classes) for value in values}
-        hints = [Message("Is {value} {near}?", value=value, near=near) for value, near in nearest.items()]
+        hints = [
+            Message("Nearest to {value} is {near}.", value=value, near=near)
+            for value, near in nearest.items()
+        ]
         said = (
             "No source voted for {values}, which the known labels have. {hints} Count each as one of the "
             "classes or as no label{--merge}, or declare all the classes{--classes}."

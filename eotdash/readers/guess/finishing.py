@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from eotdash.message import Message
 from eotdash.readers import names
 from eotdash.readers.cells import is_number
@@ -46,10 +48,14 @@ def with_own_ids(sheet: Sheet, found: Candidate) -> Candidate:
 def _other_questions(sheet: Sheet, best: Candidate) -> list[str]:
     """Other columns that vary as votes do. Beside a "label", only those on which the sources agree."""
     layout, label, found = best.layout, best.layout.votes[0], list[str]()
+    # A column may only say whether the vote matches the known label.
+    said, known = (sheet.cells[each].at(slice(SAMPLE)) for each in (label, layout.first(Role.KNOWN) or label))
+    is_right = np.array(list(map(str.__eq__, said, known)), int)
     for name in [name for name in label_columns(sheet) if layout.columns[name] == Role.ABOUT][:FIRST_VALUES]:
         ours, theirs = (sheet.cells[each].codes[:SAMPLE] for each in (label, name))
+        recodings = (ours, is_right) if layout.having(Role.KNOWN) else (ours,)
         sample = Sample.of(sheet, layout.giving(Role.ABOUT, *layout.votes).giving(Role.VOTE, name))
-        is_recoded = determines(ours, theirs) and determines(theirs, ours)
+        is_recoded = any(determines(each, theirs) and determines(theirs, each) for each in recodings)
         varies = not (
             is_recoded or determines(sample.unit, sample.label) or determines(sample.source, sample.label)
         )

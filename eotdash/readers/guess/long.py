@@ -95,6 +95,10 @@ def label_columns(sheet: Sheet) -> dict[str, float]:
     found = {c: Against.HINTED if names.mentions(c, hints) else Against.UNKNOWN for c in usable}
     for name in names.find_all(usable, names.LABEL):
         found[name] = Against.SURE if names.key(name) in names.SURE_LABEL else Against.LIKELY
+    known = names.find(sheet.cells, names.GOLD)
+    if answers := [c for c in usable if known and share_values(sheet.voting[c], sheet.cells[known])]:
+        # A model's raw output, or whether it was right, has other values than the known labels do.
+        found |= {name: found[name] + Against.UNKNOWN for name in usable if name not in answers}
     least = min(found.values(), default=Against.UNKNOWN)
     if least < Against.HINTED:  # It takes much to pass over such a name.
         found |= {name: points + Against.UNKNOWN for name, points in found.items() if points > least}
@@ -119,6 +123,8 @@ def _sources(sheet: Sheet) -> dict[str, float]:
                 is_hinted |= names.mostly_mention(cells[name].some, names.VOTER + names.MODEL_WORDS)
                 unnamed = Against.UNKNOWN + (Against.LIKELY if names.is_id(name) else 0)
                 found[name] = Against.HINTED if is_hinted else unnamed
+    if not named and not sheet.has_files:  # Melting a wide table puts its sources' names under "variable".
+        found |= dict.fromkeys(names.find_all(sheet.free, ("variable",)), Against.HINTED)
     if sure:
         return found | ({FILE: points} if sheet.has_files and (points := against_files(cells, sure)) else {})
     inner = [[cells[each].codes for each in (names.ROW, FILE, name)] for name in found if "[]" in name]

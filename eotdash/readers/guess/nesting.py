@@ -8,25 +8,25 @@ from eotdash.errors import InputError
 from eotdash.readers import names
 from eotdash.readers.apply.answers import prepared
 from eotdash.readers.apply.unpack import entries_of, filled_down, pairs_in, separator
-from eotdash.readers.cells import is_number, parsed, tidy
+from eotdash.readers.cells import as_number, fold, is_number, parsed, tidy
 from eotdash.readers.column import Cells, Column, count_distinct, height
 from eotdash.readers.names import FILE
 from eotdash.readers.recipe import Layout, Unpack
 from eotdash.readers.table import Table, as_list, as_record, as_records, flatten
-from eotdash.readers.thresholds import A_HANDFUL, ALL_BUT_SLIPS, FIRST_COLUMNS, MOST, NEARLY_ALL, PLENTY, SOME
+from eotdash.readers.thresholds import (
+    A_HANDFUL,
+    ALL_BUT_SLIPS,
+    FIRST_COLUMNS,
+    MANY_CLASSES,
+    MOST,
+    NEARLY_ALL,
+    PLENTY,
+    SOME,
+)
 from eotdash.readers.tools.form import SPANS
 
-_VOTES = (
-    *names.LABEL,
-    "votes",
-    "ratings",
-    "answers",
-    "annotations",
-    "judgments",
-    "responses",
-    "scores",
-    "judgements",
-)
+_PLURALS = ("votes", "ratings", "answers", "annotations", "judgments", "judgements", "responses", "scores")
+_VOTES = (*names.LABEL, *_PLURALS)
 Steps = dict[str, Unpack]
 
 
@@ -95,7 +95,7 @@ def _parallel_lists(cells: Cells) -> Steps:
         is_list = between in "".join(cells[who].some) and (
             between in "|;," or (between == " " and who.endswith("s"))
         )
-        if not is_list or not (is_named or cells[who].some[0][0] == "["):
+        if not is_list or _are_decimals(who, cells[who]) or not (is_named or cells[who].some[0][0] == "["):
             continue
         lists = {name: _first_lists(cells[name], between) for name in first}
         sizes, voters = np.array(list(map(len, lists[who]))), set(chain.from_iterable(lists[who]))
@@ -107,6 +107,14 @@ def _parallel_lists(cells: Cells) -> Steps:
         if sizes.max() > 1 and has_votes and (is_named or (is_roll and len(alike) == 2)):
             return dict.fromkeys(alike, "rows")
     return {}
+
+
+def _are_decimals(name: str, column: Column) -> bool:
+    """Whether its commas are decimal ones. Under "labels" or "annotators", 0,1 is a list of two."""
+    are_numbers = all(
+        np.isfinite(as_number(text)) for text in column.some if fold(text) not in names.ABSTENTIONS
+    )
+    return are_numbers and (not name.endswith("s") or column.distinct > MANY_CLASSES)
 
 
 def _first_lists(column: Column, between: str) -> list[list[str]]:
@@ -121,7 +129,7 @@ def _spread(cells: Cells) -> Steps:
     for name, column in cells.items():
         is_object = bool(column.some) and all(_is_object(parsed(text)) for text in column.some[:PLENTY])
         between = mark if (mark := separator([column])) in "|;," else "|"
-        is_named = names.mentions(name, _VOTES + names.PROBABILITY_WORDS)
+        is_named = names.mentions(name, _VOTES + names.PROBABILITY_WORDS) and not _are_decimals(name, column)
         lists = _first_lists(column, between) if is_named else [[]]
         has_places = all(len(each) == len(lists[0]) > 1 and all(map(is_number, each)) for each in lists)
         if is_object or has_places or sum(len(set(each)) < len(each) for each in lists) > SOME * len(lists):

@@ -8,7 +8,7 @@ import numpy as np
 from eotdash.arrays import Floats
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.cells import as_number
+from eotdash.readers.cells import as_number, fold
 from eotdash.readers.column import Cells, Column
 from eotdash.readers.thresholds import (
     A_FEW,
@@ -71,6 +71,13 @@ def are_probabilities(cells: Cells, columns: Sequence[str]) -> bool:
     values = np.array([as_number(text) for name in columns[:FIRST_VALUES] for text in cells[name].some])
     values = values[np.isfinite(values)]
     return bool((values % 1).any() and values.min() >= 0 and values.max() <= 1)
+
+
+def on_unread_probabilities(cells: Cells, columns: Sequence[str]) -> list[Message]:
+    texts = (text for name in columns for text in cells[name].texts if text and text[0] not in "[{")
+    odd = [text for text in texts if not np.isfinite(as_number(text.removesuffix("%")))]
+    odd = [text for text in dict.fromkeys(odd) if fold(text) not in names.NO_CLASS]
+    return [Message("Took {values:3} as no vote, since it is no probability.", values=odd)] if odd else []
 
 
 def sum_to_one(cells: Cells, columns: Sequence[str]) -> bool:

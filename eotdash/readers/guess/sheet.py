@@ -10,7 +10,7 @@ import numpy as np
 from eotdash.arrays import Rows
 from eotdash.message import Message
 from eotdash.readers import names
-from eotdash.readers.column import Cells, Column, count_distinct, determines, height
+from eotdash.readers.column import Cells, Column, count_distinct, determines, height, joint
 from eotdash.readers.guess.flags import Flags
 from eotdash.readers.guess.numbers import graded
 from eotdash.readers.kin import is_distinct
@@ -18,7 +18,7 @@ from eotdash.readers.names import FILE, KEY, PLACE
 from eotdash.readers.options import ReadOptions
 from eotdash.readers.recipe import Layout, Named, Role
 from eotdash.readers.table import Table
-from eotdash.readers.thresholds import ENOUGH, MOST, SAMPLE, SOME, Against
+from eotdash.readers.thresholds import ENOUGH, FEW_CLASSES, MOST, SAMPLE, SOME, Against
 from eotdash.readers.tools.tool import tool_called
 
 _BY_NAME = {Role.KNOWN: names.GOLD, Role.TIME: names.TIME, Role.ROUND: names.BATCH, Role.RECORD: names.RECORD}
@@ -146,5 +146,7 @@ class Sheet:
             return False
         # A question or a prompt that comes with every item is not what the item is.
         files, texts, *ids = (self.cells[each].codes[: ENOUGH * SAMPLE] for each in (FILE, name, *item))
+        if item and column.distinct <= FEW_CLASSES < count_distinct(*ids):  # Or a model's stock reply.
+            return determines(joint(*ids), texts)
         either = max(count_distinct(files, texts), count_distinct(files, *ids))
         return not item or count_distinct(files, texts, *ids) <= (1 + SOME) * either

@@ -12,6 +12,7 @@ from eotdash.readers.apply.part import Part
 from eotdash.readers.apply.stacking import alike, stacked
 from eotdash.readers.assembly.known import is_sheet
 from eotdash.readers.column import Column
+from eotdash.readers.guess.numbers import on_unread_probabilities
 from eotdash.readers.guess.reuse import fitted
 from eotdash.readers.guess.verdict import best_layout
 from eotdash.readers.kin import find_sources
@@ -103,6 +104,7 @@ def _drafted(tables: list[Table], options: ReadOptions, any_question: bool) -> D
             best, flat = told or best_layout(draft.stack, options, any_question)
             draft.layout, draft.doubts, draft.is_told = best.layout, (*flat.doubts, *best.doubts), bool(told)
             draft.part = apply(best.layout, flat, options.keep)
+            draft.doubts += (*on_unread_probabilities(flat.cells, best.layout.having(Role.PROBABILITY)),)
     except LimitError:
         raise
     except InputError as problem:

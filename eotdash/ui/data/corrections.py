@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 import streamlit as st
@@ -69,7 +70,8 @@ def ask_about_labels(upload: Upload, problem: UnknownLabelsError) -> None:
     row, chosen = st.container(horizontal=True), {}
     for value, nearest in list(problem.nearest.items())[:MOST_ASKED]:
         choices = {name: name for name in problem.classes} | {"": "(no label)", value: "(a new class)"}
-        index = list(choices).index(nearest)
+        is_typo = bool(get_close_matches(value.casefold(), [nearest.casefold()]))
+        index = list(choices).index(nearest if is_typo else "")
         chosen[value] = row.selectbox(
             f"{code(value)} is", list(choices), index, choices.__getitem__, width=200
         )

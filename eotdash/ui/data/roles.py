@@ -13,7 +13,7 @@ ROLES = {
     Role.ABOUT: "About item",
     Role.CONFIDENCE: "Confidence",
     Role.PROBABILITY: "Probability",
-    Role.PAIR: "One of a pair",
+    Role.PAIR: "In a pair",
     Role.TIME: "Time",
     Role.ROUND: "Round",
     Role.GROUP: "Group",

@@ -160,6 +160,27 @@ def test_a_probability_is_a_vote_with_its_confidence():
         read(rows.set_axis(["ann", "bob", "cy"], axis=1))
 
 
+@each(
+    "headers",
+    ["p_heron", "p_otter", "p_lynx"],
+    ["Rater A", "Rater B", "Rater C"],
+    ["score 1", "score 2", "score 3"],
+)
+def test_decimal_commas_are_no_lists(headers):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame((rng.random((60, 1)) * 0.8 + rng.random((60, 3)) / 5).round(3), columns=headers)
+    with_points, with_commas = (
+        read(rows.to_csv(sep=";", decimal=mark), ordered=None if "p_" in headers[0] else True)
+        for mark in ".,"
+    )
+    assert with_commas.votes.to_frame().equals(with_points.votes.to_frame())
+
+
+def test_a_cell_that_is_no_probability_is_named():
+    reading = read("id,p_a,p_b\nx,0.9,0.8\ny,0.2,timeout\nz,0.1,0.3\n")
+    assert (len(reading.votes), "'timeout'" in str(reading.doubts)) == (5, True)
+
+
 @each("shape", lambda t: t.long, lambda t: t.table())
 def test_a_name_that_looks_like_markup_is_a_name(shape):
     t = team(0, ["[l](zz:x) **b** | c", *"abcde"])
