@@ -61,15 +61,12 @@ def apply(layout: Layout, table: Table, keep: Collection[str] = ()) -> Part:
         found[Role.ITEM] = melt.shared(row_numbers(cells))
     if working.by_file and "source" not in working.named:
         found |= _people_and_rounds(found)
-    if (
-        layout.skip and why
-    ):  # Unlike rejected work, a skipped row is about no item, unless it has a known label.
-        is_skipped = melt.shared(why).look_up(
-            lambda reason: bool(reason) and reason not in names.NOT_COUNTED, bool
-        )
-        found[Role.ITEM] = found[Role.ITEM].only(
-            found[Role.KNOWN].filled | ~is_skipped if Role.KNOWN in found else ~is_skipped
-        )
+    if layout.skip and why:
+        # Unlike rejected work, a skipped row is about no item, unless it has a known label.
+        is_kept = melt.shared(why).look_up(lambda reason: not reason or reason in names.NOT_COUNTED, bool)
+        if Role.KNOWN in found:
+            is_kept |= found[Role.KNOWN].filled
+        found[Role.ITEM] = found[Role.ITEM].only(is_kept)
     if layout.gold_sources:
         found |= _with_gold_sources(found, layout.gold_sources)
 

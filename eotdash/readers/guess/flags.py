@@ -43,6 +43,8 @@ class Flags:
         if options.source == "" and (self.allows("long") or self.allows("lists")):
             self.given[FILE] = Role.SOURCE
         self.given |= {column(name): Role(role) for name, role in options.role.items()}
+        if Role.VOTE in self.settled and not self.votes:
+            raise InputError(Message("No column is left for the sources' votes. Choose some{--sources}."))
 
     @property
     def votes(self) -> list[str]:

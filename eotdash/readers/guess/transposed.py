@@ -68,9 +68,8 @@ def _is_possible(sheet: Sheet, heading: str | None, body: list[str]) -> bool:
             and key not in names.CONTENT
             and not sheet.cells[heading].shows_an_item
         )
-    return not sheet.has_files and not any(
-        "-1" in sheet.cells[name].votes for name in body
-    )  # Snorkel's matrix.
+    is_snorkels = any("-1" in sheet.cells[name].votes for name in body)
+    return not sheet.has_files and not is_snorkels
 
 
 def _names_rows(name: str, cells: Cells) -> bool:

@@ -27,9 +27,8 @@ def _recognises(table: Table) -> bool:
         return False
     if any(text.startswith(("[[", "[{")) for text in labels.some):
         raise InputError(form.SPANS)
-    return bool(table.records) or any(
-        "#" in text for text in labels.texts
-    )  # Else anyone might have typed it.
+    # Anyone might have typed a table with these columns, but not with a # between the labels.
+    return bool(table.records) or any("#" in text for text in labels.texts)
 
 
 def _label(table: Table) -> str:

@@ -57,9 +57,7 @@ def _layouts(table: Table) -> Iterator[Layout]:
         > check.take(grader.filled).distinct
     ):
         yield form.layout(cells, source="grader", question=form.varying(cells, "check"), **graded)
-    elif (
-        cells["promptIdx"].distinct > 1 and cells["output"].votes
-    ):  # The models that were tested pick a class.
+    elif cells["promptIdx"].distinct > 1 and cells["output"].votes:  # The tested models pick a class.
         source = "model" if cells["model"].distinct == cells["promptIdx"].distinct else ["model", "promptIdx"]
         yield form.layout(cells, item="testIdx", source=source, vote="output", about=about)
     else:

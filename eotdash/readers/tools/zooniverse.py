@@ -61,10 +61,8 @@ def _answers(tasks: Any) -> Record:
         inner = as_records(value)
         if inner and "task" in inner[0]:  # A combo task.
             found |= _answers(inner)
-        elif len(inner) > 1 and any(
-            "option" in entry or "select_label" in entry for entry in inner
-        ):  # A dropdown's selects.
-            for number, select in enumerate(inner, 1):
+        elif len(inner) > 1 and any(entry.keys() & {"option", "select_label"} for entry in inner):
+            for number, select in enumerate(inner, 1):  # Of a dropdown.
                 name = f"{tidy(task.get('task'))} {tidy(select.get('select_label')) or number}"
                 found[name] = tidy(select.get("label", select.get("value")))
         elif inner:
