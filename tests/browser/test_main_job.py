@@ -44,8 +44,8 @@ def correct_a_file_full_of_markup(page, shelf):
     ]
     upload(page, "![](a).csv", "\n".join(rows))
     expect(page.get_by_text("Read 27 votes by 3 sources on 9 items, in 2 classes.")).to_be_visible()
-    page.get_by_text("Correct how it was read").click()
-    expect(page.get_by_test_id("stMultiSelect").filter(has_text="Source columns")).to_contain_text("**bold**")
+    expect(page.get_by_role("combobox", name="Role of `**bold**`")).to_have_value("Vote")
+    page.get_by_text("Correct the values").click()
     page.get_by_text("Merge spellings", exact=True).click()
     expect(page.get_by_text("in 3 classes.")).to_be_visible()
     page.get_by_role("button", name="Load without fitting").click()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.downloading import download
-from tests.browser.importing import offer_project
+from tests.browser.importing import list_projects, offer_project
 
 pytestmark = pytest.mark.browser
 
@@ -47,7 +47,7 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     url = f"{stopped_server.url}/projects"
     one, other = new_page(), new_page()
     one.goto(f"{url}?project={saved_project.id}")
-    expect(one.get_by_text("There are no projects yet")).to_be_visible()
+    expect(list_projects(one).get_by_text("There are no projects yet")).to_be_visible()
     upload = {"name": "team.eotdash", "mimeType": "application/zip", "buffer": version_1}
     offer_project(one, upload | {"buffer": version_1[:-100]})
     expect(one.get_by_text("damaged or incomplete")).to_be_visible()
@@ -57,14 +57,15 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
     button(one, "Save").click()
     expect(one.get_by_test_id("stSidebar")).to_contain_text("![](http://localhost/mine)")
     one.reload()
-    exported = download(one, "Export")
+    exported = download(list_projects(one), "Export")
 
     assert "project=" in one.url
     other.goto(one.url)
-    expect(other.get_by_text("There are no projects yet")).to_be_visible()
+    expect(list_projects(other).get_by_text("There are no projects yet")).to_be_visible()
     offer_project(other, exported)
     expect(button(other, "Export")).to_be_visible()
     other.get_by_role("link", name="Labels").click()
+    other.get_by_role("tab", name="Label new votes").click()
     expect(other.get_by_text("Files of new votes")).to_be_visible()
     expect(other.locator("input[type=file]")).to_have_count(1)
     votes = b"item,source,label\na,source 1,NA\na,source 2,NA\nb,stranger,spam\n"
@@ -76,6 +77,6 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
 
     button(one, "Delete").click()
     button(one, "Delete for good").click()
-    expect(one.get_by_text("There are no projects yet")).to_be_visible()
+    expect(list_projects(one).get_by_text("There are no projects yet")).to_be_visible()
     other.goto(url)
-    expect(button(other, "Export")).to_be_visible()
+    expect(button(list_projects(other), "Export")).to_be_visible()

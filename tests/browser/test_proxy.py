@@ -11,7 +11,7 @@ import trustme
 from playwright.sync_api import expect
 
 from tests.browser.downloading import download
-from tests.browser.importing import offer_project
+from tests.browser.importing import list_projects, offer_project
 
 pytestmark = pytest.mark.browser
 
@@ -59,4 +59,4 @@ def test_visitors_behind_a_proxy_keep_their_own_projects(proxy, new_page, versio
     (cookie,) = (each for each in one.context.cookies() if each["name"] == "eotdash_visitor")
     assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
     other.goto(one.url)
-    expect(other.get_by_text("There are no projects yet")).to_be_visible()
+    expect(list_projects(other).get_by_text("There are no projects yet")).to_be_visible()

@@ -89,8 +89,9 @@ def label_columns(sheet: Sheet) -> dict[str, float]:
     usable = [c for c in sheet.free if names.key(c) not in _NO_LABEL and not names.is_unnamed(c)]
     usable = [c for c in usable if names.key(c) in names.SURE_LABEL or sheet.voting[c].votes]
     usable = [c for c in usable if not names.mentions(c, names.SURE_GOLD_WORDS)] or usable
-    depth = max((name.count("[]") for name in usable), default=0)
-    usable = [name for name in usable if name.count("[]") == depth]
+    if sheet.base.unpack:
+        depth = max((name.count("[]") for name in usable), default=0)
+        usable = [name for name in usable if name.count("[]") == depth]
     hints = (*names.LABEL, *names.ASPECT_WORDS, *names.PROBABILITY_WORDS)
     found = {c: Against.HINTED if names.mentions(c, hints) else Against.UNKNOWN for c in usable}
     for name in names.find_all(usable, names.LABEL):

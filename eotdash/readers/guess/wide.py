@@ -21,9 +21,8 @@ def candidates(sheet: Sheet) -> Iterator[Candidate]:
     cells, free, chosen = sheet.cells, sheet.free, sheet.flags.votes
     voter = names.find(free, names.SOURCE) if sheet.flags.allows("long") else None
     unknown = [c for c in free if c != voter and names.key(c) not in (*names.ITEM, *names.LABEL, *names.TIME)]
-    if (voter and names.find(free, names.LABEL) and len(unknown) < 2) or (
-        sheet.flags.allows("long") and "[]" in "".join(cells)
-    ):
+    has_a_row_per_vote = voter and names.find(free, names.LABEL) and len(unknown) < 2
+    if has_a_row_per_vote or (sheet.flags.allows("long") and "rows" in sheet.base.unpack.values()):
         return
     for item, points in _items(sheet).items():
         rest = [c for c in free if c != item and not (c == next(iter(cells)) and names.is_unnamed(c))]
