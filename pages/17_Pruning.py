@@ -1,26 +1,13 @@
-"""What happens if I drop these?"""
+"""Whom do I keep, at what price, and where do I buy more votes?"""
 
 import streamlit as st
 
-from eotdash.ui.results import pruning
-from eotdash.ui.results.rules import show_each_rule
+from eotdash.ui.results.more_votes import show_more_votes
+from eotdash.ui.results.pruning import show_whom_to_keep
 from eotdash.ui.shell.session import require_fit
+from eotdash.ui.shell.tabs import show_tabs
 
 st.title("Pruning")
-diagnosis = require_fit().diagnosis
-pruner = diagnosis.pruner
-
-# Among rules the ranking is a poor guide, so nothing there drops "the worst".
-if rules := diagnosis.profiles.mostly_rules:
-    listed = show_each_rule(diagnosis)
-    st.subheader("Try dropping some")
-    dropped = pruning.choose_by_hand(pruner, "Rules to drop", listed)
-else:
-    pruning.show_suggestion(diagnosis)
-    dropped = pruning.choose_dropped(diagnosis)
-outcome = pruner.outcome(dropped)
-pruning.show_outcome(pruner, dropped, outcome)
-if not rules and pruner.order and not diagnosis.divided:
-    pruning.show_curve(diagnosis, dropped, outcome)
-pruning.show_groups(diagnosis)
-pruning.show_actions(diagnosis, dropped, outcome)
+shown = require_fit()
+tabs = {"Whom to keep": lambda: show_whom_to_keep(shown), "More votes": lambda: show_more_votes(shown)}
+show_tabs(tabs, "pruning tab")

@@ -12,13 +12,15 @@ from typing import Any
 import pandas as pd
 
 from eotdash import __version__
-from eotdash.analysis.groups.stacking import stacked
+from eotdash.analysis.groups.stacking import by_question, stacked
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
+from eotdash.analysis.plans.offers import TOLERANCE
 from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, standings
 from eotdash.api.fitting import fit, names_of
-from eotdash.api.result import ByItem, Result, Table
+from eotdash.api.result import ByItem, BySource, Result, Table
+from eotdash.api.sheets import write_sheets
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.progress import Progress, unwatched
@@ -103,6 +105,19 @@ class Results(Mapping[str, Result]):
             {name: each.with_votes(form[name], notes, random_sample) for name, each in self.items()},
             self.notes,
         )
+
+    def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
+        """`Result.plans` for every question. A row's index is its number for that question's result."""
+        tables = {name: each.plans(prices, tolerance).reset_index(names="n") for name, each in self.items()}
+        return by_question(tables).set_index("n").rename_axis(None)
+
+    def next_votes(self, count: int = 100) -> pd.DataFrame:
+        """`Result.next_votes` for every question, with up to `count` rows each."""
+        return by_question({name: each.next_votes(count) for name, each in self.items()})
+
+    def save_sheets(self, folder: str | PathLike[str], count: int = 100) -> list[Path]:
+        """`Result.save_sheets`, with all of a source's questions on its sheet."""
+        return write_sheets([each.diagnosis for each in self.values()], Path(folder), count)
 
     def predict(self, data: Table, **reading: Any) -> dict[str, Prediction]:
         """`Result.predict` for each question that the new votes answer."""

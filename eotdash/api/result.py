@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,8 +15,11 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.known.checking import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
+from eotdash.analysis.plans.more_votes import purchase
+from eotdash.analysis.plans.offers import TOLERANCE, Offers, offers_at
 from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
+from eotdash.api.sheets import write_sheets
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
 from eotdash.message import PROSE, Message
@@ -26,6 +29,8 @@ from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import as_tables
 from eotdash.readers.side_tables import as_side_table
 from eotdash.reports.agreement.files import stand_in_files
+from eotdash.reports.plan_words import plan_rule
+from eotdash.reports.plans import plan_table
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
@@ -35,6 +40,7 @@ from eotdash.workspace.sweeping import sweep_votes
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
 ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[Any]
+BySource: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, Any] | str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +53,8 @@ class Result:
 
     diagnosis: Diagnosis
     notes: tuple[str, ...] = ()
+    _listed: list[Offers] = field(default_factory=list, init=False)
+    """The plans that `plans` last listed, if it has, since their numbers depend on the prices."""
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -146,6 +154,54 @@ class Result:
         added = more.known.as_random_sample() if random_sample else more.known
         votes = votes.with_known(votes.known.followed_by(added))
         return Result(replace(self.diagnosis, votes=votes), (*self.notes, *map(str, notes)))
+
+    def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
+        """Compare ways to label more items: whom to ask, at what price, and how well.
+
+        Args:
+            prices: Of one vote: a mapping by source, or a table or file with `source` and `price`.
+                By default the votes' own, or else 1 for each.
+            tolerance: The accuracy that the suggestion may give up for a lower price. On a scale, in grades.
+
+        Returns:
+            A row per `plan`, cheapest first: its `price` per item, its `accuracy` with a 90% interval, and
+            which is `suggested`.
+
+        Example:
+            >>> plans = result.plans({"small": 0.0002, "medium": 0.001, "large": 0.01})
+            >>> result.labels_under(plans["suggested"].idxmax())
+        """
+        offers = offers_at(self.diagnosis, prices)
+        table = plan_table(offers, tolerance)
+        self._listed[:] = [offers]
+        return table
+
+    def labels_under(self, n: int) -> pd.Series:
+        """The labels that plan number `n` of the latest `plans` gives on these votes, by item."""
+        return self._offers().labels(n)
+
+    def rule_of(self, n: int) -> str:
+        """How to follow plan number `n` of the latest `plans`, in words."""
+        offers = self._offers()
+        return plan_rule(offers.plan(n), offers.trial).say(PROSE)
+
+    def _offers(self) -> Offers:
+        return self._listed[0] if self._listed else offers_at(self.diagnosis)
+
+    def next_votes(self, count: int = 100) -> pd.DataFrame:
+        """The items that another vote would help most, in that order, and who should cast it.
+
+        Args:
+            count: How many votes to buy. There are fewer rows where fewer items would gain.
+
+        Returns:
+            `item` and `source`.
+        """
+        return self.diagnosis.once(purchase, count).table()
+
+    def save_sheets(self, folder: str | PathLike[str], count: int = 100) -> list[Path]:
+        """Write `next_votes` as a sheet for each source, and one of the items that need an expert."""
+        return write_sheets([self.diagnosis], Path(folder), count)
 
     def sweep(self, knob: Knob, progress: Progress | None = None) -> pd.DataFrame:
         """Fit at several values of one knob, each time without the same fifth of the votes.

@@ -7,12 +7,16 @@ import pandas as pd
 
 from eotdash.charts import theme
 
+HEIGHT = 280
+"""With the what-if above it, the chart still starts on the first screen."""
+MOST_DOTS = 60
+
 
 def accuracy_curve(
     curve: pd.DataFrame, model: float, suggested: int, majority: str, title: str, form: str
 ) -> dict[str, Any]:
     """A Vega-Lite spec for `with_choice`. Building one takes longer than the rest of a pruning change."""
-    by_model, chosen = "The model, as fitted", "Your choice"
+    by_model, chosen = "The model", "Your choice"
     colour = alt.Color(
         "series:N",
         scale=alt.Scale(domain=[majority, by_model, chosen], range=[theme.MAJORITY, theme.MODEL, theme.RED]),
@@ -26,7 +30,8 @@ def accuracy_curve(
     )
     # With nearly everyone gone accuracy collapses, which would flatten the part that matters.
     start = curve["accuracy"].iloc[0]
-    shown = curve["accuracy"].clip(min(start, model) - 0.08, None if "%" in form else max(start, model) + 0.2)
+    is_an_error = "%" not in form
+    shown = curve["accuracy"].clip(min(start, model) - 0.08, max(start, model) + 0.2 if is_an_error else None)
     low, high = min(shown.min(), model), max(shown.max(), model)
     ends = [f"max(min({low}, choice[1]) - 0.005, 0)", f"max({high}, choice[1]) + 0.005"]
     scale = alt.Scale(domain=[alt.ExprRef(end) for end in ends], zero=False)
@@ -38,11 +43,13 @@ def accuracy_curve(
         alt.Tooltip("no_votes:Q", title="Items with no vote", format=",.0f"),
     ]
     line = alt.Chart(alt.NamedData("curve"))
-    here = _one_row(dropped="choice[0]", accuracy="choice[1]", series=repr(chosen))
+    here = _one_row(dropped="choice[0]", accuracy="choice[1]", series=repr(chosen)).transform_filter(
+        "has_ring"
+    )
     level = _one_row(accuracy=model, series=repr(by_model))
     layers = [
         level.mark_rule(strokeDash=[6, 4], strokeWidth=2).encode(y=y, color=colour),
-        line.mark_line(point={"clip": True} if len(curve) <= 60 else False, clip=True).encode(
+        line.mark_line(point={"clip": True} if len(curve) <= MOST_DOTS else False, clip=True).encode(
             x=x, y=y, color=colour, tooltip=tooltip
         ),
         here.mark_point(size=260, strokeWidth=3, opacity=1).encode(x=x, y=y, color=colour),
@@ -53,13 +60,14 @@ def accuracy_curve(
             mark.mark_rule(color=theme.GREY, strokeDash=[2, 3]),
             mark.mark_text(text="Suggested", color=theme.GREY, align="left", dx=5, dy=-8, y="height"),
         ]
-    spec = alt.LayerChart(layer=layers).properties(height=340).to_dict()
+    spec = alt.LayerChart(layer=layers).properties(height=HEIGHT).to_dict()
     return spec | {"datasets": {"curve": curve.reset_index().assign(series=majority)}}
 
 
-def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str, Any]:
+def with_choice(spec: dict[str, Any], dropped: int, accuracy: float, is_shown: bool) -> dict[str, Any]:
     """The curve, with a ring at the number of sources dropped now and the accuracy without them."""
-    return spec | {"params": [{"name": "choice", "value": [dropped, accuracy]}]}
+    choice = {"name": "choice", "value": [dropped, accuracy]}
+    return spec | {"params": [choice, {"name": "has_ring", "value": is_shown}]}
 
 
 def _one_row(**expressions: Any) -> alt.Chart:

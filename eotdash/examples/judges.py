@@ -18,6 +18,8 @@ JUDGES = {
     "judge 7": (0.3, 0.93),
     "judge 8": (0.05, 0.92),
 }
+PRICES = dict(zip(JUDGES, (0.0002, 0.0003, 0.0005, 0.0005, 0.001, 0.002, 0.003, 0.01), strict=True))
+"""Of one vote. They are invented too."""
 _PADDING = (
     "Let us work through it step by step. "
     "Adding the tens, then the units, and checking carefully, we get {}.",
@@ -41,6 +43,7 @@ def simulate() -> Votes:
         label = np.where(rng.random(ITEMS) < swayed, longer, read)
         tables.append(pd.DataFrame({"item": items, "source": judge, "label": np.array(CLASSES)[label]}))
     votes = Votes.from_frame(pd.concat(tables)).with_columns(info)
+    votes = votes.with_roster(votes.roster.with_prices(PRICES))
     return votes.with_known(votes.known.plus(np.arange(len(truth)), truth, teaches=False))
 
 

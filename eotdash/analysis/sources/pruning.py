@@ -8,6 +8,7 @@ from eotdash.analysis.sources.what_if import Pruner
 from eotdash.posterior import INTERVAL
 
 SOURCES_KEPT = 3
+"""With fewer, a refit can't tell their quality apart."""
 WORTH_SUGGESTING = 0.002
 """The least gain in accuracy for which anyone should lose their votes."""
 
@@ -22,11 +23,13 @@ class Suggestion:
 
 def suggest(pruner: Pruner) -> Suggestion:
     """The number whose gain has the highest lower end. The draws allow for the model's being wrong."""
-    gains = pruner.gains(max(len(pruner.order) - SOURCES_KEPT, 0))
-    low, high = np.quantile(gains, INTERVAL, axis=1) if len(gains) else np.zeros((2, 1))
+    most = len(pruner.order) - SOURCES_KEPT
+    if most < 1:
+        return Suggestion()
+    low, high = np.quantile(pruner.gains(most), INTERVAL, axis=1)
     best = int(low.argmax())
     if low[best] < WORTH_SUGGESTING:
         return Suggestion()
-    accuracy = pruner.curve["accuracy"]
-    gain = float(accuracy[best + 1] - accuracy[0])
-    return Suggestion(pruner.order[: best + 1], (gain, min(low[best], gain), max(high[best], gain)))
+    number, accuracy = best + 1, pruner.curve["accuracy"]
+    gain = float(accuracy[number] - accuracy[0])
+    return Suggestion(pruner.order[:number], (gain, min(low[best], gain), max(high[best], gain)))

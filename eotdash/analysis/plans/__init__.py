@@ -1,0 +1,1 @@
+"""What to buy next time: whom to ask, at what price, and which items need another vote."""

@@ -1,0 +1,116 @@
+"""A plan in words: its name, and the rule by which a person can follow it."""
+
+from collections.abc import Iterable
+
+from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today, Weigh
+from eotdash.analysis.plans.trial import Trial
+from eotdash.message import Message
+from eotdash.reports.yardstick import Yardstick
+
+MOST_NAMED = 3
+"""A longer list of sources is counted in a plan's name, and spelled out in its rule."""
+
+
+def plan_name(plan: Plan, trial: Trial) -> Message:
+    """A few words that tell it from the other plans."""
+    match plan:
+        case Today():
+            return Message("Today: the model on every vote")
+        case Ask(sources=(_,)):
+            return Message("{source} alone", source=_named(plan.sources, trial))
+        case AskAny(most=1):
+            return _bought(plan, trial)
+        case Ask() | AskAny():
+            vote = Yardstick(trial.votes).baseline.capitalize()
+            return Message("{vote:s} of {votes}", vote=vote, votes=_bought(plan, trial))
+        case Weigh():
+            return Message("The model on {votes}", votes=_bought(plan.buying, trial))
+        case PassUnsure():
+            return Message(
+                "{first}, passing its least sure {passed:.0%} to {then}",
+                first=_named([plan.first], trial),
+                passed=1 - plan.is_sure(trial).mean(),
+                then=_bought(plan.then, trial),
+            )
+        case PassDisputed():
+            said = "{pair}, passing their disagreements to {then}"
+            return Message(said, pair=_named(plan.pair, trial), then=_bought(plan.then, trial))
+
+
+def plan_rule(plan: Plan, trial: Trial, most_named: int = 10_000) -> Message:
+    """What to do with each item. Only the model's plans need eotdash."""
+    return Message("{steps}", steps=_steps(plan, trial, most_named))
+
+
+def _steps(plan: Plan, trial: Trial, most_named: int) -> list[Message]:
+    match plan:
+        case Today():
+            return [Message("Ask as you do now, and take the labels of the fit.")]
+        case Ask() | AskAny():
+            return [_asking(plan, trial, most_named), _deciding(plan, trial)]
+        case Weigh():
+            weigh = Message(
+                "Give the votes to this fit, on Labels or with eotdash predict, and take its labels."
+            )
+            return [_asking(plan.buying, trial, most_named), weigh]
+        case PassUnsure():
+            said = "Ask {first}. If its confidence is {threshold:s} or more, take its answer. If not:"
+            threshold = repr(plan.threshold).removesuffix(".0")
+            first = Message(said, first=_named([plan.first], trial), threshold=threshold)
+        case PassDisputed():
+            first = Message(
+                "Ask {pair}. If they agree, take their answer. If not:", pair=_named(plan.pair, trial)
+            )
+    last = Message("If that brings no answer, go by the first.")
+    return [first, *_steps(plan.then, trial, most_named), last]
+
+
+def _asking(plan: Ask | AskAny, trial: Trial, most_named: int) -> Message:
+    if isinstance(plan, Ask):
+        return Message(f"Ask {{sources:{most_named}}}.", sources=_named(plan.sources, trial))
+    if plan.most is None:
+        said = "Buy as many votes as each source casts now"
+    elif plan.lead is None:
+        said = "Buy {most:vote} on each item"
+    else:
+        said = "Buy one vote at a time until an answer leads by {lead}, and at most {most} on an item"
+    dropped = sorted(_named(trial.voters - plan.sources, trial))
+    kept = sorted(_named(plan.sources, trial))
+    if not dropped:
+        said += "."
+    elif len(dropped) < len(kept):
+        said += f", and none from {{dropped:{most_named}}}."
+    else:
+        said += f", and only from {{kept:{most_named}}}."
+    return Message(said, most=plan.most, lead=plan.lead, dropped=dropped, kept=kept)
+
+
+def _deciding(plan: Ask | AskAny, trial: Trial) -> Message:
+    has_one_vote = len(plan.sources) == 1 if isinstance(plan, Ask) else plan.most == 1
+    if has_one_vote:
+        return Message("Take its answer.")
+    answer = "the middle grade" if trial.votes.question.ordered else "the commonest answer"
+    first = "of the source named first" if isinstance(plan, Ask) else "that came first"
+    return Message(f"Take {answer}, and of those that tie, the one {first}.")
+
+
+def _bought(plan: Ask | AskAny, trial: Trial) -> Message:
+    """The votes that it buys, as a noun."""
+    if isinstance(plan, Ask):
+        if len(plan.sources) <= MOST_NAMED:
+            return Message("{sources}", sources=_named(plan.sources, trial))
+        return Message("the best {kept:source}", kept=len(plan.sources))
+    is_everyone = plan.sources == trial.voters
+    if plan.most is None:
+        said = "every vote" if is_everyone else "{kept:,} of the {all:source}"
+    else:
+        said = "{most:vote} an item" if plan.lead is None else "up to {most:vote} an item"
+        if not is_everyone:
+            said += " from {kept:,} of the {all:source}"
+        if plan.lead is not None:
+            said += ", stopping at a lead of {lead}"
+    return Message(said, most=plan.most, lead=plan.lead, kept=len(plan.sources), all=len(trial.voters))
+
+
+def _named(sources: Iterable[int], trial: Trial) -> list[str]:
+    return [trial.votes.sources[source] for source in sources]
