@@ -10,10 +10,10 @@ from eotdash.charts.pruning import HEIGHT
 
 PICK = "plan"
 """The name of the selection. It has the `row` of the plan that was clicked."""
-SUGGESTED, TODAY, TRADE_OFF, OTHER = "Suggested", "Today", "Best at its price", "Other"
+SUGGESTED, TODAY, TRADE_OFF, OTHER = "Suggested", "Today", "Best value", "Other"
 _WIDE_RANGE = 20
 """Prices that differ by more than this factor are drawn on a log scale."""
-_ROOM_BELOW = 0.25
+_ROOM_BELOW = 0.15
 """Plans that are worse than today's by more than this share of the scale would flatten the rest."""
 
 
@@ -28,12 +28,14 @@ def plan_chart(plans: pd.DataFrame, titles: tuple[str, str], form: str, span: fl
     x = alt.X(
         "price:Q",
         title=titles[0],
-        scale=alt.Scale(type="log" if is_wide else "linear", nice=False, padding=14),
+        scale=alt.Scale(type="log" if is_wide else "linear", nice=False, zero=False, padding=14),
         axis=alt.Axis(format="~r", tickCount=4, labelOverlap="greedy", labelSeparation=8, grid=False),
     )
     shown = plans[plans["is_joined"] | ((plans["value"] - today).abs() <= _ROOM_BELOW * span)]
     near = shown[(shown["value"] - today).abs() <= _ROOM_BELOW * span]
-    scale = alt.Scale(domain=[float(near["low"].min()), float(near["high"].max())], nice=False, padding=8)
+    scale = alt.Scale(
+        domain=[float(near["low"].min()), float(near["high"].max())], nice=False, zero=False, padding=8
+    )
     y = alt.Y("value:Q", title=titles[1], scale=scale, axis=alt.Axis(format=form, tickCount=6))
     roles = [role for role in (SUGGESTED, TODAY, TRADE_OFF, OTHER) if role in set(plans["role"])]
     colours = {SUGGESTED: theme.ORANGE, TODAY: theme.PINK, TRADE_OFF: theme.BLUE, OTHER: theme.GREY}
@@ -55,7 +57,9 @@ def plan_chart(plans: pd.DataFrame, titles: tuple[str, str], form: str, span: fl
     base = alt.Chart(alt.NamedData("plans")).encode(x=x, y=y)
     is_marked = f"datum.role == '{SUGGESTED}' || datum.role == '{TODAY}'"
     layers = [
-        base.mark_rule(opacity=0.25, strokeWidth=2, clip=True).encode(y="low:Q", y2="high:Q", color=colour),
+        base.mark_rule(opacity=0.25, strokeWidth=2, clip=True).encode(
+            y=alt.Y("low:Q", title=titles[1], scale=scale), y2="high:Q", color=colour
+        ),
         base.transform_filter("datum.is_joined").mark_line(color=theme.BLUE, strokeWidth=1.5, clip=True),
         base.transform_filter("datum.is_chosen").mark_point(
             size=420, strokeWidth=3, opacity=1, color=theme.RED, clip=True

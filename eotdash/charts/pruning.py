@@ -7,8 +7,8 @@ import pandas as pd
 
 from eotdash.charts import theme
 
-HEIGHT = 280
-"""With the what-if above it, the chart still starts on the first screen."""
+HEIGHT = 340
+"""Beside the what-if, the chart still fits on the first screen."""
 MOST_DOTS = 60
 
 
@@ -20,13 +20,13 @@ def accuracy_curve(
     colour = alt.Color(
         "series:N",
         scale=alt.Scale(domain=[majority, by_model, chosen], range=[theme.MAJORITY, theme.MODEL, theme.RED]),
-        legend=alt.Legend(orient="top", title=None, labelLimit=0, symbolType="circle"),
+        legend=alt.Legend(orient="top", title=None, labelLimit=0, symbolType="circle", columnPadding=6),
     )
     x = alt.X(
         "dropped:Q",
         title="Sources dropped, worst first",
         scale=alt.Scale(nice=False, padding=12),
-        axis=alt.Axis(format="d", tickMinStep=1, tickCount=min(len(curve), 12)),
+        axis=alt.Axis(format="d", tickMinStep=1, tickCount=min(len(curve), 8)),
     )
     # With nearly everyone gone accuracy collapses, which would flatten the part that matters.
     start = curve["accuracy"].iloc[0]
@@ -43,9 +43,7 @@ def accuracy_curve(
         alt.Tooltip("no_votes:Q", title="Items with no vote", format=",.0f"),
     ]
     line = alt.Chart(alt.NamedData("curve"))
-    here = _one_row(dropped="choice[0]", accuracy="choice[1]", series=repr(chosen)).transform_filter(
-        "has_ring"
-    )
+    here = _one_row(dropped="choice[0]", accuracy="choice[1]", series=repr(chosen))
     level = _one_row(accuracy=model, series=repr(by_model))
     layers = [
         level.mark_rule(strokeDash=[6, 4], strokeWidth=2).encode(y=y, color=colour),
@@ -64,10 +62,9 @@ def accuracy_curve(
     return spec | {"datasets": {"curve": curve.reset_index().assign(series=majority)}}
 
 
-def with_choice(spec: dict[str, Any], dropped: int, accuracy: float, is_shown: bool) -> dict[str, Any]:
+def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str, Any]:
     """The curve, with a ring at the number of sources dropped now and the accuracy without them."""
-    choice = {"name": "choice", "value": [dropped, accuracy]}
-    return spec | {"params": [choice, {"name": "has_ring", "value": is_shown}]}
+    return spec | {"params": [{"name": "choice", "value": [dropped, accuracy]}]}
 
 
 def _one_row(**expressions: Any) -> alt.Chart:

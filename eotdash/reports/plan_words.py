@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today, Weigh
 from eotdash.analysis.plans.trial import Trial
 from eotdash.message import Message
-from eotdash.reports.yardstick import Yardstick
 
 MOST_NAMED = 3
 """A longer list of sources is counted in a plan's name, and spelled out in its rule."""
@@ -20,8 +19,12 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
             return Message("{source} alone", source=_named(plan.sources, trial))
         case AskAny(most=1):
             return _bought(plan, trial)
+        case AskAny(lead=int()):
+            return Message(
+                "Votes until an answer leads by {lead}{among}", lead=plan.lead, among=_among(plan, trial)
+            )
         case Ask() | AskAny():
-            vote = Yardstick(trial.votes).baseline.capitalize()
+            vote = "The median" if trial.votes.question.ordered else "The majority"
             return Message("{vote:s} of {votes}", vote=vote, votes=_bought(plan, trial))
         case Weigh():
             return Message("The model on {votes}", votes=_bought(plan.buying, trial))
@@ -54,34 +57,33 @@ def _steps(plan: Plan, trial: Trial, most_named: int) -> list[Message]:
             )
             return [_asking(plan.buying, trial, most_named), weigh]
         case PassUnsure():
-            said = "Ask {first}. If its confidence is {threshold:s} or more, take its answer. If not:"
+            said = "Ask {first}. If its confidence is {threshold:s} or more, take its answer."
             threshold = repr(plan.threshold).removesuffix(".0")
             first = Message(said, first=_named([plan.first], trial), threshold=threshold)
         case PassDisputed():
-            first = Message(
-                "Ask {pair}. If they agree, take their answer. If not:", pair=_named(plan.pair, trial)
-            )
-    last = Message("If that brings no answer, go by the first.")
-    return [first, *_steps(plan.then, trial, most_named), last]
+            first = Message("Ask {pair}. If they agree, take their answer.", pair=_named(plan.pair, trial))
+    passed = Message("Pass on the other items.")
+    last = Message("Where that brings no answer, keep the first one.")
+    return [first, passed, *_steps(plan.then, trial, most_named), last]
 
 
 def _asking(plan: Ask | AskAny, trial: Trial, most_named: int) -> Message:
     if isinstance(plan, Ask):
         return Message(f"Ask {{sources:{most_named}}}.", sources=_named(plan.sources, trial))
     if plan.most is None:
-        said = "Buy as many votes as each source casts now"
+        said = "Let each source vote as it does now"
     elif plan.lead is None:
         said = "Buy {most:vote} on each item"
     else:
-        said = "Buy one vote at a time until an answer leads by {lead}, and at most {most} on an item"
+        said = "Buy one vote at a time until an answer leads by {lead}, or the item has {most}"
     dropped = sorted(_named(trial.voters - plan.sources, trial))
     kept = sorted(_named(plan.sources, trial))
     if not dropped:
         said += "."
     elif len(dropped) < len(kept):
-        said += f", and none from {{dropped:{most_named}}}."
+        said += f". Leave out {{dropped:{most_named}}}."
     else:
-        said += f", and only from {{kept:{most_named}}}."
+        said += f". Keep only {{kept:{most_named}}}."
     return Message(said, most=plan.most, lead=plan.lead, dropped=dropped, kept=kept)
 
 
@@ -100,16 +102,17 @@ def _bought(plan: Ask | AskAny, trial: Trial) -> Message:
         if len(plan.sources) <= MOST_NAMED:
             return Message("{sources}", sources=_named(plan.sources, trial))
         return Message("the best {kept:source}", kept=len(plan.sources))
-    is_everyone = plan.sources == trial.voters
-    if plan.most is None:
-        said = "every vote" if is_everyone else "{kept:,} of the {all:source}"
-    else:
-        said = "{most:vote} an item" if plan.lead is None else "up to {most:vote} an item"
-        if not is_everyone:
-            said += " from {kept:,} of the {all:source}"
-        if plan.lead is not None:
-            said += ", stopping at a lead of {lead}"
-    return Message(said, most=plan.most, lead=plan.lead, kept=len(plan.sources), all=len(trial.voters))
+    if plan.most is not None:
+        return Message("{most:vote} an item{among}", most=plan.most, among=_among(plan, trial))
+    if plan.sources == trial.voters:
+        return Message("every vote")
+    return Message("{kept} of the {all:source}", kept=len(plan.sources), all=len(trial.voters))
+
+
+def _among(plan: AskAny, trial: Trial) -> Message:
+    if plan.sources == trial.voters:
+        return Message("")
+    return Message(", from {kept} of the {all:source}", kept=len(plan.sources), all=len(trial.voters))
 
 
 def _named(sources: Iterable[int], trial: Trial) -> list[str]:

@@ -34,7 +34,7 @@ def advice(diagnosis: Diagnosis) -> Message | None:
         if row == offers.today:
             return None
         lead = "Suggested plan" if offers.are_separated() else "Likeliest plan, until more labels are known"
-        said = "{lead:s}: {plan}, at {share:s} of today's {price:s} and {gain:s}."
+        said = "{lead:s}: {plan}, at {share:s} of today's {price:s}, and {gain:s} against today's model."
         return Message(
             said,
             lead=lead,
@@ -112,7 +112,7 @@ def against_today(offers: Offers, row: int) -> Message:
     else:
         price = f"It takes {percent(share)} of today's votes"
     gain = stick.gain_with_interval(*offers.gain(row))
-    return Message(f"{price}. Its estimated {stick.name} is {level}, against today's model {gain}.")
+    return Message(f"{price}. Its estimated {stick.name} is {level}. Against today's model that is {gain}.")
 
 
 def doubt(offers: Offers, tolerance: float = TOLERANCE) -> Message | None:

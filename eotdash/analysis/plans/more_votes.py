@@ -16,7 +16,7 @@ from eotdash.votes import encode
 
 WORTH_A_VOTE, WORTH_AN_EXPERT = 0.01, 0.1
 """The least chance that a label is wrong for which each is asked."""
-MANY_VOTES, TORN = 8, 1 / 3
+MANY_VOTES, TORN = 8, 0.4
 """An item with so many votes, whose label is still so likely to be wrong, won't be settled by more."""
 SHEET_LENGTH, FEWEST_ASKED = 25, 5
 """The work goes to enough sources for each to get about so many items, and to at least so many sources."""
@@ -26,7 +26,7 @@ LEAST_SHARED, MOST_SHARED = 0.1, 0.9
 
 @dataclass(frozen=True, eq=False)
 class Purchase:
-    """One more vote on each of some items, the most doubtful first."""
+    """One more vote on each of some items, the closest calls first."""
 
     diagnosis: Diagnosis
     item: Rows
@@ -73,9 +73,9 @@ def purchase(diagnosis: Diagnosis, count: int) -> Purchase:
     doubt = 1 - (truth.calibrated.probabilities @ votes.question.match).max(axis=1)
     items = items_in_order(diagnosis)
     items = items[~truth.told[items] & (doubt[items] >= WORTH_A_VOTE)]
-    items = items[np.argsort(-doubt[items].round(5), kind="stable")]
+    items = items[np.argsort(_lead(diagnosis)[items].round(5), kind="stable")]
 
-    team = _Team(diagnosis, count)
+    team = Askable(diagnosis)
     is_torn = (truth.answers.counts.sum(axis=1) >= MANY_VOTES) & (doubt >= TORN)
     is_stuck = is_torn | ~team.can_vote_on
     asked = items[~is_stuck[items]][:count]
@@ -83,12 +83,20 @@ def purchase(diagnosis: Diagnosis, count: int) -> Purchase:
     return Purchase(diagnosis, asked, team.assign(asked), for_an_expert)
 
 
+def _lead(diagnosis: Diagnosis) -> Floats:
+    """(N,) How much less each item's label is expected to err than the next best.
+
+    Replayed on real crowds, the smallest lead first did better than the expected fall in doubt.
+    """
+    errors = np.sort(diagnosis.truth.calibrated.probabilities @ diagnosis.votes.question.distance, axis=1)
+    return np.ptp(errors[:, :2], axis=1)
+
+
 @dataclass(frozen=True, eq=False)
-class _Team:
+class Askable:
     """The sources that may be asked. A copy of a source that has seen an item has seen it too."""
 
     diagnosis: Diagnosis
-    count: int
 
     @cached_property
     def members(self) -> Rows:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.answers import class_names
-from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today
+from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today, Weigh
 from eotdash.analysis.plans.prices import Prices, has_prices, prices_of, relative
 from eotdash.analysis.plans.scoring import Scorer
 from eotdash.analysis.plans.search import MOST_FINISHERS, Market
@@ -177,17 +177,27 @@ def _frontier(value: Floats, step: float) -> Rows:
 
 
 def _for_comparison(plans: Sequence[Plan], price: Floats, value: Floats, market: Market) -> list[int]:
-    """The plans that people will ask about: today's, majority vote, single sources, and each kind's best."""
+    """The plans that people will ask about, whether or not they are the best at their price.
+
+    Those are today's, majority vote, single sources, and the best of each kind and of each number of votes.
+    """
     best_first = np.argsort(-value.round(6), kind="stable").tolist()
     alone = [row for row in best_first if isinstance(plans[row], Ask) and len(plans[row].sources) == 1]
     best_of_kind = {type(plans[row]): row for row in reversed(best_first) if row not in alone}
     everyone = [row for row in best_first if plans[row] == AskAny(market.everyone)]
-    rows = [*alone[:MOST_LISTED_ALONE], *best_of_kind.values(), *everyone]
+    best_of_number = {_votes_an_item(plans[row]): row for row in reversed(best_first)}
+    rows = [*alone[:MOST_LISTED_ALONE], *best_of_kind.values(), *everyone, *best_of_number.values()]
     # A few known labels seldom settle which source is the best, so each that may be is offered for less.
     for single in alone[:MOST_FINISHERS]:
         cheaper = (row for row in best_first if price[row] <= price[single] / 2)
         rows += islice((row for row in cheaper if _ends_with(plans[row], plans[single])), 1)
     return rows
+
+
+def _votes_an_item(plan: Plan) -> int | None:
+    """For a plan that buys a fixed number from a crowd."""
+    buying = plan.buying if isinstance(plan, Weigh) else plan
+    return buying.most if isinstance(buying, AskAny) and buying.lead is None else None
 
 
 def _ends_with(plan: Plan, last: Plan) -> bool:

@@ -66,9 +66,14 @@ class Market:
 
     @cached_property
     def votes_an_item(self) -> tuple[int, ...]:
-        """The numbers that most items have enough votes to try."""
-        usual = np.median(np.bincount(self.trial.votes.item))
-        return tuple(number for number in VOTES_AN_ITEM if number <= usual)
+        """The numbers that most items have enough votes to try, and that leave some vote unbought."""
+        most = min(self.usual_votes, np.bincount(self.trial.votes.item).max() - 1)
+        return tuple(number for number in VOTES_AN_ITEM if number <= most)
+
+    @cached_property
+    def usual_votes(self) -> int:
+        """On an item."""
+        return int(np.median(np.bincount(self.trial.votes.item)))
 
     @cached_property
     def tiebreak(self) -> Rows:
@@ -114,7 +119,10 @@ class Search:
             buying += [
                 AskAny(*each) for each in product((market.everyone, kept[1]), market.votes_an_item[1:])
             ]
-        return [Weigh(each) for each in dict.fromkeys(buying)]
+        every_vote = len(market.trial.votes)  # The model on those is today's setup.
+        return [
+            Weigh(each) for each in dict.fromkeys(buying) if len(each.run(market.trial).bought) < every_vote
+        ]
 
     @cached_property
     def _best_first(self) -> list[int]:
@@ -186,9 +194,10 @@ class Search:
             for most in market.votes_an_item:
                 if most != 2:  # The second vote could only tie, and the first would break the tie.
                     yield AskAny(crowd, most)
+            most = min(market.usual_votes, VOTES_AN_ITEM[-1])
             for lead in LEADS:
-                if lead < market.votes_an_item[-1]:
-                    yield AskAny(crowd, market.votes_an_item[-1], lead)
+                if lead < most:
+                    yield AskAny(crowd, most, lead)
 
     def _kept(self, share: float) -> frozenset[int]:
         """The best sources, as many as cast this share of the votes."""

@@ -13,7 +13,7 @@ from eotdash.analysis.plans.prices import unpriced
 from eotdash.charts import plans as charts
 from eotdash.message import Message
 from eotdash.reports import plans as sentences
-from eotdash.reports.plan_words import plan_name, plan_rule
+from eotdash.reports.plan_words import plan_rule
 from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.shell.session import ShownFit, go_to
 from eotdash.ui.widgets.downloads import csv_button
@@ -49,11 +49,13 @@ def offers_on_show(shown: ShownFit) -> Offers | None:
 def show_finding(offers: Offers) -> None:
     headline, *rest = map(markdown, sentences.finding(offers, _tolerance()))
     st.markdown(f"#### {headline}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(" ".join(rest), width="stretch")
-        needs_labels = not (offers.are_separated(_tolerance()) or offers.trial.diagnosis.truth.told.all())
-        if needs_labels and st.button("Check some items", icon=":material/fact_check:", key="check plans"):
-            go_to("check")
+    if offers.are_separated(_tolerance()) or offers.trial.diagnosis.truth.told.all():
+        st.markdown(" ".join(rest))
+        return
+    words, button = st.columns([4, 1], vertical_alignment="center")
+    words.markdown(" ".join(rest))
+    if button.button("Check some items", icon=":material/fact_check:", key="check plans"):
+        go_to("check")
 
 
 def was_clicked() -> bool:
@@ -80,24 +82,22 @@ def show_chart(offers: Offers, row: int | None) -> None:
     )
 
 
-def show_details(offers: Offers, row: int | None) -> None:
-    """With no plan chosen, they are the suggested one's."""
+def show_rule(offers: Offers, row: int | None) -> None:
+    """With no plan chosen, it is the suggested one's."""
     suggested = offers.suggested(_tolerance())
     row = suggested if row is None else row
-    plan, trial = offers.plans[row], offers.trial
-    st.subheader(
-        "How to follow the suggested plan" if row == suggested else "How to follow this plan", anchor=False
-    )
-    st.markdown(f"**{markdown(plan_name(plan, trial))}.** {markdown(plan_rule(plan, trial, MOST_NAMED))}")
+    if row == offers.today:
+        return
+    title = "The suggested plan" if row == suggested else "This plan"
+    st.markdown(f"**{title}.** {markdown(plan_rule(offers.plans[row], offers.trial, MOST_NAMED))}")
     if row != suggested:
         st.markdown(markdown(sentences.against_today(offers, row)))
     with st.container(horizontal=True):
         csv_button("Download its labels", lambda: offers.labels(row).reset_index(), "plan-labels.csv")
         csv_button("Download whom it keeps", lambda: offers.whom_to_keep(row), "plan-sources.csv")
-    _show_table(offers)
 
 
-def _show_table(offers: Offers) -> None:
+def show_table(offers: Offers) -> None:
     stick, tolerance = Yardstick(offers.trial.votes), _tolerance()
     st.subheader("All the plans", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -118,17 +118,16 @@ def _show_table(offers: Offers) -> None:
     plans = _table(offers, tolerance)
     shown = pd.DataFrame(
         {
+            "Note": plans["role"].replace([charts.OTHER, charts.TRADE_OFF], ""),
             "Plan": plans["plan"],
             _price_title(offers): plans["price"].map(sentences.money),
-            "Of today's": [sentences.percent(offers.share_of_today(row)) for row in plans["row"]],
             stick.name.capitalize(): [format(value, stick.form) for value in plans["value"]],
             "90% interval": [
                 f"{each.low:{stick.form}} to {each.high:{stick.form}}" for each in plans.itertuples()
             ],
-            "Note": plans["role"].replace(charts.OTHER, ""),
         }
     )
-    st.dataframe(shown, height="content", alt="Each plan")
+    st.dataframe(shown, alt="Each plan")
 
 
 def _tolerance() -> float:

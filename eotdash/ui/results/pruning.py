@@ -28,35 +28,37 @@ def show_whom_to_keep(shown: ShownFit) -> None:
     if has_rules:
         listed = show_each_rule(diagnosis)
         st.subheader("Try dropping some")
+        if offers:
+            plans.show_finding(offers)
     elif offers:
         plans.show_finding(offers)
     else:
         _show_suggestion(diagnosis)
 
-    choice = what_if.choose(diagnosis, offers, listed)
-    outcome = diagnosis.pruner.outcome(choice.dropped)
-    if offers and choice.plan is not None:
-        what_if.show_plan(offers, choice.plan)
-    else:
-        what_if.show_outcome(diagnosis, choice.dropped, outcome)
-
     # Among rules, or between camps, the ranking is a poor guide, so no curve drops "the worst".
     has_curve = len(diagnosis.pruner.curve) > 1 and not has_rules and not diagnosis.divided
-    places = st.columns([2, 3], gap="medium") if has_curve and offers else [st.container()] * 2
-    if has_curve:
-        with places[0]:
-            _show_curve(diagnosis, choice, outcome)
-    if offers:
-        with places[1]:
+    left, right = st.columns(2, gap="medium") if has_curve or offers else (st.container(), st.container())
+    with left:
+        choice = what_if.choose(diagnosis, offers, listed)
+        outcome = diagnosis.pruner.outcome(choice.dropped)
+        if offers and choice.plan is not None:
+            what_if.show_plan(offers, choice.plan)
+        else:
+            what_if.show_outcome(diagnosis, choice.dropped, outcome)
+        _show_actions(diagnosis, choice.dropped, outcome)
+    with right:
+        if offers:
             plans.show_chart(offers, choice.plan)
-    if choice.plan is None:
-        what_if.show_on_known_labels(diagnosis, choice.dropped, outcome)
+            plans.show_rule(offers, choice.plan)
+    if has_curve and choice.plan is None:
+        with left if offers else right:
+            _show_curve(diagnosis, choice.dropped, outcome, beside_plans=offers is not None)
+
     if diagnosis.reference:
         st.caption("The vote is taken among the sources outside the reference, and scored against it.")
-    _show_actions(diagnosis, choice.dropped, outcome)
     _show_groups(diagnosis)
     if offers:
-        plans.show_details(offers, choice.plan)
+        plans.show_table(offers)
     show_prices(shown)
 
 
@@ -73,11 +75,12 @@ def _show_suggestion(diagnosis: Diagnosis) -> None:
     st.markdown(f"#### {finding}\n\n{more}")
 
 
-def _show_curve(diagnosis: Diagnosis, choice: what_if.Choice, after: Outcome) -> None:
-    ring = len(choice.dropped), Yardstick(diagnosis.votes).figure(after.accuracy)
-    chart = with_choice(diagnosis.once(_curve), *ring, is_shown=choice.plan is None)
+def _show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome, beside_plans: bool) -> None:
+    chart = with_choice(
+        diagnosis.once(_curve), len(dropped), Yardstick(diagnosis.votes).figure(after.accuracy)
+    )
     st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
-    if sentences.calls_for_plans(diagnosis):
+    if beside_plans:
         st.caption(markdown(sentences.pruning(diagnosis)))
     else:
         st.caption("The estimate goes by the known labels and the probabilities, over the items with a vote.")

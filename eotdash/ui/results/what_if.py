@@ -18,8 +18,10 @@ from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.votes import UNKNOWN
 from eotdash.wording import count
 
-_WORST, _WEAKER = "Drop the worst", "Drop the clearly weaker"
+_WORST, _WEAKER = "Drop the worst", "Drop the weaker"
 _BY_HAND, _BY_GROUP = "Choose by hand", "Drop a group"
+_TILE = 144
+"""Its width in pixels. Three fit beside the chart."""
 
 
 class Choice(NamedTuple):
@@ -35,8 +37,8 @@ def choose(diagnosis: Diagnosis, offers: Offers | None, rules: Sequence[str] | N
     if offers:
         ways.append(plans.A_PLAN)
     key = f"pruning {hash((pruner.order, suggested, *ways))}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        how = ways[0] if len(ways) == 1 and rules else _choose_way(ways, f"{key} way")
+    with st.container(gap="xsmall"):
+        how = ways[0] if len(ways) == 1 else _choose_way(ways, f"{key} way")
         if how == _WORST:
             most = len(pruner.curve) - 1
             number = st.slider(
@@ -75,7 +77,13 @@ def _choose_way(ways: list[str], key: str) -> str | None:
         st.session_state[key] = plans.A_PLAN
     st.session_state.setdefault(key, ways[0])
     return st.segmented_control(
-        "How to choose", ways, required=True, key=key, label_visibility="collapsed", persist_state="session"
+        "How to choose",
+        ways,
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        wrap=True,
+        persist_state="session",
     )
 
 
@@ -104,7 +112,7 @@ def show_outcome(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> No
     before, stick = pruner.outcome([]), Yardstick(pruner.votes)
     who = f"of this fit's {count(len(pruner.votes.sources), 'source')}"
     if dropped:
-        who = f"without {code_list(dropped)}"
+        who = f"without {code_list(dropped, 3)}"
     st.markdown(f"**{stick.baseline.capitalize()} {who}**")
     is_priced = has_prices(roster) and not unpriced(roster)
     prices = prices_of(roster) if is_priced else (1.0,) * len(pruner.votes.sources)
@@ -114,11 +122,7 @@ def show_outcome(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> No
         _changed_tile(after.changed, len(pruner.votes.items))
         _count_tile("Ties", after.ties, before.ties)
         _count_tile("Items with no vote", after.no_votes, before.no_votes)
-
-
-def show_on_known_labels(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> None:
     if after.gain and dropped:
-        stick = Yardstick(diagnosis.votes)
         st.markdown(markdown(known.gain(after.gain, stick, f"{stick.baseline} without them", "with them")))
 
 
@@ -136,20 +140,22 @@ def show_plan(offers: Offers, row: int) -> None:
 
 def _accuracy_tile(stick: Yardstick, level: float, change: float | None) -> None:
     gain = None if change is None else f"{stick.gain(change)} {stick.unit}"
-    st.metric(f"Estimated {stick.name}", stick.level(level), gain)
+    st.metric(f"Estimated {stick.name}", stick.level(level), gain, width=_TILE)
 
 
 def _price_tile(now: float, was: float, is_priced: bool) -> None:
     change = f"{now / was - 1:+.0%}" if now != was else None
     if is_priced:
-        st.metric("Price per 1,000 items", money(1000 * now), change, "inverse")
+        st.metric("Price per 1,000 items", money(1000 * now), change, "inverse", width=_TILE)
     else:
-        st.metric("Votes per item", f"{now:,.1f}", change, "inverse")
+        st.metric("Votes per item", f"{now:,.1f}", change, "inverse", width=_TILE)
 
 
 def _changed_tile(changed: int, items: int) -> None:
-    st.metric("Labels changed", f"{changed:,}", f"of {count(items, 'item')}", "off", delta_arrow="off")
+    st.metric(
+        "Labels changed", f"{changed:,}", f"of {count(items, 'item')}", "off", delta_arrow="off", width=_TILE
+    )
 
 
 def _count_tile(label: str, now: int, was: int) -> None:
-    st.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse")
+    st.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse", width=_TILE)
