@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable
 
-from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today, Weigh
+from eotdash.analysis.plans.kinds import (
+    Ask,
+    AskAny,
+    PassDisputed,
+    PassUnsure,
+    Plan,
+    SecondOpinion,
+    Today,
+    Weigh,
+)
 from eotdash.analysis.plans.trial import Trial
 from eotdash.message import Message
 
@@ -38,6 +47,9 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
         case PassDisputed():
             said = "{pair}, passing their disagreements to {then}"
             return Message(said, pair=_named(plan.pair, trial), then=_bought(plan.then, trial))
+        case SecondOpinion():
+            said = "{start}, and their disagreements to {then}"
+            return Message(said, start=plan_name(plan.first_step, trial), then=_bought(plan.then, trial))
 
 
 def plan_rule(plan: Plan, trial: Trial, most_named: int = 10_000) -> Message:
@@ -57,14 +69,24 @@ def _steps(plan: Plan, trial: Trial, most_named: int) -> list[Message]:
             )
             return [_asking(plan.buying, trial, most_named), weigh]
         case PassUnsure():
-            said = "Ask {first}. If its confidence is {threshold:s} or more, take its answer."
-            threshold = repr(plan.threshold).removesuffix(".0")
-            first = Message(said, first=_named([plan.first], trial), threshold=threshold)
+            start = [_if_sure(plan, trial)]
         case PassDisputed():
-            first = Message("Ask {pair}. If they agree, take their answer.", pair=_named(plan.pair, trial))
+            said = "Ask {pair}. If they agree, take their answer."
+            start = [Message(said, pair=_named(plan.pair, trial))]
+        case SecondOpinion():
+            said = "If not, ask {second}, and if the two agree, take their answer."
+            start = [
+                _if_sure(plan.first_step, trial),
+                Message(said, second=_named(plan.checked.pair[1:], trial)),
+            ]
     passed = Message("Pass on the other items.")
     last = Message("Where that brings no answer, keep the first one.")
-    return [first, passed, *_steps(plan.then, trial, most_named), last]
+    return [*start, passed, *_steps(plan.then, trial, most_named), last]
+
+
+def _if_sure(plan: PassUnsure, trial: Trial) -> Message:
+    said = "Ask {first}. If its confidence is {threshold:s} or more, take its answer."
+    return Message(said, first=_named([plan.first], trial), threshold=repr(plan.threshold).removesuffix(".0"))
 
 
 def _asking(plan: Ask | AskAny, trial: Trial, most_named: int) -> Message:

@@ -85,6 +85,33 @@ class PassDisputed:
 
 
 @dataclass(frozen=True)
+class SecondOpinion:
+    """Where the first of two sources is unsure, ask the second, and pass on the items that they dispute."""
+
+    threshold: float
+    checked: PassDisputed
+
+    @property
+    def sources(self) -> tuple[int, ...]:
+        return self.checked.sources
+
+    @property
+    def then(self) -> Ask | AskAny:
+        return self.checked.then
+
+    @property
+    def first_step(self) -> PassUnsure:
+        first, second = self.checked.pair
+        return PassUnsure(first, self.threshold, Ask((second,)))
+
+    def run(self, trial: Trial) -> Run:
+        is_sure, item = self.first_step.is_sure(trial), trial.votes.item
+        alone, checked = replay(Ask(self.checked.pair[:1]), trial), replay(self.checked, trial)
+        bought = alone.bought[is_sure[item[alone.bought]]], checked.bought[~is_sure[item[checked.bought]]]
+        return Run(np.where(is_sure, alone.labels, checked.labels), np.concatenate(bought))
+
+
+@dataclass(frozen=True)
 class Weigh:
     """Buy the votes of another plan, and let the fitted model weigh them."""
 
@@ -110,10 +137,11 @@ class Today:
         return Run(trial.likeliest(probabilities, trial.votes.voted), np.arange(len(trial.votes)))
 
 
-Plan = Ask | AskAny | PassUnsure | PassDisputed | Weigh | Today
+Cascade = PassUnsure | PassDisputed | SecondOpinion
+Plan = Ask | AskAny | Cascade | Weigh | Today
 
 
-def replay(plan: Ask | AskAny, trial: Trial) -> Run:
+def replay(plan: Ask | AskAny | PassDisputed, trial: Trial) -> Run:
     """Many plans share a step, so each is run once."""
     if plan not in trial.steps:
         trial.steps[plan] = plan.run(trial)

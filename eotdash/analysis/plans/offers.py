@@ -10,7 +10,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels.answers import class_names
-from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Today, Weigh
+from eotdash.analysis.plans.kinds import Ask, AskAny, Cascade, Plan, Today, Weigh
 from eotdash.analysis.plans.prices import Prices, has_prices, prices_of, relative
 from eotdash.analysis.plans.scoring import Scorer
 from eotdash.analysis.plans.search import MOST_FINISHERS, Market
@@ -201,4 +201,4 @@ def _votes_an_item(plan: Plan) -> int | None:
 
 
 def _ends_with(plan: Plan, last: Plan) -> bool:
-    return isinstance(plan, PassUnsure | PassDisputed) and plan.then == last
+    return isinstance(plan, Cascade) and plan.then == last

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, Weigh
+from eotdash.analysis.plans.kinds import Ask, AskAny, PassDisputed, PassUnsure, Plan, SecondOpinion, Weigh
 from eotdash.analysis.plans.trial import Trial, source_order
 from eotdash.arrays import Counts, Floats, Mask, Rows
 
@@ -171,6 +171,11 @@ class Search:
         for first in confident[:MOST_STARTERS]:
             for threshold, then in product(self.market.thresholds[first], self._finishers((first,))):
                 yield PassUnsure(first, threshold, then)
+        for pair in product(confident[:MOST_STARTERS], starters):
+            if pair[0] != pair[1]:
+                finishers = self._finishers(pair)
+                for threshold, then in product(self.market.thresholds[pair[0]][1::2], finishers):
+                    yield SecondOpinion(threshold, PassDisputed(pair, then))
 
     def _finishers(self, asked: Sequence[int]) -> Iterator[Ask | AskAny]:
         """Whom to pass items on to: one of the best other sources, or the crowd."""

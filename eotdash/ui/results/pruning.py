@@ -57,9 +57,9 @@ def show_whom_to_keep(shown: ShownFit) -> None:
     if diagnosis.reference:
         st.caption("The vote is taken among the sources outside the reference, and scored against it.")
     _show_groups(diagnosis)
+    show_prices(shown)
     if offers:
         plans.show_table(offers)
-    show_prices(shown)
 
 
 def _show_suggestion(diagnosis: Diagnosis) -> None:

@@ -136,6 +136,8 @@ def show_plan(offers: Offers, row: int) -> None:
         _price_tile(offers.price[row], offers.price[offers.today], offers.is_priced)
         _changed_tile(int((labels != todays).sum()), len(labels))
         _count_tile("Items with no label", int((labels == UNKNOWN).sum()), int((todays == UNKNOWN).sum()))
+    if dropped := offers.never_asked(row):
+        st.markdown(f"It does without {code_list(dropped, 3)}.")
 
 
 def _accuracy_tile(stick: Yardstick, level: float, change: float | None) -> None:
