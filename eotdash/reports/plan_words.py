@@ -28,10 +28,6 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
             return Message("{source} alone", source=_named(plan.sources, trial))
         case AskAny(most=1):
             return _bought(plan, trial)
-        case AskAny(lead=int()):
-            return Message(
-                "Votes until an answer leads by {lead}{among}", lead=plan.lead, among=_among(plan, trial)
-            )
         case Ask() | AskAny():
             vote = "The median" if trial.votes.question.ordered else "The majority"
             return Message("{vote:s} of {votes}", vote=vote, votes=_bought(plan, trial))
@@ -124,6 +120,10 @@ def _bought(plan: Ask | AskAny, trial: Trial) -> Message:
         if len(plan.sources) <= MOST_NAMED:
             return Message("{sources}", sources=_named(plan.sources, trial))
         return Message("the best {kept:source}", kept=len(plan.sources))
+    if plan.lead is not None:
+        return Message(
+            "votes until one answer leads by {lead}{among}", lead=plan.lead, among=_among(plan, trial)
+        )
     if plan.most is not None:
         return Message("{most:vote} an item{among}", most=plan.most, among=_among(plan, trial))
     if plan.sources == trial.voters:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eotdash.analysis.plans.kinds import Ask, AskAny, Plan, Today, Weigh, replay
+from eotdash.analysis.plans.kinds import AskAny, Plan, Today, Weigh
 from eotdash.analysis.plans.search import Market, Search
 from eotdash.arrays import Codes, Floats, Mask
 
@@ -41,7 +41,7 @@ class Scorer:
     def score(self, plan: Plan) -> Score:
         if plan not in self._scores:
             trial, price = self.market.trial, self.market.price
-            labels, bought = replay(plan, trial) if isinstance(plan, Ask) else plan.run(trial)
+            labels, bought = plan.run(trial)
             cast = np.bincount(trial.votes.source[bought], minlength=len(price)) / len(trial)
             earned = self._worth[np.arange(len(trial)), labels]
             self._scores[plan] = Score(labels, earned, cast, round(float(cast @ price), 12))

@@ -16,6 +16,7 @@ REGULAR = 0.8
 PRIOR_VOTES = 10
 """What the team's accuracy is worth beside a source's own votes, so that a lucky few move it little."""
 TEAM_SIZES = (3, 5, 7, 11, 17)
+"""Odd, so that a majority of two classes never ties."""
 VOTES_AN_ITEM = (1, 2, 3, 4, 5, 7, 10, 15)
 LEADS = (2, 3, 4)
 SHARES_PASSED_ON = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
@@ -26,6 +27,7 @@ MOST_ALONE, MOST_STARTERS, MOST_FINISHERS = 24, 6, 4
 SMALL_TEAM = 5
 """More people than this are a crowd, even if each has seen every item."""
 RULES_DROPPED = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
+"""How many of the least precise rules are tried without."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +118,9 @@ class Search:
         if market.is_crowd:
             kept = [self._kept(share) for share in SHARES_KEPT]
             buying += [AskAny(crowd) for crowd in kept]
-            buying += [
-                AskAny(*each) for each in product((market.everyone, kept[1]), market.votes_an_item[1:])
-            ]
+            for crowd in (market.everyone, kept[1]):
+                buying += [AskAny(crowd, most) for most in market.votes_an_item[1:]]
+                buying += self._until_a_lead(crowd)
         every_vote = len(market.trial.votes)  # The model on those is today's setup.
         return [
             Weigh(each) for each in dict.fromkeys(buying) if len(each.run(market.trial).bought) < every_vote
@@ -173,8 +175,8 @@ class Search:
                 yield PassUnsure(first, threshold, then)
         for pair in product(confident[:MOST_STARTERS], starters):
             if pair[0] != pair[1]:
-                finishers = self._finishers(pair)
-                for threshold, then in product(self.market.thresholds[pair[0]][1::2], finishers):
+                every_other = self.market.thresholds[pair[0]][1::2] or self.market.thresholds[pair[0]]
+                for threshold, then in product(every_other, self._finishers(pair)):
                     yield SecondOpinion(threshold, PassDisputed(pair, then))
 
     def _finishers(self, asked: Sequence[int]) -> Iterator[Ask | AskAny]:
@@ -199,10 +201,11 @@ class Search:
             for most in market.votes_an_item:
                 if most != 2:  # The second vote could only tie, and the first would break the tie.
                     yield AskAny(crowd, most)
-            most = min(market.usual_votes, VOTES_AN_ITEM[-1])
-            for lead in LEADS:
-                if lead < most:
-                    yield AskAny(crowd, most, lead)
+            yield from self._until_a_lead(crowd)
+
+    def _until_a_lead(self, crowd: frozenset[int]) -> list[AskAny]:
+        most = min(self.market.usual_votes, VOTES_AN_ITEM[-1])
+        return [AskAny(crowd, most, lead) for lead in LEADS if lead < most]
 
     def _kept(self, share: float) -> frozenset[int]:
         """The best sources, as many as cast this share of the votes."""

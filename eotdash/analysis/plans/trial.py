@@ -56,8 +56,7 @@ class Trial:
 
     def first(self, count: int) -> Self:
         """Only the first so many items, which are a random sample."""
-        if count >= len(self):
-            return self
+        count = min(count, len(self))
         votes = _bare(self.votes.select(self.votes.item < count), count)
         return replace(self, votes=votes, item=self.item[:count])
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eotdash.votes import Votes
+from eotdash.votes import Origin, Votes
 from tests.changing import changed
 
 
@@ -83,6 +83,13 @@ def test_order_changes_no_conclusion(team, fit_of):
         for fit in (one, other)
     ]
     assert tables[0][["label", "status", "majority"]].equals(tables[1][["label", "status", "majority"]])
+
+
+def test_the_gain_on_known_labels_weighs_each_by_its_chance(votes_of, fit_of):
+    votes = votes_of(["abb", "aaa", "aaa", "bbb"])
+    known = votes.known.plus([0, 1], [0, 0], teaches=False, origin=Origin.DRAWN, chance=[3, 1])
+    gain = fit_of(votes.with_known(known)).pruner.outcome(["s1", "s2"]).gain
+    assert (gain.items, gain.difference) == (2, pytest.approx(0.25))
 
 
 def test_three_sources_always_stay(team, fit_of):

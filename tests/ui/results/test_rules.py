@@ -7,10 +7,11 @@ import pytest
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import rule_table
+from eotdash.reports import plans
 from eotdash.reports.tables import parquet_bytes
 from eotdash.settings import Settings
 from eotdash.ui.results.labels import TRAINING
-from eotdash.votes import UNKNOWN
+from eotdash.votes import UNKNOWN, Origin
 from eotdash.workspace.fitting import fit_votes
 from tests.changing import changed
 from tests.coached import matrix_votes
@@ -56,6 +57,24 @@ def test_each_rule_is_judged_by_gold(fit):
     assert list(table.index[:2]) == ["broad", "spoiler"]
     assert list(table.loc["broad", ["wrong", "alone"]]) == [40, 20]
     assert table.loc["spoiler", "gain"] == pytest.approx(30 * 0.5 / 150)  # 30 ties become right.
+
+
+def test_known_labels_that_were_not_drawn_at_random_decide_no_advice(fit):
+    """The items on which `spoiler` is wrong would condemn it, though nothing says that they are typical."""
+    gold = np.where(np.arange(len(TRUTH)) < 30, TRUTH, UNKNOWN).astype(np.int32)
+    unsaid = Diagnosis.of(changed(fit.votes, gold=gold), fit.posterior)
+    assert set(rule_table(unsaid)["advice"]) == {"Can't say"}
+    assert rule_table(unsaid)["gain"].isna().all()
+    assert "drawn at random, say so" in str(plans.rules(unsaid)[1])
+
+
+def test_picked_labels_beside_a_random_sample_change_no_advice(fit):
+    gold = np.where(np.arange(len(TRUTH)) % 2, TRUTH, UNKNOWN).astype(np.int32)
+    sample = changed(fit.votes, gold=gold, origin=Origin.DRAWN)
+    more = sample.with_known(sample.known.plus(np.arange(100, 140, 2), 1, teaches=True))
+    one, other = (rule_table(Diagnosis.of(each, fit.posterior)).sort_index() for each in (sample, more))
+    assert one[["advice", "gain"]].equals(other[["advice", "gain"]])
+    assert "Drop or rewrite" in set(one["advice"])
 
 
 def test_pruning_names_the_rules_only_when_gold_can(fit, save_project, open_page):
