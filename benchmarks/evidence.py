@@ -75,7 +75,9 @@ def unvoted_rows(folder, seen):
     from sklearn.naive_bayes import MultinomialNB
 
     whole = read_set(folder)
-    if (columns := texts(whole, folder)) is None or catalog(folder.parent)["kind"].get(folder.name, "rules") != "rules":
+    if (columns := texts(whole, folder)) is None or catalog(folder.parent)["kind"].get(
+        folder.name, "rules"
+    ) != "rules":
         return
     words = CountVectorizer().fit_transform(columns["text"])
     for way, votes in (

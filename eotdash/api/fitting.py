@@ -75,6 +75,7 @@ def fit(
         lam=None if lam in ("auto", None) else _number("lam", lam),
         class_balance=_shares(class_balance, found),
         exclude=names_of(exclude),
+        text=options.text,
     )
     return Result(fit_votes(found.votes, settings, progress or unwatched), tuple(map(str, found.notes)))
 

@@ -14,6 +14,7 @@ import pandas as pd
 from eotdash import __version__
 from eotdash.analysis.groups.stacking import by_question, stacked
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
+from eotdash.analysis.known.aims import Aim
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
 from eotdash.analysis.plans.offers import TOLERANCE
@@ -85,9 +86,9 @@ class Results(Mapping[str, Result]):
     def form_stand_ins(self) -> StandIns | None:
         return StandIns.of_form(self.votes)
 
-    def check(self, count: int = 100) -> pd.DataFrame:
+    def check(self, count: int = 100, aim: Aim = "random") -> pd.DataFrame:
         """`Result.check` for every question, with `count` rows each and an item's rows together."""
-        sheet = pd.concat([each.check(count) for each in self.values()]).sort_index(kind="stable")
+        sheet = pd.concat([each.check(count, aim) for each in self.values()]).sort_index(kind="stable")
         return sheet.reset_index(drop=True)
 
     def with_known(
@@ -105,6 +106,10 @@ class Results(Mapping[str, Result]):
             {name: each.with_votes(form[name], notes, random_sample) for name, each in self.items()},
             self.notes,
         )
+
+    def totals(self, by: str | None = None, *, like_these: bool = False) -> pd.DataFrame:
+        """`Result.totals` for every question."""
+        return by_question({name: each.totals(by, like_these=like_these) for name, each in self.items()})
 
     def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
         """`Result.plans` for every question. A row's index is its number for that question's result."""
@@ -181,9 +186,9 @@ def fit_questions(
         >>> results.overview.pivot(index="source", columns="question", values="health")
         >>> results["fluency"].labels
     """
-    reading = {f.name: keywords.pop(f.name) for f in fields(ReadOptions) if f.name in keywords}
-    readings = read_questions(*as_tables(data, ReadOptions(**reading), items, gold, anchor))
-    results = fit_readings(readings, **keywords)
+    options = ReadOptions(**{f.name: keywords.pop(f.name) for f in fields(ReadOptions) if f.name in keywords})
+    readings = read_questions(*as_tables(data, options, items, gold, anchor))
+    results = fit_readings(readings, text=options.text, **keywords)
     for note in results.notes:
         warnings.warn(note, stacklevel=2)
     return results

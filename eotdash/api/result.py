@@ -13,12 +13,15 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
+from eotdash.analysis.known.aims import Aim
 from eotdash.analysis.known.sheet import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
 from eotdash.analysis.plans.more_votes import purchase
 from eotdash.analysis.plans.offers import TOLERANCE, Offers, offers_at
 from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
+from eotdash.analysis.totals.totals import Totals
+from eotdash.analysis.totals.win_rates import win_rates
 from eotdash.api.sheets import write_sheets
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
@@ -111,11 +114,12 @@ class Result:
         """What fit.json holds."""
         return summary(self.diagnosis, self.notes)
 
-    def check(self, count: int = 100) -> pd.DataFrame:
-        """Draw a blind sheet of random items, for an expert to label.
+    def check(self, count: int = 100, aim: Aim = "random") -> pd.DataFrame:
+        """Draw a blind sheet of items, for an expert to label.
 
         Args:
             count: How many items.
+            aim: What the labels should tell most about: "best-source", "totals" or "labels".
 
         Returns:
             `item`, the item's text, an empty `label`, and `sample`. Give it back, filled, as `anchor`.
@@ -125,7 +129,7 @@ class Result:
             >>> sheet["label"] = expert_labels
             >>> result.with_known(anchor=sheet).summary["label_accuracy"]
         """
-        return blind_sheet(self.diagnosis, count)
+        return blind_sheet(self.diagnosis, count, aim)
 
     def with_known(
         self, *, gold: ByItem | None = None, anchor: ByItem | None = None, random_sample: bool = False
@@ -154,6 +158,29 @@ class Result:
         added = more.known.as_random_sample() if random_sample else more.known
         votes = votes.with_known(votes.known.followed_by(added))
         return Result(replace(self.diagnosis, votes=votes), (*self.notes, *map(str, notes)))
+
+    def totals(self, by: str | None = None, *, like_these: bool = False) -> pd.DataFrame:
+        """Each class's true share, and on a scale the true mean `score`.
+
+        Args:
+            by: An item column. Each of its values is a `slice`, after "" for all the items.
+            like_these: Whether the intervals are about more items like these, and not about these alone.
+
+        Returns:
+            A row per `slice` and `class`: the `value` from `low` to `high`, and what the `raw` votes say.
+
+        Example:
+            >>> result.with_known(anchor=sheet).totals(by="system")
+        """
+        return self.diagnosis.once(Totals.of, by, like_these).table()
+
+    def compare(self, by: str, *, like_these: bool = False) -> pd.DataFrame:
+        """A row per `slice`, `other` and `class`: the `difference` of their totals, from `low` to `high`."""
+        return self.diagnosis.once(Totals.of, by, like_these).comparisons()
+
+    def win_rates(self, *, like_these: bool = False) -> pd.DataFrame:
+        """Where each item compares two systems, a row per `system`: its `win_rate` from `low` to `high`."""
+        return self.diagnosis.once(win_rates, like_these).copy()
 
     def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
         """Compare ways to label more items: whom to ask, at what price, and how well.

@@ -34,10 +34,11 @@ def run(args: argparse.Namespace) -> None:
         readings = questions.read_all(args) if args.all_questions else {"": read_arguments(args)}
         sources = {source for reading in readings.values() for source in reading.votes.sources}
         output.check(["team.html", *report_paths(list(sources)).values()], input_paths(args))
+        settings = Settings(text=args.text)
         if len(readings) > 1:
-            reports = questions.fit_each(readings, Settings()).reports()
+            reports = questions.fit_each(readings, settings).reports()
         else:
-            reports = Reports(fit_votes(next(iter(readings.values())).votes, Settings()))
+            reports = Reports(fit_votes(next(iter(readings.values())).votes, settings))
     else:
         reports = reopen(args.files[0])
         _refuse_reading_flags(args)

@@ -136,4 +136,4 @@ def numbers_in(classes: Sequence[str]) -> Floats:
     names = pd.Series(classes, dtype="str").str.replace("−", "-")
     numbers = pd.to_numeric(names, errors="coerce")
     in_words = names[numbers.isna()].str.extract(_NUMBERED, expand=False)
-    return numbers.fillna(pd.to_numeric(in_words)).to_numpy(float)
+    return numbers.fillna(pd.to_numeric(in_words, errors="coerce")).to_numpy(float)

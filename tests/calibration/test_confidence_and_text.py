@@ -22,7 +22,9 @@ def judged():
     """Each judge sees the truth through noise of its own, and its confidence is the honest probability."""
     seen = 2 * TRUTH - 1 + RNG.normal(0, 1.2, (3, ITEMS))
     frame = {"item": np.tile(np.arange(ITEMS), 3), "source": np.repeat(["a", "b", "c"], ITEMS)}
-    return pd.DataFrame(frame | {"label": NAMES[1 * (seen > 0)].ravel(), "confidence": expit(abs(seen) * 1.4).ravel()})
+    return pd.DataFrame(
+        frame | {"label": NAMES[1 * (seen > 0)].ravel(), "confidence": expit(abs(seen) * 1.4).ravel()}
+    )
 
 
 def texts(words):
@@ -47,7 +49,10 @@ def plain():
 
 
 def test_honest_confidences_improve_the_labels_on_any_scale():
-    results = [eotdash.fit(VOTES.assign(confidence=form(VOTES["confidence"]))) for form in (abs, np.log, lambda p: 100 * p)]
+    results = [
+        eotdash.fit(VOTES.assign(confidence=form(VOTES["confidence"])))
+        for form in (abs, np.log, lambda p: 100 * p)
+    ]
     assert accuracy(results[0]) > accuracy(plain()) + 0.015
     for other in results[1:]:
         np.testing.assert_allclose(other.soft_labels, results[0].soft_labels, atol=0.01)
@@ -64,7 +69,9 @@ def test_honest_confidences_improve_the_labels_on_any_scale():
     ids=["random", "reversed", "constant", "one source"],
 )
 def test_other_confidences_cost_under_half_a_point(spoil):
-    assert accuracy(eotdash.fit(VOTES.assign(confidence=spoil(VOTES["confidence"])))) > accuracy(plain()) - 0.005
+    assert (
+        accuracy(eotdash.fit(VOTES.assign(confidence=spoil(VOTES["confidence"])))) > accuracy(plain()) - 0.005
+    )
 
 
 def test_a_saved_result_predicts_with_confidences_and_text_as_it_fitted(tmp_path):
@@ -74,12 +81,17 @@ def test_a_saved_result_predicts_with_confidences_and_text_as_it_fitted(tmp_path
     np.testing.assert_allclose(loaded.soft_labels, result.soft_labels, atol=1e-6)
     np.testing.assert_allclose(loaded.predict(some).soft_labels, result.soft_labels[:50], atol=1e-3)
     for column in ("confidence", "text"):
-        assert np.abs(loaded.predict(some.drop(columns=column)).soft_labels - result.soft_labels[:50]).max() > 0.02
+        assert (
+            np.abs(loaded.predict(some.drop(columns=column)).soft_labels - result.soft_labels[:50]).max()
+            > 0.02
+        )
 
 
 @pytest.mark.parametrize("script", [0x4E00, 0x0915], ids=["no spaces", "vowel signs"])
 def test_items_with_no_vote_get_a_guess_in_any_script(script):
-    words = [chr(script + number) if script == 0x4E00 else f"{chr(script + number)}\u093f " for number in range(30)]
+    words = [
+        chr(script + number) if script == 0x4E00 else f"{chr(script + number)}\u093f " for number in range(30)
+    ]
     result = eotdash.fit(PLAIN[PLAIN["item"] < 900], items=texts(words))
     unvoted = result.labels[900:]
     assert (unvoted["status"] == "no_votes").all()
@@ -97,7 +109,9 @@ def test_text_helps_unless_it_is_shuffled_or_turned_off():
 
 def test_the_text_never_sees_the_item_that_it_speaks_on():
     """Each text is a word of its own, twice over. Only its own label could make sense of it."""
-    unique = pd.DataFrame({"item": range(2 * ITEMS), "text": [f"word{number % ITEMS}" for number in range(2 * ITEMS)]})
+    unique = pd.DataFrame(
+        {"item": range(2 * ITEMS), "text": [f"word{number % ITEMS}" for number in range(2 * ITEMS)]}
+    )
     twice = pd.concat([PLAIN, PLAIN.assign(item=PLAIN["item"] + ITEMS)])
     assert eotdash.fit(twice, items=unique).diagnosis.posterior.text_scores is None
 
@@ -110,5 +124,8 @@ def test_terms_ignore_case_width_and_signs():
 
 @pytest.mark.slow
 def test_a_fit_with_no_text_imports_no_classifier():
-    code = "import sys, numpy, eotdash; eotdash.fit(numpy.eye(9, 3, dtype=int)).sources; sys.exit('sklearn' in sys.modules)"
+    code = (
+        "import sys, numpy, eotdash; eotdash.fit(numpy.eye(9, 3, dtype=int)).sources; "
+        "sys.exit('sklearn' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

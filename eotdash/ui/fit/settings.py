@@ -73,6 +73,12 @@ def show_model_choices(project: Project) -> None:
         help="The same seed repeats a fit. Another shows how much chance matters.",
         **bound(project, "seed", settings.seed),
     )
+    if "text" in project.votes().items.columns:
+        st.toggle(
+            "Learn from the items' text too",
+            help="A quick classifier on the words is one more witness. Where it doesn't help, it has no say.",
+            **bound(project, "text", settings.text),
+        )
     _class_balance(project, settings)
     if settings != (defaults := Settings(exclude=settings.exclude)):
         st.button(

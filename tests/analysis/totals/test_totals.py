@@ -67,7 +67,9 @@ def test_comparisons_are_the_differences_of_the_totals():
     value, pairs = of_right(result.totals(by="system"))["value"], result.compare("system")
     assert list(pairs) == ["slice", "other", "class", "difference", "low", "high"]
     pairs = pairs[pairs["class"] == "right"].set_index(["slice", "other"])
-    assert pairs["difference"].tolist() == pytest.approx([value[one] - value[other] for one, other in pairs.index])
+    assert pairs["difference"].tolist() == pytest.approx(
+        [value[one] - value[other] for one, other in pairs.index]
+    )
     assert pairs["low"]["new", "old"] > 0
 
 
@@ -92,9 +94,13 @@ def test_a_column_that_makes_no_slices_is_refused(column, cause):
 
 def test_a_scale_has_a_mean():
     level = np.random.default_rng(1).integers(1, 5, 400)
-    grades = pd.DataFrame({name: level + (np.arange(400) % every == 0) for name, every in zip("abc", (3, 5, 7), strict=True)})
+    grades = pd.DataFrame(
+        {name: level + (np.arange(400) % every == 0) for name, every in zip("abc", (3, 5, 7), strict=True)}
+    )
     table = eotdash.fit(grades.to_numpy(), ordered=True, gold=level).totals().set_index("class")
-    assert (table["value"]["score"], table["raw"]["score"]) == pytest.approx((level.mean(), grades.mean(axis=None)))
+    assert (table["value"]["score"], table["raw"]["score"]) == pytest.approx(
+        (level.mean(), grades.mean(axis=None))
+    )
 
 
 def test_the_command_prints_the_same_and_says_it(tmp_path, capsys):
