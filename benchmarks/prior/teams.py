@@ -54,6 +54,9 @@ def teams_with_more(datasets: Path) -> Iterator[Team]:
             yield from _with_cuts(replace(team, votes=votes), rng)
             withheld = rng.random(len(votes.items)) < WITHHELD
             yield replace(team, votes=votes.select(~withheld[votes.item]), whole=False)
+    rng = np.random.default_rng(2)
+    for _ in range(SIMULATED_TEAMS // 4):
+        yield Team(_surer_when_right(slipping_team(rng), rng), SIMULATED, SIMULATED, True, True)
 
 
 def teams_for_totals(datasets: Path) -> Iterator[Team]:
@@ -101,6 +104,12 @@ def slipping_team(rng: np.random.Generator) -> Votes:
     items, per_item = int(200 * 15 ** rng.random()), int(rng.integers(3, 6)) if is_crowd else None
     accuracy = (1 + (classes - 1) * health) / classes
     return even_team(accuracy, items, classes, per_item, balance, int(rng.integers(2**31))).votes
+
+
+def _surer_when_right(votes: Votes, rng: np.random.Generator) -> Votes:
+    """With confidences, which tell right from wrong votes anywhere from not at all to well."""
+    right = votes.label == votes.known.labels[votes.item]
+    return replace(votes, confidence=expit(rng.normal(rng.uniform(0, 1.5) * right)))
 
 
 def _half_of_the_rules(votes: Votes, rng: np.random.Generator) -> Votes | None:

@@ -48,7 +48,6 @@ class TextWitness:
         if len(teachers) < FEWEST_TEXTS or len(set(labels)) < 2:
             return None
         scores = _out_of_fold(texts, teachers, labels, len(votes.classes), progress)
-        scores -= scores[teachers].mean(axis=0)
         scores[texts == ""] = 0
         scale = _scale(scores[teachers], labels)
         return (scale * scores).astype(np.float32) if scale else None
@@ -76,11 +75,13 @@ def _out_of_fold(texts: np.ndarray, teachers: Rows, labels: Rows, classes: int, 
     for number in np.unique(fold):
         progress(0.6 + 0.4 * number / FOLDS, "Learning from the texts")
         taught, scored = fold[teachers] != number, np.flatnonzero(fold == number)
-        if taught.any():
+        if taught.any() and not taught.all():
             classifier = ComplementNB(alpha=SMOOTHING).partial_fit(
                 table[teachers[taught]], labels[taught], range(classes)
             )
             scores[scored] = classifier.predict_joint_log_proba(table[scored])
+            # A class that is common in this fold is rare in the rest, and the classifier would give that away.
+            scores[scored] -= scores[teachers[~taught]].mean(axis=0)
     return scores - scores.mean(axis=1, keepdims=True)
 
 

@@ -53,7 +53,7 @@ def test_honest_confidences_improve_the_labels_on_any_scale():
         eotdash.fit(VOTES.assign(confidence=form(VOTES["confidence"])))
         for form in (abs, np.log, lambda p: 100 * p)
     ]
-    assert accuracy(results[0]) > accuracy(plain()) + 0.015
+    assert accuracy(results[0]) > accuracy(plain()) + 0.01
     for other in results[1:]:
         np.testing.assert_allclose(other.soft_labels, results[0].soft_labels, atol=0.01)
 

@@ -132,12 +132,17 @@ def matches(items=1200):
     names = np.array(["w", "x", "y", "z"])
     about = pd.DataFrame({"item": range(items), "model_a": names[sides[:, 0]], "model_b": names[sides[:, 1]]})
     true_rates = (expit(strength[:, None] - strength).sum(axis=1) - 0.5) / 3
-    return votes, about, pd.Series(true_rates, names)
+    return votes, about, pd.Series(true_rates, names), np.where(first_wins, "model_a", "model_b")
 
 
 def test_win_rates_allow_for_whom_a_system_met():
-    votes, about, true_rates = matches()
-    rates = eotdash.fit(votes, items=about).win_rates(like_these=True).set_index("system").sort_index()
+    votes, about, true_rates, truth = matches()
+    result = eotdash.fit(votes, items=about)
+    rates = result.win_rates(like_these=True).set_index("system").sort_index()
+    assert true_rates.between(rates["low"], rates["high"]).all()
+
+    checked = result.with_known(anchor=dict(enumerate(truth[:200])), random_sample=True)
+    rates = checked.win_rates(like_these=True).set_index("system").sort_index()
     assert rates["rank"].tolist() == [1, 2, 3, 4]
     # Each system has 350 matches or more: a standard error of 0.03.
     assert rates["win_rate"].to_numpy() == pytest.approx(true_rates.to_numpy(), abs=0.07)

@@ -27,7 +27,7 @@ def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, save
     app.radio[1].set_value("nuts").run()
     app.select_slider[0].set_value(0.25).run()
     assert "ceiling" in app.warning[-1].value
-    app.toggle[0].set_value(True).run()
+    next(toggle for toggle in app.toggle if "each class" in toggle.label).set_value(True).run()
     for field, share in zip(app.number_input[1:], (6, 3, 1), strict=True):
         field.set_value(share)
     next(button for button in app.button if button.label == "Use these shares").click().run()

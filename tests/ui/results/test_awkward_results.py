@@ -133,6 +133,8 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
 
     gold = np.where(model == majority, truth, -1).astype(np.int32)
     project.change_votes(lambda _: changed(votes, gold=gold))
+    assert "those items alone" in said(open_page("labels"))
+    project.change_votes(lambda votes: votes.with_known(votes.known.as_random_sample()))
     assert "no clear difference" in said(open_page("labels"))
 
 

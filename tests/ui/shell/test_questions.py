@@ -79,7 +79,7 @@ def test_an_option_that_nobody_ticks_in_a_round_is_no(open_page, project, starte
 
 
 def test_new_votes_are_labelled_on_every_question(open_page, project):
-    app = upload(open_page("labels"), form(4, 100)[0], "Files of new votes")
+    app = upload(open_page("labels", tab="Label new votes"), form(4, 100)[0], "Files of new votes")
     assert app.dataframe[-1].value["question"].unique().tolist() == QUESTIONS
 
 
