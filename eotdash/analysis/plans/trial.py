@@ -118,12 +118,13 @@ def source_order(diagnosis: Diagnosis) -> Codes:
 
 
 def items_in_order(diagnosis: Diagnosis) -> Rows:
-    """All the items, in an order that follows from their votes and known labels alone."""
+    """All the items, in an order that owes nothing to the file, or to their names."""
     votes, patterns = diagnosis.votes, diagnosis.profiles.patterns
     known = np.where(votes.known.has_label, patterns.order.label[votes.known.labels], UNKNOWN)
     confidence = pd.Series(votes.confidence, dtype=float).groupby(votes.item).sum()
     confidence = confidence.reindex(range(len(votes.items)), fill_value=0).to_numpy(np.float32)
-    return np.lexsort((confidence, votes.known.weight, known, patterns.of_item))
+    sureness = diagnosis.truth.calibrated.probabilities.max(axis=1).round(5)  # Texts may still differ.
+    return np.lexsort((sureness, confidence, votes.known.weight, known, patterns.of_item))
 
 
 def _bare(votes: Votes, size: int) -> Votes:
