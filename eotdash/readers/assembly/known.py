@@ -28,7 +28,10 @@ class UnknownLabelsError(InputError):
 
     def __init__(self, values: Sequence[str], classes: Sequence[str]) -> None:
         nearest = {value: _nearest(value, classes) for value in values}
-        hints = [Message("Is {value} {near}?", value=value, near=near) for value, near in nearest.items()]
+        hints = [
+            Message("Nearest to {value} is {near}.", value=value, near=near)
+            for value, near in nearest.items()
+        ]
         said = (
             "No source voted for {values}, which the known labels have. {hints} Count each as one of the "
             "classes or as no label{--merge}, or declare all the classes{--classes}."
@@ -153,6 +156,8 @@ def _classes_of(values: Sequence[str], votes: Votes, spelling: Spelling) -> dict
     merge = {fold(value): into for value, into in spelling.merge.items()}
     grade_of = scores.rounding_like(votes, values)
     spelled = {fold(name): name for name in votes.classes} | dict(spelling.number_names)
+    if votes.classes == ("no", "yes"):  # As probabilities are read.
+        spelled |= {"0": "no", "false": "no", "1": "yes", "true": "yes"}
     no_label = names.NO_LABEL | set(map(fold, spelling.abstain))
     class_of = {}
     for value in values:
