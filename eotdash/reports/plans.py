@@ -21,14 +21,14 @@ BARE = Style(str)
 def advice(diagnosis: Diagnosis) -> Message | None:
     """The one sentence about plans for `eotdash fit` and Health, if there is anything to say.
 
-    Plans are searched only for those who pay by the vote: where there are prices, or a panel of models.
+    Plans are searched only for those who pay by the vote.
     """
     if diagnosis.divided:
         return None
     if diagnosis.profiles.mostly_rules:
         return rules(diagnosis)[0] if diagnosis.truth.told.any() else None
     roster = diagnosis.votes.roster
-    if _pays_by_the_vote(diagnosis) and not unpriced(roster):
+    if pays_by_the_vote(diagnosis) and not unpriced(roster):
         offers = offers_at(diagnosis)
         row = offers.suggested()
         if row == offers.today:
@@ -54,10 +54,11 @@ def calls_for_plans(diagnosis: Diagnosis) -> bool:
         return True
     if diagnosis.profiles.mostly_rules:
         return False
-    return _pays_by_the_vote(diagnosis) or _hired(diagnosis) > SMALL_TEAM
+    return pays_by_the_vote(diagnosis) or _hired(diagnosis) > SMALL_TEAM
 
 
-def _pays_by_the_vote(diagnosis: Diagnosis) -> bool:
+def pays_by_the_vote(diagnosis: Diagnosis) -> bool:
+    """Whether there are prices, or a panel of models."""
     kinds = np.array(diagnosis.kinds)[~diagnosis.votes.roster.in_reference]
     is_panel = 2 * (kinds == "model").sum() > len(kinds)
     return len(kinds) > 1 and (is_panel or has_prices(diagnosis.votes.roster))

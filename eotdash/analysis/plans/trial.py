@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.labels.new_labels import label_new_votes
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.counting import rows_by_code
 from eotdash.votes import UNKNOWN, Items, Known, Votes
@@ -33,7 +32,7 @@ class Trial:
 
     diagnosis: Diagnosis
     votes: Votes
-    """Without a reference's, since plans are scored against it. They have no known label and no text."""
+    """Without a reference's, since plans are scored against it."""
     item: Rows
     """Each item's code in the fit."""
     steps: dict[Hashable, Run] = field(default_factory=dict, init=False, repr=False)
@@ -99,9 +98,19 @@ class Trial:
         return self._where_voted(labels, counts.sum(axis=0) > 0)
 
     def by_model(self, rows: Rows) -> Codes:
-        """(N,) The fitted model's labels from these votes alone."""
-        votes = self.votes.select(rows)
-        return self.likeliest(label_new_votes(self.diagnosis, votes).soft_labels, votes.voted)
+        """(N,) The fitted model's labels from these votes, and from the items' text where that has a say.
+
+        The fit's own scores for a text were made without that item's votes. Scoring the text afresh would
+        give away the votes that the plan does not buy.
+        """
+        diagnosis, votes = self.diagnosis, self.votes.select(rows)
+        roster, text = diagnosis.votes.roster, diagnosis.posterior.text_scores
+        in_the_fit = np.flatnonzero(~roster.in_reference).astype(np.int32)
+        votes = replace(votes, roster=roster, source=in_the_fit[votes.source])
+        probabilities = diagnosis.labelling.calibrated.predict(
+            votes, None if text is None else text[self.item]
+        )
+        return self.likeliest(probabilities, votes.voted)
 
     def likeliest(self, probabilities: Floats, voted: Mask) -> Codes:
         """(N,) The model's pick. A plan leaves no tie, so the slightest lead decides."""
@@ -128,5 +137,5 @@ def items_in_order(diagnosis: Diagnosis) -> Rows:
 
 
 def _bare(votes: Votes, size: int) -> Votes:
-    """The model has learned these items' texts from all their votes, so a text would give those away."""
+    """On so many items, of which nothing else is known."""
     return replace(votes, items=Items.named([str(number) for number in range(size)]), known=Known(size))

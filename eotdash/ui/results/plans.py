@@ -58,6 +58,10 @@ def show_finding(offers: Offers) -> None:
         go_to("check")
 
 
+def show_finding_in_brief(offers: Offers) -> None:
+    st.markdown(" ".join(map(markdown, sentences.finding(offers, _tolerance()))))
+
+
 def was_clicked() -> bool:
     """Whether a plan has just been clicked on the chart."""
     return bool(st.session_state.pop(_CLICKED, False))

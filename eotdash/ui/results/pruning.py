@@ -24,20 +24,24 @@ def show_whom_to_keep(shown: ShownFit) -> None:
     diagnosis = shown.diagnosis
     offers = plans.offers_on_show(shown)
     has_rules = diagnosis.profiles.mostly_rules
+    # A team that is not paid by the vote would rather hear first who holds it back.
+    plans_lead = has_rules or sentences.pays_by_the_vote(diagnosis) or not diagnosis.suggestion.sources
     listed = None
     if has_rules:
         listed = show_each_rule(diagnosis)
         st.subheader("Try dropping some")
         if offers:
             plans.show_finding(offers)
-    elif offers:
+    elif offers and plans_lead:
         plans.show_finding(offers)
     else:
         _show_suggestion(diagnosis)
 
     # Among rules, or between camps, the ranking is a poor guide, so no curve drops "the worst".
     has_curve = len(diagnosis.pruner.curve) > 1 and not has_rules and not diagnosis.divided
-    left, right = st.columns(2, gap="medium") if has_curve or offers else (st.container(), st.container())
+    left, right = (
+        st.columns([8, 7], gap="medium") if has_curve or offers else (st.container(), st.container())
+    )
     with left:
         choice = what_if.choose(diagnosis, offers, listed)
         outcome = diagnosis.pruner.outcome(choice.dropped)
@@ -49,10 +53,12 @@ def show_whom_to_keep(shown: ShownFit) -> None:
     with right:
         if offers:
             plans.show_chart(offers, choice.plan)
+            if not plans_lead:
+                plans.show_finding_in_brief(offers)
             plans.show_rule(offers, choice.plan)
     if has_curve and choice.plan is None:
         with left if offers else right:
-            _show_curve(diagnosis, choice.dropped, outcome, beside_plans=offers is not None)
+            _show_curve(diagnosis, choice.dropped, outcome, with_finding=bool(offers and plans_lead))
 
     if diagnosis.reference:
         st.caption("The vote is taken among the sources outside the reference, and scored against it.")
@@ -75,12 +81,12 @@ def _show_suggestion(diagnosis: Diagnosis) -> None:
     st.markdown(f"#### {finding}\n\n{more}")
 
 
-def _show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome, beside_plans: bool) -> None:
+def _show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome, with_finding: bool) -> None:
     chart = with_choice(
         diagnosis.once(_curve), len(dropped), Yardstick(diagnosis.votes).figure(after.accuracy)
     )
     st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
-    if beside_plans:
+    if with_finding:
         st.caption(markdown(sentences.pruning(diagnosis)))
     else:
         st.caption("The estimate goes by the known labels and the probabilities, over the items with a vote.")

@@ -20,8 +20,8 @@ from eotdash.wording import count
 
 _WORST, _WEAKER = "Drop the worst", "Drop the weaker"
 _BY_HAND, _BY_GROUP = "Choose by hand", "Drop a group"
-_TILE = 144
-"""Its width in pixels. Three fit beside the chart."""
+_TILE = 166
+"""Its width in pixels. Two fit beside the chart, with a narrow third."""
 
 
 class Choice(NamedTuple):
@@ -155,7 +155,12 @@ def _price_tile(now: float, was: float, is_priced: bool) -> None:
 
 def _changed_tile(changed: int, items: int) -> None:
     st.metric(
-        "Labels changed", f"{changed:,}", f"of {count(items, 'item')}", "off", delta_arrow="off", width=_TILE
+        "Labels changed",
+        f"{changed:,}",
+        f"of {count(items, 'item')}",
+        "off",
+        delta_arrow="off",
+        width="content",
     )
 
 

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eotdash.analysis.plans.kinds import Ask, AskAny, Cascade, Today
+from eotdash.analysis.labels.new_labels import label_new_votes
+from eotdash.analysis.plans.kinds import Ask, AskAny, Cascade, Today, Weigh
 from eotdash.analysis.plans.offers import offers_at
+from eotdash.analysis.plans.trial import Trial
 from eotdash.errors import InputError
 from eotdash.reports import plans as sentences
 from eotdash.reports.plans import plan_table
@@ -233,3 +235,12 @@ def test_a_plain_team_hears_nothing_and_no_plan_is_searched(fitted, monkeypatch)
     fit = fitted(slips(skills)[0], skills)
     assert sentences.advice(fit) is None
     assert not sentences.calls_for_plans(fit)
+
+
+@pytest.mark.parametrize("reference", [[], ["medium"]])
+def test_a_models_plan_gives_what_predict_gives(fitted, reference):
+    fit = fitted(FRAME, PANEL, lambda votes: changed(votes, reference=reference))
+    trial, asked = Trial.of(fit), ["small", "other", "poor"]
+    plan = Weigh(Ask(tuple(trial.votes.sources.index(name) for name in asked)))
+    predicted = label_new_votes(fit, fit.votes.without_sources(set(PANEL) - set(asked))).soft_labels
+    assert list(plan.run(trial).labels) == list(predicted.argmax(axis=1)[trial.item])
