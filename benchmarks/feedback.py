@@ -1,4 +1,4 @@
-"""How well findings and the second-look list work.
+"""How well findings and the list of doubtful labels work.
 
     python -m benchmarks.feedback DATASETS [SET ...] [--seeds N]
 
@@ -14,9 +14,9 @@ import pandas as pd
 
 from benchmarks.planted import ORIGINAL, faults_for, planted_team
 from benchmarks.sets import catalog, read_set
-from eotdash.analysis.labels.second_look import second_look
+from eotdash.analysis.labels.second_look import most_doubtful
 from eotdash.settings import Settings
-from eotdash.votes import UNKNOWN, encode
+from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes
 
 # Classes, sources, and the mean number of votes on an item.
@@ -45,7 +45,7 @@ def judged_teams(teams: Iterable[tuple[int, int, int]], seeds: Iterable[int]) ->
 
 def lift(fit) -> dict[str, float]:
     """Among the items with gold: the wrong labels in the list's first 5%, against those in any 5%."""
-    order = encode(second_look(fit.labelling.answers)["item"], fit.votes.items.names, "item")
+    order = most_doubtful(fit.labelling.answers)
     order = order[fit.votes.known.gold.labels[order] != UNKNOWN]
     wrong = 1 - fit.labelling.answers.shares[order, fit.votes.known.gold.labels[order]]
     top = wrong[: int(np.ceil(TOP_SHARE * len(order)))].mean()

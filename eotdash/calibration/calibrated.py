@@ -103,7 +103,7 @@ class Calibrated:
                 if votes.items.ids == self.layer.sight.votes.items.ids
                 else np.zeros((len(votes.items), own.shape[1]))
             )
-        sight = Sight(self.layer.consensus, votes, text)
+        sight = Sight(self.layer.consensus, votes, text, of_the_fit=self.layer.sight)
         return self._mean_chances(Design.of(sight), sight.patterns)
 
     def for_totals(self, slicing: Slicing) -> Self:

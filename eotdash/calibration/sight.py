@@ -30,6 +30,8 @@ class Sight:
     """(N, d) The `TextWitness`'s scores, if it has a say."""
     slicing: Slicing | None = None
     """Only for totals."""
+    of_the_fit: "Sight | None" = None
+    """For new votes. What follows from the fit's own is then not worked out again."""
 
     @cached_property
     def patterns(self) -> Patterns:
@@ -50,7 +52,7 @@ class Sight:
 
     @cached_property
     def confidences(self) -> Confidences:
-        return Confidences(self.consensus)
+        return Confidences(self.consensus) if self.of_the_fit is None else self.of_the_fit.confidences
 
     @property
     def size(self) -> int:

@@ -80,7 +80,8 @@ def _out_of_fold(texts: np.ndarray, teachers: Rows, labels: Rows, classes: int, 
                 table[teachers[taught]], labels[taught], range(classes)
             )
             scores[scored] = classifier.predict_joint_log_proba(table[scored])
-            # A class that is common in this fold is rare in the rest, and the classifier would give that away.
+            # A class that is common in this fold is rare in the rest, and the classifier would give that
+            # away.
             scores[scored] -= scores[teachers[~taught]].mean(axis=0)
     return scores - scores.mean(axis=1, keepdims=True)
 

@@ -53,9 +53,7 @@ def test_picked_labels_cost_the_others_at_most_a_point(team, seed, origin, data)
     chosen = data.draw(st.lists(st.sampled_from(list(ways)), min_size=1, max_size=2))
     items = np.unique(np.concatenate([ways[way] for way in chosen]))
     taught, rest = knowing(team, items, origin), np.setdiff1d(np.flatnonzero(votes.voted), items)
-    before, after = (
-        each.labelling.answers.shares[rest, votes.known.labels[rest]] for each in (fit, taught)
-    )
+    before, after = (each.labelling.answers.shares[rest, votes.known.labels[rest]] for each in (fit, taught))
     # Labels that were near a tie flip either way by chance, so one standard error of the change is allowed.
     assert (after - before).mean() >= -0.01 - sem(after - before)
     assert taught.measures.accuracy is None

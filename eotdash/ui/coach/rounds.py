@@ -1,16 +1,14 @@
-"""Coach's third tab: whether the next round got better, and which items it should look at."""
+"""Coach's third tab: whether the next round got better."""
 
 from datetime import date
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.elements.lib.column_types import ColumnConfig
 
 from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision, under_names
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.labels.second_look import second_look
 from eotdash.charts.rounds import change_chart
 from eotdash.readers.batches import round_names
 from eotdash.readers.forms import without_round
@@ -26,7 +24,6 @@ Split = tuple[str, str] | date
 """What is compared: two rounds by name, or the votes before and from a day."""
 
 MOST_DRAWN = 30
-MOST_LISTED = 500
 PERCENT = "%.0f%%"  # Streamlit's own "percent" cuts digits off without rounding.
 _BY_BATCH, _BY_DATE = "Two batches", "Before and after a date"
 
@@ -51,7 +48,8 @@ def show_rounds(shown: ShownFit) -> None:
         headline.markdown("#### There is only one round so far. Add the next to see who got better.")
     else:
         _show_comparison(diagnosis, split, under_names(project.decisions(), diagnosis.votes), headline)
-    _show_second_look(shown)
+    if st.button("Which items need another vote?"):
+        go_to("pruning", tab="More votes")
 
 
 def _choose_split(fit: Diagnosis) -> Split | None:
@@ -155,35 +153,6 @@ def _show_table(changes: pd.DataFrame, names: dict[str, str]) -> None:
         hide_index=True,
         column_config=config,
         placeholder="",
-    )
-
-
-def _show_second_look(shown: ShownFit) -> None:
-    st.subheader("Worth another look", anchor=False)
-    table = second_look(shown.diagnosis.labelling.answers)
-    said = (
-        "These labels are the likeliest to be wrong, so start the next round at the top. "
-        "Items whose label is known are left out."
-    )
-    if len(table) > MOST_LISTED:
-        said += f" The download goes on past these {MOST_LISTED}."
-    st.markdown(said)
-    config: dict[str, str | ColumnConfig] = {
-        "item": "Item",
-        "label": "Label",
-        "majority": "Majority vote",
-        "probability": st.column_config.NumberColumn("Probability", format=PERCENT),
-        "votes": "Votes",
-        "next_step": "Needs",
-        "text": "Text",
-    }
-    listed = table.head(MOST_LISTED).assign(probability=lambda top: 100 * top["probability"])
-    for name in ("label", "majority"):
-        is_tie = (listed[name].fillna("") == "") & (listed["votes"] > 0)
-        listed[name] = listed[name].mask(is_tie, "(tie)")
-    st.dataframe(listed, hide_index=True, column_config=config, placeholder="")
-    csv_button(
-        "Download the items", lambda: second_look(shown.diagnosis.labelling.answers), "second-look.csv"
     )
 
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -10,11 +9,8 @@ from eotdash.analysis.coaching import rounds
 from eotdash.analysis.coaching.decisions import Decision
 from eotdash.analysis.groups import slices
 from eotdash.analysis.groups.agreement import Study
-from eotdash.analysis.labels.second_look import second_look
-from eotdash.examples import team
 from eotdash.examples.habits import sound
 from eotdash.tally.agreement.overall import agreement
-from eotdash.votes import UNKNOWN, encode
 from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
@@ -76,16 +72,6 @@ def test_an_empty_round_compares_nothing():
     assert rounds.headline(rounds.source_changes(compared)).startswith("No source has enough")
     assert rounds.confusion_changes(compared).empty
     assert rounds.date_span(matrix_votes([[0]])) is None
-
-
-def test_wrong_labels_gather_at_the_top_of_the_second_look():
-    fit = team_fit()
-    table = second_look(fit.labelling.answers)
-    gold = team.load().known.gold.labels[encode(table["item"], fit.votes.items.names, "item")]
-    wrong = (table["label"] != np.array(fit.votes.classes)[gold])[gold != UNKNOWN]
-    assert wrong.head(len(wrong) // 10).mean() > 3 * wrong.mean()
-    told = replace(fit, votes=fit.votes.with_anchors({table["item"][0]: "bug"}))
-    assert table["item"][0] not in set(second_look(told.labelling.answers)["item"])
 
 
 def test_slices_show_the_channel_that_is_hard():

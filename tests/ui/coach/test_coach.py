@@ -97,7 +97,7 @@ def test_rounds_by_batch_by_date_and_with_one_round(save_project, open_page):
     )
     app = open_page("rounds")
     assert "only one round" in said(app)
-    assert len(app.dataframe) == 1
+    assert not app.dataframe
     assert press(on_rounds(app), "Add the next round").title[0].value == "Add the next round"
 
 
