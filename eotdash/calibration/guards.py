@@ -20,7 +20,7 @@ from eotdash.votes import UNKNOWN
 
 GUARD, GUARD_SIZE = "guard", 4.0
 """Its prior is wider than any effect that it has to soak up."""
-PICKED_WORTH = 0.25
+PICKED_WORTH = 0.1
 """No guard foresees every way of choosing, so such a label teaches only so much of what a blind one does."""
 BANDS = 4
 """Disputed items may be chosen by one rule and the others by another, so each band of doubt has a guard."""

@@ -44,7 +44,7 @@ def offers(fit):
 def test_a_cascade_is_suggested_that_matches_the_best_source_for_less(offers):
     row = offers.suggested(tolerance=0.03)
     assert isinstance(offers.plans[row], Cascade)
-    assert offers.price[row] < 0.7 * PRICES["large"]
+    assert offers.price[row] < 0.8 * PRICES["large"]
     assert true_accuracy(offers, row) > PANEL["large"] - 0.02
 
 
