@@ -44,7 +44,7 @@ def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
         "The figures about sources go by those."
     )
     if diagnosis.votes.known.untaught:
-        said += " The labels still follow the consensus, until the gold teaches them{--anchor}."
+        said += " The labels still follow the consensus, until you let those correct them{--anchor}."
     return (Message(said, wrong=1 - right.value, items=right.items),)
 
 

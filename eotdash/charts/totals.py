@@ -3,6 +3,7 @@
 import altair as alt
 import pandas as pd
 
+from eotdash.analysis.totals.totals import SCORE
 from eotdash.charts import theme
 
 _ESTIMATE, _RAW = "True, with its 90% interval", "By the raw votes"
@@ -11,10 +12,23 @@ _ROW_HEIGHT = 26
 
 def class_intervals(table: pd.DataFrame) -> alt.LayerChart:
     """From one slice's rows of the totals."""
-    return intervals(table.assign(name=table["class"]), "Share of the items", ".0%")
+    return _intervals(table.assign(name=table["class"]), "Share of the items", ".0%")
 
 
-def intervals(table: pd.DataFrame, title: str, form: str) -> alt.LayerChart:
+def slice_intervals(ranked: pd.DataFrame, figure: str) -> alt.LayerChart:
+    """From rows of the slices' ranking by one figure."""
+    named = ranked.assign(name=ranked["slice"])
+    if figure == SCORE:
+        return _intervals(named, "Mean score", ".2f")
+    return _intervals(named, "Share of the slice's items", ".0%")
+
+
+def win_rate_intervals(rates: pd.DataFrame) -> alt.LayerChart:
+    named = rates.assign(name=rates["system"], value=rates["win_rate"])
+    return _intervals(named, "Win rate against an opponent picked at random", ".0%")
+
+
+def _intervals(table: pd.DataFrame, title: str, form: str) -> alt.LayerChart:
     """A row for each `name`, in the table's order, with its `value`, `low`, `high` and `raw`."""
     names = list(table["name"])
     table = table[["name", "value", "low", "high", "raw"]].assign(estimate=_ESTIMATE, votes=_RAW)

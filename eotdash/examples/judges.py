@@ -43,7 +43,7 @@ def simulate() -> Votes:
         label = np.where(rng.random(ITEMS) < swayed, longer, read)
         tables.append(pd.DataFrame({"item": items, "source": judge, "label": np.array(CLASSES)[label]}))
     votes = Votes.from_frame(pd.concat(tables)).with_columns(info)
-    votes = votes.with_roster(votes.roster.with_prices(PRICES))
+    votes = votes.with_roster(votes.roster.with_prices(PRICES).with_kinds(dict.fromkeys(JUDGES, "model")))
     return votes.with_known(votes.known.plus(np.arange(len(truth)), truth, teaches=False))
 
 

@@ -8,7 +8,6 @@ from eotdash.analysis.known.firmness import labels_to_narrow
 from eotdash.analysis.totals.totals import SCORE, Totals
 from eotdash.message import Message
 from eotdash.reports.known import how_to_measure
-from eotdash.votes import Question
 
 _YES_WORDS = {"yes", "true", "1", "correct", "pass", "positive", "good", "right"}
 MOST_TO_ASK_FOR = 2000
@@ -70,11 +69,9 @@ def first_two(diagnosis: Diagnosis, totals: Totals, figure: str) -> Message:
 def best_system(rates: pd.DataFrame) -> Message:
     """From the table of win rates."""
     best, rivals = rates.iloc[0], int(np.count_nonzero(rates["rank_low"].iloc[1:] == 1))
-    said = (
-        "{system} wins most: {win_rate:.0%} of its matches against the others alike ({low:.0%} to "
-        "{high:.0%})."
-    )
+    said = "{system} is the best system, with a win rate of {win_rate:.0%} ({low:.0%} to {high:.0%})."
     if rivals:
+        said = "{system} leads, with a win rate of {win_rate:.0%} ({low:.0%} to {high:.0%})."
         said += " {rivals:other} may be as good."
     return Message(said, rivals=rivals, **best[["system", "win_rate", "low", "high"]])
 
@@ -88,8 +85,3 @@ def basis(diagnosis: Diagnosis, like_these: bool) -> Message:
         return Message(said, items=len(votes.items))
     said += " Votes alone can't fix a total, so they are as wide as real sets show that they must be. {next}"
     return Message(said, items=len(votes.items), next=how_to_measure(votes.known))
-
-
-def form_of(figure: str, question: Question) -> str:
-    """A format for a figure, in Python and in charts."""
-    return ".2f" if question.ordered and figure == SCORE else ".0%"

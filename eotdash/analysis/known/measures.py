@@ -46,9 +46,9 @@ class Measures:
         if not scored.any():
             return None
         answers = self.labelling.answers if untaught.any() else self.labelling.held_out
-        truth = np.where(scored, known.unpicked.labels, UNKNOWN)
-        drawn = bool((known.weight[scored] == 1).all())
-        return scoring.gold_score(answers, truth, cross_validated=not untaught.any(), drawn=drawn)
+        drawn = scored & known.drawn
+        truth = np.where(drawn if drawn.any() else scored, known.unpicked.labels, UNKNOWN)
+        return scoring.gold_score(answers, truth, not untaught.any(), known.weight if drawn.any() else None)
 
     @cached_property
     def contradiction(self) -> scoring.Rate | None:

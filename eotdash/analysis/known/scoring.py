@@ -44,7 +44,7 @@ class GoldScore:
     gain: Comparison
     cross_validated: bool
     drawn: bool
-    """Whether the items are an even, random sample, and so stand for the others."""
+    """Whether the items were drawn blind, and so stand for the others."""
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,22 @@ Mean = Callable[[Floats, Floats], Rate]
 """From a value and a weight for each item."""
 
 
-def gold_score(answers: Answers, truth: Codes, cross_validated: bool, drawn: bool) -> GoldScore:
-    both = answers.shares, answers.votes.question.majority(answers.counts)
-    model, majority = (float(credit(shares, truth).mean()) for shares in both)
-    near, other = (credit(shares @ answers.votes.question.closeness, truth) for shares in both)
-    gain = paired_comparison(near - other)
-    return GoldScore(model, majority, float(near.mean()), float(other.mean()), gain, cross_validated, drawn)
+def gold_score(answers: Answers, truth: Codes, cross_validated: bool, weight: Floats | None) -> GoldScore:
+    """`weight` has each item's `Known.weight`, if those with a `truth` were drawn."""
+    question, scored = answers.votes.question, truth != UNKNOWN
+    worth = np.ones(scored.sum()) if weight is None else weight[scored] / weight[scored].mean()
+    both = answers.shares, question.majority(answers.counts)
+    model, majority = (float((worth * credit(shares, truth)).mean()) for shares in both)
+    near, other = (worth * credit(shares @ question.closeness, truth) for shares in both)
+    return GoldScore(
+        model,
+        majority,
+        float(near.mean()),
+        float(other.mean()),
+        paired_comparison(near - other),
+        cross_validated,
+        drawn=weight is not None,
+    )
 
 
 def mean_error(errors: Floats, weight: Floats, worst: float) -> Rate:

@@ -12,6 +12,7 @@ _IMAGE_FILE = re.compile(r"\S+\.(png|jpe?g|gif|webp|bmp|avif)(\?\S*)?", re.I)
 _ABOUT_THE_VOTES = re.compile(
     r"note|comment|remark|reason|rationale|explanation|annotator|rater|worker", re.I
 )
+_WHO_WROTE_IT = re.compile(r"(system|model)[\W_]*([ab12]|name|id)?", re.I)
 _REMOTE = re.compile(r"https?://[\w.:@%-]+([/?#]\S*)?", re.I)
 
 
@@ -47,13 +48,16 @@ def exhibits(votes: Votes, item: int) -> list[Exhibit]:
 
 
 def shown_columns(votes: Votes) -> list[str]:
-    """The columns that are the item itself. Classes, scores and remarks would give the votes away."""
+    """The columns that are the item itself. Classes, scores and remarks would give the votes away.
+
+    The name of the system that wrote an answer would sway whoever judges it.
+    """
     classes, shown = {name.casefold() for name in votes.classes}, []
     for name, column in votes.items.columns.head(500).items():
         values = column[column.fillna("") != ""]
         telling = values.str.casefold().isin(classes) | pd.to_numeric(values, errors="coerce").notna()
         gives_away = name == "link" or _ABOUT_THE_VOTES.search(name) or telling.mean() > 0.9
-        if name in ("text", "image") or not gives_away:
+        if name in ("text", "image") or not (gives_away or _WHO_WROTE_IT.fullmatch(name)):
             shown.append(name)
     return shown
 

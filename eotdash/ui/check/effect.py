@@ -9,6 +9,7 @@ from eotdash.analysis.totals.totals import Totals
 from eotdash.analysis.verdict import judge
 from eotdash.charts.totals import class_intervals, contender_bars
 from eotdash.reports.checking import when_to_stop
+from eotdash.ui.check.following import show_comparison
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.text import code, markdown
 from eotdash.wording import count
@@ -17,25 +18,30 @@ _TOLERANCES = (0.01, 0.02, 0.03, 0.05, 0.1)
 
 
 def show_effect(shown: ShownFit, aim: Aim) -> None:
-    diagnosis, tolerance = shown.diagnosis, None
+    diagnosis = shown.diagnosis
     with st.container(border=True):
-        _PICTURES[aim](diagnosis)
-        advice = st.container()
-        if aim in ("random", "totals"):
-            tolerance = st.select_slider(
-                "Close enough is",
-                _TOLERANCES,
-                ENOUGH[aim],
-                lambda each: f"±{100 * each:.0f} points",
-                key=f"enough {aim}",
-            )
-        firm = firmness(diagnosis, aim, tolerance)
-        if firm.enough:
-            advice.success(markdown(when_to_stop(firm)), icon=":material/done_all:")
-        else:
-            advice.markdown(markdown(when_to_stop(firm)))
+        if aim != "totals" or not show_comparison(shown):
+            _PICTURES[aim](diagnosis)
+            _show_when_to_stop(diagnosis, aim)
     for alert in diagnosis.once(judge).alerts:
         st.warning(markdown(alert), icon=":material/priority_high:")
+
+
+def _show_when_to_stop(diagnosis: Diagnosis, aim: Aim) -> None:
+    advice, tolerance = st.container(), None
+    if aim in ("random", "totals"):
+        tolerance = st.select_slider(
+            "Close enough is",
+            _TOLERANCES,
+            ENOUGH[aim],
+            lambda each: f"±{100 * each:.0f} points",
+            key=f"enough {aim}",
+        )
+    firm = firmness(diagnosis, aim, tolerance)
+    if firm.enough:
+        advice.success(markdown(when_to_stop(firm)), icon=":material/done_all:")
+    else:
+        advice.markdown(markdown(when_to_stop(firm)))
 
 
 def _show_accuracy(diagnosis: Diagnosis) -> None:

@@ -129,7 +129,8 @@ def show_coverage(facts: Overview) -> None:
         )
         st.metric("Ties", f"{facts.ties:,}", help="Items on which majority vote has no winner.")
         st.metric("Items with no vote", f"{facts.without_vote:,}")
-        st.metric("Known labels", f"{facts.gold:,}", help="Items whose true class you have given.")
+        if facts.gold:
+            st.metric("Known labels in files", f"{facts.gold:,}", help="Items whose true class is given.")
     shares = {
         name: st.column_config.ProgressColumn(
             name.capitalize(), help=meaning, format="percent", min_value=0, max_value=1, step=0.001

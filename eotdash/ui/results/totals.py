@@ -5,27 +5,41 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.totals.slices import columns_for_totals
 from eotdash.analysis.totals.totals import MOST_COMPARED, SCORE, Totals
 from eotdash.analysis.totals.win_rates import win_rates
-from eotdash.charts.totals import class_intervals, intervals
+from eotdash.charts.totals import class_intervals, slice_intervals, win_rate_intervals
 from eotdash.reports import totals as said
-from eotdash.tally.matches import find_matches
 from eotdash.ui.check.asking import AIM
+from eotdash.ui.check.following import TwoSlices, compares_systems, follow, sliceable_columns
 from eotdash.ui.shell.session import ShownFit, go_to
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import markdown
 
 MOST_DRAWN = 30
 _ALL, _PAIRS = "All the items", "Win rates of the systems"
+_TITLES = {
+    "slice": "Slice",
+    "system": "System",
+    "class": "Class",
+    "value": "True",
+    "win_rate": "Win rate",
+    "low": "From",
+    "high": "To",
+    "raw": "By the raw votes",
+    "items": "Items",
+    "known": "Known labels",
+    "rank": "Rank",
+    "rank_low": "At best",
+    "rank_high": "At worst",
+}
 _ABOUT = {False: "These items", True: "More like them"}
 
 
 def show_totals(shown: ShownFit) -> None:
     diagnosis = shown.diagnosis
-    columns = diagnosis.once(_columns)
+    columns = diagnosis.once(sliceable_columns)
     ways = [_ALL, *(f"By {name}" for name in columns)]
-    if diagnosis.once(_compares_systems):
+    if diagnosis.once(compares_systems):
         ways.insert(0, _PAIRS)
 
     headline, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
@@ -45,30 +59,24 @@ def show_totals(shown: ShownFit) -> None:
             "these alone."
         ),
     )
+    follow(shown, None)
     if way == _PAIRS:
         table = _show_win_rates(diagnosis, like_these, headline)
     elif way == _ALL:
         table = _show_all(diagnosis.once(Totals.of, None, like_these), headline)
     else:
-        totals = diagnosis.once(Totals.of, way.removeprefix("By "), like_these)
-        table = _show_slices(diagnosis, totals, headline, controls)
+        table = _show_slices(shown, way.removeprefix("By "), like_these, headline, controls)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(markdown(said.basis(diagnosis, like_these)), width="stretch")
         if st.button("Narrow them on Check", type="secondary" if diagnosis.truth.told.any() else "primary"):
             st.session_state[AIM] = "totals"
             go_to("check")
-    numbers = {name: st.column_config.NumberColumn(format="%.3f") for name in table.select_dtypes("float")}
-    st.dataframe(table, hide_index=True, column_config=numbers, placeholder="", alt="The totals")
+    config = {name: st.column_config.Column(title) for name, title in _TITLES.items()}
+    for name in table.select_dtypes("float"):
+        config[name] = st.column_config.NumberColumn(_TITLES[name], format="%.3f")
+    st.dataframe(table, hide_index=True, column_config=config, placeholder="", alt="The totals")
     csv_button("Download the totals", lambda: table, "totals.csv")
-
-
-def _columns(diagnosis: Diagnosis) -> list[str]:
-    return columns_for_totals(diagnosis.votes)
-
-
-def _compares_systems(diagnosis: Diagnosis) -> bool:
-    return find_matches(diagnosis.votes) is not None
 
 
 def _show_all(totals: Totals, headline: DeltaGenerator) -> pd.DataFrame:
@@ -82,8 +90,10 @@ def _show_all(totals: Totals, headline: DeltaGenerator) -> pd.DataFrame:
 
 
 def _show_slices(
-    diagnosis: Diagnosis, totals: Totals, headline: DeltaGenerator, controls: DeltaGenerator
+    shown: ShownFit, by: str, like_these: bool, headline: DeltaGenerator, controls: DeltaGenerator
 ) -> pd.DataFrame:
+    diagnosis = shown.diagnosis
+    totals = diagnosis.once(Totals.of, by, like_these)
     figure = controls.selectbox(
         "Compare",
         totals.figures,
@@ -101,14 +111,13 @@ def _show_slices(
         width=280,
     )
     one, other = pair if len(pair) == 2 else ranked["slice"].head(2)
+    follow(shown, TwoSlices(by, figure, one, other, like_these))
     headline.markdown(f"#### {markdown(said.two_slices(diagnosis, totals, figure, one, other))}")
 
     drawn = ranked
     if len(ranked) > MOST_DRAWN:
         drawn = pd.concat([ranked.head(MOST_DRAWN // 2), ranked.tail(MOST_DRAWN // 2)])
-    title = "Mean score" if figure == SCORE else "Share of the slice's items"
-    form = said.form_of(figure, diagnosis.votes.question)
-    st.altair_chart(intervals(drawn.assign(name=drawn["slice"]), title, form), alt="Each slice's true figure")
+    st.altair_chart(slice_intervals(drawn, figure), alt="Each slice's true figure")
     if len(drawn) < len(ranked):
         st.caption(
             f"The highest and the lowest {MOST_DRAWN // 2} of {len(ranked):,}. The table has them all."
@@ -122,8 +131,5 @@ def _show_slices(
 def _show_win_rates(diagnosis: Diagnosis, like_these: bool, headline: DeltaGenerator) -> pd.DataFrame:
     rates = diagnosis.once(win_rates, like_these)
     headline.markdown(f"#### {markdown(said.best_system(rates))}")
-    drawn = rates.head(MOST_DRAWN).rename(columns={"system": "name", "win_rate": "value"})
-    st.altair_chart(
-        intervals(drawn, "Win rate against the others alike", ".0%"), alt="Each system's win rate"
-    )
+    st.altair_chart(win_rate_intervals(rates.head(MOST_DRAWN)), alt="Each system's win rate")
     return rates

@@ -9,6 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from eotdash.analysis.labels.exhibits import Exhibit
 from eotdash.ui.widgets.text import code
 
+_SHORT, _ROOM = 450, 360
+"""Texts of more characters than that scroll, and share so many pixels, so that the buttons stay in sight."""
 _SLOW_TO_WAKE = """<style>
 @keyframes waking { from, to { pointer-events: none; } }
 .st-key-verdicts button { animation: waking 0.5s; }
@@ -23,14 +25,14 @@ def slow_to_wake() -> DeltaGenerator:
 
 def show_exhibit(parts: Sequence[Exhibit], key: str) -> None:
     """Leave to load images from a host holds for as long as `key` is the same."""
+    long_parts = sum(len(part.text) > _SHORT for part in parts)
     for place, part in enumerate(parts):
         if len(parts) > 1:
             st.caption(code(part.title))
-        if part.text:
-            long = len(part.text) > 900 / len(parts)
-            st.container(border=long, height=max(120, 300 // len(parts)) if long else "content").text(
-                part.text
-            )
+        if len(part.text) > _SHORT:
+            st.container(border=True, height=max(120, _ROOM // long_parts)).text(part.text)
+        elif part.text:
+            st.text(part.text)
         if part.embedded_image:
             st.image(part.embedded_image, alt="The item")
         host = urlsplit(part.remote_image).netloc

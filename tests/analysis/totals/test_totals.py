@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 import eotdash
 from eotdash.cli.main import main
-from tests.driving import said
+from tests.driving import press, said
 
 pytestmark = pytest.mark.slow
 
@@ -152,3 +152,16 @@ def test_win_rates_allow_for_whom_a_system_met():
 def test_win_rates_need_two_systems():
     with pytest.raises(eotdash.InputError, match="system_a and system_b"):
         blind().win_rates()
+
+
+def test_check_shows_the_comparison_that_labels_showed(save_project, open_page):
+    save_project(blind().diagnosis)
+    app = open_page("labels", tab="Totals").selectbox[0].set_value("By system").run()
+    (sentence,) = [line.removeprefix("#### ") for line in said(app).splitlines() if "Too close" in line]
+    assert sentence in said(press(app, "Narrow them on Check"))
+
+
+def test_a_sheet_does_not_say_which_system_wrote_an_answer():
+    votes, about, *_ = matches(200)
+    sheet = eotdash.fit(votes, items=about.assign(topic="maths")).check(5)
+    assert list(sheet) == ["item", "topic", "label", "sample"]

@@ -60,7 +60,6 @@ def test_settled_items_teach_but_are_not_counted(project, open_page):
 
 def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page):
     project.change_votes(lambda votes: changed(votes, gold=VOTES.known.gold.labels))
-    press(open_page("data"), "Yes, at random")
     app = open_page("labels")
     assert app.warning[0].value.startswith("The sources share mistakes")
     before = app.metric[0].value
