@@ -89,7 +89,7 @@ class Calibrated:
         return weights[self._place]
 
     def random(self, purpose: str) -> np.random.Generator:
-        return np.random.default_rng([self.layer.consensus.posterior.settings.seed, *purpose.encode()])
+        return np.random.default_rng(self._seed(purpose))
 
     def predict(self, votes: Votes, text: Floats | None = None) -> Floats:
         """(items, d) The probabilities for other votes from the same sources.
@@ -112,7 +112,8 @@ class Calibrated:
 
     def cross_validated(self) -> Floats:
         """(N, d) The same as `probabilities`, but for each known item as if its label were not known."""
-        taught, lessons = self._taught, self._lessons
+        lessons, _ = self._learned
+        taught = lessons.item
         if len(taught) < self.told.sum():
             chances = self._mean_chances(self.layer.design, self._patterns)
         else:
@@ -175,15 +176,26 @@ class Calibrated:
         labels[tied] = _classes_at(levels, shares[tied].T[:-1, :, None])
         return labels
 
-    @cached_property
+    @property
     def _weights(self) -> Floats:
-        return self.layer.weights(self._lessons, self.size, self.random("weights"))
+        return self._learned[1]
+
+    @cached_property
+    def _learned(self) -> tuple[Lessons, Floats]:
+        return self.layer.learn(self._lessons, self.size, self._seed("weights"))
+
+    def _seed(self, purpose: str) -> list[int]:
+        return [self.layer.consensus.posterior.settings.seed, *purpose.encode()]
 
     @cached_property
     def _lessons(self) -> Lessons:
         items = self._taught
         labels = self._given(items)[:, self.layer.sight.by_class]
-        return Lessons(self._patterns.of_item[items], labels, self.known.batch[items])
+        pattern, batch, before = self._patterns.of_item[items], self.known.batch[items], labels.astype(float)
+        if (picked := batch != UNKNOWN).any():
+            # The very draws that the user saw, since other draws would break a near tie another way.
+            before[picked] = self.layer.untaught(pattern[picked], self.size, self.random("weights"))
+        return Lessons(items, pattern, labels, batch, before)
 
     @cached_property
     def _taught(self) -> Rows:

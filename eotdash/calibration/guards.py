@@ -20,8 +20,11 @@ from eotdash.votes import UNKNOWN
 
 GUARD, GUARD_SIZE = "guard", 4.0
 """Its prior is wider than any effect that it has to soak up."""
-PICKED_WORTH = 0.1
+PICKED_WORTH = 0.25
 """No guard foresees every way of choosing, so such a label teaches only so much of what a blind one does."""
+CLEAR_MOVE = 1.0
+"""In the prior's standard deviations. Such labels are heeded only if they move some weight by so much. A
+smaller move is as likely to come from how they were chosen, and would still flip the labels near a tie."""
 BANDS = 4
 """Disputed items may be chosen by one rule and the others by another, so each band of doubt has a guard."""
 ONE_SIDED = 0.9
@@ -40,8 +43,8 @@ class Guards:
     be."""
 
     @classmethod
-    def of(cls, sight: Sight, lessons: Lessons, before: Floats) -> Self:
-        """`before` has the (lessons, d) probabilities that the user saw, before any label was known."""
+    def of(cls, sight: Sight, lessons: Lessons) -> Self:
+        before = lessons.before
         question, place, by_class = sight.votes.question, sight.patterns.order.label, sight.by_class
         label = question.picks(before[:, place])[:, by_class]
         majority = question.majority(sight.counts[lessons.pattern][:, place])[:, by_class] > 0

@@ -7,16 +7,17 @@ So the weights' prior says how much is open, going by real sets like this one, a
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from eotdash.arrays import Floats, Mask
+from eotdash.arrays import Floats, Mask, Rows
 from eotdash.calibration.consensus import Consensus
 from eotdash.calibration.design import Design, chances_from
 from eotdash.calibration.facts import Facts, facts_about
-from eotdash.calibration.guards import GUARD, GUARD_SIZE, PICKED_WORTH, Guards
+from eotdash.calibration.guards import CLEAR_MOVE, GUARD, GUARD_SIZE, PICKED_WORTH, Guards
 from eotdash.calibration.lessons import Lessons
 from eotdash.calibration.prior import SHARED, LearnedPrior, Numbers, WeightPrior
 from eotdash.calibration.regression import Regression
@@ -59,35 +60,55 @@ class Layer:
     def numbers(self) -> Numbers:
         return self.learned.numbers(self.facts)
 
-    def weights(self, lessons: Lessons, count: int, rng: np.random.Generator) -> Floats:
-        """(weights, count) Draws from their posterior."""
-        return self.weights_by_fold(lessons, np.ones((len(lessons), 1), bool), count, rng)[0]
+    def untaught(self, pattern: Rows, count: int, rng: np.random.Generator) -> Floats:
+        """(patterns, d) Their probabilities with no known label."""
+        prior = WeightPrior.of(self._under_the_preset(taught=False), self.design.block)
+        weights, _ = prior.weights(prior.draw(count, rng))
+        return chances_from(self.design.rows(pattern).logits(weights)).mean(axis=2)
+
+    def learn(self, lessons: Lessons, count: int, seed: Sequence[int]) -> tuple[Lessons, Floats]:
+        """The lessons that are heeded, and (weights, count) draws from the posterior that they leave.
+
+        Those that were not drawn blind are heeded only if they clearly move a weight.
+        """
+
+        def posterior(heeded: Lessons) -> tuple[WeightPrior, Floats]:
+            learns = np.ones((len(heeded), 1), bool)
+            prior, by_fold = self._variables(heeded, learns, count, np.random.default_rng(seed))
+            return prior, by_fold[0]
+
+        blind = lessons.only(lessons.batch == UNKNOWN)
+        prior, z = posterior(blind)
+        if len(blind) < len(lessons):
+            prior_of_all, z_of_all = posterior(lessons)
+            if np.abs(z_of_all.mean(axis=1) - z.mean(axis=1)).max() > CLEAR_MOVE:
+                return lessons, prior_of_all.weights(z_of_all)[0]
+        return blind, prior.weights(z)[0]
 
     def weights_by_fold(
         self, lessons: Lessons, learns: Mask, count: int, rng: np.random.Generator
     ) -> list[Floats]:
-        """The same for each column of `learns`, (lessons, folds), which marks the lessons that it learns."""
-        guards = self._guards(lessons)
+        """Draws of the weights for each column of `learns`, (lessons, folds), which marks its lessons."""
+        prior, by_fold = self._variables(lessons, learns, count, rng)
+        return [prior.weights(z)[0] for z in by_fold]
+
+    def _variables(
+        self, lessons: Lessons, learns: Mask, count: int, rng: np.random.Generator
+    ) -> tuple[WeightPrior, Floats]:
+        """The prior, and (folds, its variables, count) draws from their posterior."""
+        guards = Guards.of(self.sight, lessons)
         # A label that could have been nothing else teaches nothing, and would only add the sampler's noise.
         telling = (~guards.ruled_out).sum(axis=1) > 1
         guards, learns = guards.only(telling), learns[telling]
-        lessons = guards.lessons
-        numbers = self._under_the_preset(taught=len(lessons) > 0)
+        numbers = self._under_the_preset(taught=bool(telling.any()))
         prior = WeightPrior.of(numbers, self.design.block)
         z = np.array([prior.draw(count, rng) for _ in learns.T])
-        if len(lessons):
+        if telling.any():
             # Only the weights that the lessons touch can move.
-            design, touched = self.design.rows(lessons.pattern).touched()
+            design, touched = self.design.rows(guards.lessons.pattern).touched()
             moving = np.r_[np.ones(SHARED, bool), touched]
             z[:, moving] = _sampled(design, numbers, guards, learns, count, rng)
-        return [prior.weights(each)[0] for each in z]
-
-    def _guards(self, lessons: Lessons) -> Guards:
-        prior = WeightPrior.of(self._under_the_preset(taught=False), self.design.block)
-        typical, _ = prior.weights(np.zeros((prior.variables, 1), np.float32))
-        return Guards.of(
-            self.sight, lessons, chances_from(self.design.rows(lessons.pattern).logits(typical))[..., 0]
-        )
+        return prior, z
 
     def _under_the_preset(self, taught: bool) -> Numbers:
         """The paper takes the fit at its word, and allows for nothing more until there are known labels."""

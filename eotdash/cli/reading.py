@@ -35,7 +35,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="true classes that also teach the labels, such as a sheet from `eotdash check`; may repeat",
+        help="true classes that replace the model's, and if random correct the rest; may repeat",
     )
     add(
         "--random-sample",

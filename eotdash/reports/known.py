@@ -38,8 +38,7 @@ def how_to_measure(known: Known) -> Message:
         return Message("Label 50 to 100 random items to find out.")
     said = (
         "If the items of your {count:known label} were drawn at random, say so{--random-sample}: "
-        "they would then "
-        "measure the labels, correct more of them, and narrow every interval."
+        "they would then measure the labels, could correct the rest, and would narrow every interval."
     )
     return Message(said, count=known.unsaid)
 

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import sem
 
 import eotdash
 from benchmarks.picked import ways_of_picking
@@ -54,10 +53,29 @@ def test_picked_labels_cost_the_others_at_most_a_point(team, seed, origin, data)
     items = np.unique(np.concatenate([ways[way] for way in chosen]))
     taught, rest = knowing(team, items, origin), np.setdiff1d(np.flatnonzero(votes.voted), items)
     before, after = (each.labelling.answers.shares[rest, votes.known.labels[rest]] for each in (fit, taught))
-    # Labels that were near a tie flip either way by chance, so one standard error of the change is allowed.
-    assert (after - before).mean() >= -0.01 - sem(after - before)
+    assert after.mean() >= before.mean() - 0.01
     assert taught.measures.accuracy is None
     assert taught.measures.contradiction is None
+
+
+def test_picked_labels_that_all_blame_the_same_sources_do_teach():
+    """Five of eight sources say the same, and read only 30% of the items. The others read them all."""
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=600)
+    shared = np.where(rng.random(600) < 0.3, truth, rng.integers(3, size=600))
+    own = np.column_stack([shared] * 5 + [truth] * 3)
+    result = eotdash.fit(np.where(rng.random(own.shape) < 0.15, rng.integers(3, size=own.shape), own))
+    taught = result.with_known(anchor=dict(enumerate(truth[:300])))
+    before, after = ((each.soft_labels.argmax(axis=1) == truth)[300:].mean() for each in (result, taught))
+    assert after > before + 0.05
+
+
+def test_a_few_corrections_leave_the_other_labels_exactly_as_they_were():
+    votes, fit = fitted("judges")
+    wrong = np.flatnonzero(fit.labelling.answers.label != votes.known.labels)[:5]
+    taught = knowing("judges", wrong, Origin.PICKED)
+    before, after = (np.delete(each.labelling.answers.soft, wrong, axis=0) for each in (fit, taught))
+    np.testing.assert_array_equal(before, after)
 
 
 def test_a_list_of_one_class_leaves_the_sources_accuracy_alone():

@@ -27,7 +27,7 @@ def ask_whether_random(project: Project) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(
                 f"**Were the {count(items, 'known label')} {where} drawn at random?** If so, they "
-                "also measure the labels and narrow every interval.",
+                "also measure the labels, can correct the rest, and narrow every interval.",
                 width="stretch",
             )
             st.button("Yes, at random", f"random {via}", on_click=_say, args=(project, via, Origin.DRAWN))

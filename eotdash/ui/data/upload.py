@@ -20,7 +20,10 @@ from eotdash.readers.table import Table
 
 _SIDE_FILES = {
     "gold": ("Known labels that only score", "As `item,label`. They score the sources, and change no label."),
-    "anchor": ("Known labels that also teach", "As `item,label`. They improve the other items' labels too."),
+    "anchor": (
+        "Known labels that also teach",
+        "As `item,label`. They replace the model's. A random sample corrects the rest too.",
+    ),
     "items": ("Item text", "All the items, in a column `item`, with `text` and any other columns."),
     "groups": ("Groups", "The sources, as `source,group`, and optionally `kind` and a new `name`."),
     "recipe": ("Recipe", "How to read the files, as this page or `convert --save-recipe` saved it."),

@@ -75,9 +75,8 @@ def _show_score(shown: ShownFit, score: GoldScore) -> None:
         st.markdown("That holds for those items alone, which may be unlike the rest.")
     change = shown.project.change_votes
     if votes.known.untaught:
-        st.button(
-            "Let them correct the other labels", on_click=change, args=[_taught], icon=":material/school:"
-        )
+        label = "Let them correct the other labels" if score.drawn else "Use them as their items' labels"
+        st.button(label, on_click=change, args=[_taught], icon=":material/school:")
     elif len(votes.known.gold):
         st.button("Keep them for scoring only", on_click=change, args=[_untaught], type="tertiary")
 

@@ -64,5 +64,5 @@ def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page)
     assert app.warning[0].value.startswith("The sources share mistakes")
     before = app.metric[0].value
     assert "cross-validated" in said(press(app, "Let them correct the other labels"))
-    assert float(before[:-1]) + 5 < float(app.metric[0].value[:-1]) < 100
+    assert float(before[:-1]) < float(app.metric[0].value[:-1]) < 100
     assert press(app, "Keep them for scoring only").metric[0].value == before
