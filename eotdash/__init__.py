@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from eotdash.errors import InputError
 
 __all__ = ["Agreement", "InputError", "Result", "Results", "agreement", "fit", "fit_questions", "load"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _DEFINED_IN = {
     "errors": ("InputError",),
     "api.agreement": ("Agreement", "agreement"),

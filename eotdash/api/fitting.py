@@ -43,7 +43,8 @@ def fit(
         gold: Known labels that the figures about sources go by, and that score the labels without changing
             them. A DataFrame (`item`, `label`), a mapping by item, or a sequence in the items' order.
         anchor: Known labels that also teach the labels, such as a filled sheet from `Result.check`.
-            Here and for `gold`, a list of DataFrames adds up.
+            Here and for `gold`, a list of DataFrames adds up. If their items were drawn at random, pass
+            `random_sample=True`: they then measure the labels, and correct far more of them.
         preset: "paper" has the paper's priors and abstain column, and ranks by Eq. 3.
         method: "quick" approximates the posterior, and "nuts" samples it.
         seed: The same seed repeats a result.
