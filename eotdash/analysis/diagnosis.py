@@ -9,7 +9,6 @@ from typing import Concatenate, ParamSpec, Self, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS, check_votes
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
@@ -18,7 +17,9 @@ from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.labelling import Labelling
 from eotdash.analysis.sources.costs import Confusions
 from eotdash.analysis.sources.pruning import Suggestion, suggest
-from eotdash.analysis.sources.quality import Estimate, quality
+from eotdash.analysis.sources.estimate import Estimate
+from eotdash.analysis.sources.quality import Quality
+from eotdash.analysis.sources.standard import Standard
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.analysis.sources.table import source_table
 from eotdash.analysis.sources.what_if import Pruner
@@ -134,66 +135,51 @@ class Diagnosis:
         return self.divide is not None and not self.divide.settled
 
     @cached_property
-    def camp(self) -> Codes:
-        """(L,) Sources are compared only with those that have the same number."""
-        return self.consensus.camps.nearest if self.divided else np.zeros(len(self.votes.sources), np.int32)
-
-    @property
-    def assessable(self) -> Mask:
-        """(L,) The sources whose quality the votes and the known labels can show."""
-        return self.truth.overlap.assessable
+    def standard(self) -> Standard:
+        """What each vote is held to. Until it is known which camp is right, each is a league of its own."""
+        league = self.consensus.camps.nearest if self.divided else np.zeros(len(self.votes.sources), np.int32)
+        doubted = bool(self.divide or self.measures.contradiction)
+        return Standard(self.truth, self.consensus, league, doubted)
 
     @cached_property
     def confusions(self) -> Confusions:
-        # The fit reads a one-sided source only by when it votes, and leaves its other costs at the prior.
-        misread = self.profiles.one_sided & self.settings.assumes.profiles
-        unfounded = self.assessable & ~self.consensus.overlap.assessable
-        outranked = bool(self.measures.contradiction or self.reference or self.divide)
-        recounted = misread | unfounded | outranked
-        return Confusions(self.votes.sources, self.truth.calibrated, self.assessable, recounted)
+        return Confusions(self.standard)
 
     @cached_property
-    def figures(self) -> dict[str, Estimate]:
-        """`health`, `accuracy`, `health_paper`, and on a scale `error`."""
-        draws, value = self.posterior.health_paper_draws.T, health_score(self.confusions.best_costs)
-        moved = draws + (value - np.median(draws, axis=1))[:, None]
-        return quality(self.truth.calibrated) | {"health_paper": Estimate(value, moved)}
+    def quality(self) -> Quality:
+        return Quality(self.standard, self.confusions, self.review.inquiry)
+
+    @cached_property
+    def review(self) -> Review:
+        """The findings."""
+        return Review(self.standard.checks)
+
+    @cached_property
+    def sources(self) -> pd.DataFrame:
+        """sources.csv"""
+        reported = self.divide.source_columns() if self.divide else {}
+        return source_table(self.quality, self.ranking, self.review, reported)
 
     @property
-    def well_seen(self) -> Mask:
-        """(L,) The others may rank anywhere by luck, so none of them is held up as the best or the worst."""
-        return self.profiles.items >= ENOUGH_CHECKS
+    def assessable(self) -> Mask:
+        return self.standard.assessable
+
+    @property
+    def figures(self) -> dict[str, Estimate]:
+        return self.quality.figures
+
+    @property
+    def ranking(self) -> Ranking:
+        """By the figure that the preset ranks by."""
+        return self.quality.ranking(self.settings.assumes.rank_by)
+
+    # What to do about them.
 
     @cached_property
     def prunable_weaker(self) -> tuple[str, ...]:
         """The clearly weaker sources, worst first, without those that are never pruned."""
         prunable = set(self.pruner.order)
         return tuple(source for source in self.ranking.weaker if source in prunable)
-
-    def ranking_by(self, figure: str) -> Ranking:
-        return self.once(Diagnosis._ranking_by, figure)
-
-    def _ranking_by(self, figure: str) -> Ranking:
-        return Ranking(self.votes.sources, self.figures[figure], self.assessable, self.camp)
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return self.ranking_by(self.settings.assumes.rank_by)
-
-    @cached_property
-    def review(self) -> Review:
-        consensus, overturned = self.consensus, np.zeros(len(self.votes.items), bool)
-        if self.measures.contradiction or self.divide:
-            overturned = self.truth.calibrated.probabilities.argmax(axis=1) != consensus.probabilities.argmax(
-                axis=1
-            )
-        return Review(
-            check_votes(self.votes, consensus, self.truth.overlap, overturned, self.camp, self.reference)
-        )
-
-    @cached_property
-    def sources(self) -> pd.DataFrame:
-        return source_table(self.figures, self.ranking, self.review, self.divide)
 
     @cached_property
     def stand_ins(self) -> StandIns | None:

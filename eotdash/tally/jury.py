@@ -1,4 +1,4 @@
-"""Some sources as the standard that all are held to. None of them is held to its own vote."""
+"""A jury: some sources whose majority all are held to. No juror is held to its own vote."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +26,8 @@ class Jury:
     @cached_property
     def shares(self) -> Floats:
         """(cases, d) Their majority, or on a scale their median. Zeros where none voted."""
-        return self.votes.question.majority(self.counts) * self.counts.any(axis=1, keepdims=True)
+        heard = self.counts.any(axis=1, keepdims=True)
+        return np.where(heard, self.votes.question.majority(self.counts), 0)
 
     @property
     def labels(self) -> Codes:
@@ -37,10 +38,14 @@ class Jury:
 def jury(votes: Votes, jurors: Mask) -> Jury:
     sitting, items = jurors[votes.source], len(votes.items)
     own = votes.select(sitting)
-    voice, everyone = voices(own.item, own.source), vote_counts(own)
+    everyone = vote_counts(own)
+
+    voice = voices(own.item, own.source)
     item = np.zeros(voice.max(initial=-1) + 1, int)
     item[voice] = own.item
     others = everyone[item] - tally(own.weight, (len(item), len(votes.classes)), voice, own.label)
+    others[others < 1e-6] = 0
+
     case = votes.item.copy()
     case[sitting] = items + voice
-    return Jury(votes, case, np.r_[np.arange(items), item], np.r_[everyone, others * (others > 1e-6)])
+    return Jury(votes, case, np.concatenate([np.arange(items), item]), np.concatenate([everyone, others]))

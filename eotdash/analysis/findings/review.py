@@ -4,19 +4,20 @@ import importlib
 import pkgutil
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings import kinds
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS, Checks
-from eotdash.analysis.findings.finding import Finding
-from eotdash.analysis.findings.guidelines import TeamConfusion, shared_confusions
-from eotdash.analysis.findings.kinds.blind import blind_sources
-from eotdash.analysis.findings.kinds.confusions import main_confusions
-from eotdash.arrays import Counts, Mask
+from eotdash.analysis.findings.checks import Checks
+from eotdash.analysis.findings.finding import Finding, TeamFinding
+from eotdash.analysis.findings.guidelines import TeamConfusion, shared_confusions, shared_weak_spots
+from eotdash.analysis.findings.inquiry import Inquiry
 from eotdash.message import Style
-from eotdash.tally.sources.habits import Habits, habits
+
+MOST_ITEMS_LISTED = 200
+"""Of each finding, in the table. A spreadsheet's cell holds little more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +25,29 @@ class Review:
     checks: Checks
 
     @cached_property
+    def inquiry(self) -> Inquiry:
+        return Inquiry(self.checks)
+
+    @cached_property
     def findings(self) -> list[Finding]:
         """The gravest kind first, and within it the source with the most votes."""
-        votes = self.checks.votes
-        modules = pkgutil.iter_modules(kinds.__path__, f"{kinds.__name__}.")
-        found = [each for module in modules for each in importlib.import_module(module.name).find(self)]
-        cleared = {votes.sources[source] for source in np.flatnonzero(self.checks.cleared)}
-        size = dict(zip(votes.sources, self.checks.voted.sum(axis=1).tolist(), strict=True))
-        standing = (each for each in found if not (each.kind.blames and each.source in cleared))
-        return sorted(
-            standing, key=lambda each: (-each.kind.gravity, each.kind.flag, -size[each.source], each.source)
-        )
+        sources = self.checks.votes.sources
+        found = list(self.inquiry.blind.values())
+        for module in pkgutil.iter_modules(kinds.__path__, f"{kinds.__name__}."):
+            found += importlib.import_module(module.name).find(self.inquiry)
+        spared = set(compress(sources, self.checks.breaks_ties))
+        found = [each for each in found if not (each.kind.blames and each.source in spared)]
+        size = dict(zip(sources, self.checks.voted.sum(axis=1).tolist(), strict=True))
+        return sorted(found, key=lambda each: (-each.kind.gravity, each.kind.flag, -size[each.source], each.source))
 
     @property
     def faults(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.is_fault]
+
+    @property
+    def faulty(self) -> list[str]:
+        """The sources that have a fault, the gravest first."""
+        return list(dict.fromkeys(finding.source for finding in self.faults))
 
     @property
     def flags(self) -> list[str]:
@@ -48,47 +57,23 @@ class Review:
             flags[finding.source][finding.kind.flag] = None
         return ["; ".join(found) for found in flags.values()]
 
+    def about(self, source: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.source == source]
+
     @cached_property
     def team_confusions(self) -> list[TeamConfusion]:
-        # Every team confuses neighbouring grades, and what divides camps is said with them.
-        if self.checks.votes.question.ordered or self.checks.camp.any():
-            return []
-        faulty = pd.Index(self.checks.votes.sources).isin([each.source for each in self.faults])
-        return shared_confusions(self.checks.votes, ~faulty & ~self.checks.profiles.one_sided)
+        """The pairs of classes that the whole team confuses."""
+        return shared_confusions(self._without_the_faulty)
 
     @cached_property
-    def habits(self) -> Habits:
-        """Each source's beside its own camp."""
-        votes, camp = self.checks.votes, self.checks.camp
-        found = [vars(habits(votes.select(camp[votes.source] == number))) for number in range(camp.max() + 1)]
-        return Habits(**{name: np.choose(camp, [each[name] for each in found]) for name in found[0]})
-
-    @cached_property
-    def blind(self) -> dict[int, Finding]:
-        """The sources whose votes say next to nothing, and so have no subtler fault."""
-        return blind_sources(self.checks)
-
-    @cached_property
-    def judged(self) -> Mask:
-        """(L,) The others that have enough checked votes."""
-        judged = self.checks.table.sum(axis=(1, 2)) >= ENOUGH_CHECKS
-        judged[list(self.blind)] = False
-        return judged
-
-    def team_beside(self, source: int) -> Counts:
-        """(d, d) The checked votes that set the typical figures, without this source's and its copies'."""
-        family = self.checks.profiles.family
-        own = self.checks.table[self._typical & (family == family[source])].sum(axis=0)
-        return self._team[self.checks.camp[source]] - own
-
-    def main_confusions(self, source: int) -> list[tuple[int, int]]:
-        """Its (true, voted) cells that cost the most items beyond the team's rate and chance."""
-        own = self.checks.table[source]
-        if own.sum() < ENOUGH_CHECKS or self.checks.profiles.one_sided[source]:
-            return []
-        return main_confusions(own, self.team_beside(source))
+    def for_the_guidelines(self) -> list[TeamFinding]:
+        """Those pairs, and then the kinds of item on which the whole team fails."""
+        found = [confusion.finding for confusion in self.team_confusions]
+        return found + shared_weak_spots(self._without_the_faulty, explained=found)
 
     def table(self, style: Style) -> pd.DataFrame:
+        """findings.csv"""
+        names = self.checks.votes.items.names
         rows = [
             (
                 each.source,
@@ -96,19 +81,19 @@ class Review:
                 each.headline.say(style),
                 each.evidence.say(style),
                 each.kind.next_step,
+                len(each.items),
+                "; ".join(names[item] for item in each.items[:MOST_ITEMS_LISTED]),
             )
             for each in self.findings
         ]
-        return pd.DataFrame(rows, columns=["source", "flag", "finding", "evidence", "next step"])
+        columns = ["source", "flag", "finding", "evidence", "next step", "item count", "items"]
+        return pd.DataFrame(rows, columns=columns)
 
     @cached_property
-    def _typical(self) -> Mask:
-        return ~self.checks.profiles.one_sided & ~np.isin(np.arange(len(self.checks.table)), list(self.blind))
-
-    @cached_property
-    def _team(self) -> list[Counts]:
-        camp = self.checks.camp
-        return [
-            self.checks.table[self._typical & (camp == number)].sum(axis=0)
-            for number in range(camp.max() + 1)
-        ]
+    def _without_the_faulty(self) -> Checks:
+        """A source's own fault is not the team's. Nor is what divides leagues, which is said with them."""
+        checks = self.checks
+        faulty = pd.Index(checks.votes.sources).isin([each.source for each in self.faults if each.kind.blames])
+        is_copy = np.bincount(checks.profiles.family)[checks.profiles.family] > 1
+        counted = ~(faulty | is_copy | checks.profiles.one_sided | checks.breaks_ties | checks.league.any())
+        return checks.select(counted[checks.votes.source])

@@ -11,12 +11,15 @@ from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.sides import Sides
 from eotdash.tally.counting import crosstab
 from eotdash.tally.majority import sole_leader, vote_counts
-from eotdash.tally.overlap import ENOUGH_OVERLAP
+from eotdash.tally.enough import ENOUGH_ITEMS
+from eotdash.tally.binomial import p_value
 from eotdash.tally.sources.camps import Camps
 from eotdash.votes import UNKNOWN, Votes
 
-MOST_DRAWN = 15
-"""Of each camp's sources."""
+MOST_DRAWN, MOST_DRAWN_BETWEEN = 15, 5
+"""Of each camp's sources, and of those in neither."""
+BY_LUCK = 0.01
+"""A few known labels settle it if they side with one camp so much more than coins would."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,27 +33,28 @@ class Divide:
 
     @cached_property
     def titles(self) -> list[str]:
-        """A camp that is one of the user's groups goes by its name."""
-        groups = [{self.votes.roster.groups.get(name) for name in camp} for camp in self.members]
-        named = all(len(each) == 1 and None not in each for each in groups) and groups[0] != groups[1]
-        return [str(*each) if named else f"camp {number}" for number, each in enumerate(groups, 1)]
+        """Where each camp is one of the user's groups, it goes by that name."""
+        first, second = ({self.votes.roster.groups.get(name) for name in camp} for camp in self.members)
+        if len(first) == len(second) == 1 and first != second and None not in first | second:
+            return [str(*first), str(*second)]
+        return ["camp 1", "camp 2"]
 
     @cached_property
     def counts(self) -> list[Floats]:
+        """Each camp's (N, d) votes."""
         side = self.camps.member[self.votes.source]
         return [vote_counts(self.votes.select(side == camp)) for camp in range(len(self.camps))]
 
     @cached_property
     def labels(self) -> Codes:
         """(camps, N) Each camp's own majority, or UNKNOWN."""
-        found = [
-            np.where(each.any(axis=1), sole_leader(self.votes.question.majority(each)), UNKNOWN)
-            for each in self.counts
-        ]
+        majority = self.votes.question.majority
+        found = [np.where(each.any(axis=1), sole_leader(majority(each)), UNKNOWN) for each in self.counts]
         return np.array(found, np.int32)
 
     @cached_property
     def compared(self) -> Mask:
+        """(N,) The items on which both camps have a label."""
         return np.asarray((self.labels != UNKNOWN).all(axis=0))
 
     @cached_property
@@ -58,15 +62,18 @@ class Divide:
         """Where their labels differ, the sharpest first."""
         rows = np.flatnonzero(self.compared & (self.labels[0] != self.labels[1]))
         one, other = (each[rows] / each[rows].sum(axis=1, keepdims=True) for each in self.counts)
-        return rows[np.argsort(-((one @ self.votes.question.distance) * other).sum(axis=1), kind="stable")]
+        apart = ((one @ self.votes.question.distance) * other).sum(axis=1)
+        return rows[np.argsort(-apart, kind="stable")]
 
-    @property
+    @cached_property
     def settled(self) -> bool:
-        """Whether a reference, or known labels, say who is right."""
-        known = (self.votes.known.labels[self.items] != UNKNOWN).sum()
-        return bool(
-            self.votes.roster.in_reference.any() or known >= min(ENOUGH_OVERLAP, max(len(self.items), 1))
-        )
+        """Whether a reference, or known labels for the items that divide them, say who is right."""
+        if self.votes.roster.in_reference.any():
+            return True
+        known = self.votes.known.labels[self.items]
+        borne_out = (self.labels[:, self.items] == known).sum(axis=1)
+        is_one_sided = p_value(borne_out.max(), borne_out.sum(), 0.5) < BY_LUCK
+        return is_one_sided or np.count_nonzero(known != UNKNOWN) >= np.clip(len(self.items), 1, ENOUGH_ITEMS)
 
     @cached_property
     def classes(self) -> list[tuple[str, str, int]]:
@@ -76,37 +83,38 @@ class Divide:
         cells = sorted(np.argwhere(table).tolist(), key=lambda cell: -table[*cell])
         return [(names[one], names[other], int(table[one, other])) for one, other in cells]
 
+    def source_columns(self) -> dict[str, pd.Series]:
+        """For sources.csv."""
+        return {"camp": pd.Series(self.camps.member + 1, dtype="Int64").replace(0, pd.NA)}
+
     def label_columns(self, rows: Rows | slice = slice(None)) -> dict[str, pd.Index]:
-        return {
-            f"camp_{number}": class_names(each[rows], self.votes.classes)
-            for number, each in enumerate(self.labels, 1)
-        }
+        """For labels.csv."""
+        numbered = enumerate(self.labels, 1)
+        return {f"camp_{number}": class_names(each[rows], self.votes.classes) for number, each in numbered}
 
     def table(self, rows: Rows | slice = slice(None)) -> pd.DataFrame:
         """`item`, each camp's label, and any `text`."""
-        text = {
-            name: each.to_numpy()[rows] for name, each in self.votes.items.columns.filter(["text"]).items()
-        }
-        return pd.DataFrame(
-            {"item": pd.Index(self.votes.items.names, dtype="str")[rows], **self.label_columns(rows), **text}
-        )
+        items = self.votes.items
+        table = pd.DataFrame({"item": pd.Index(items.names, dtype="str")[rows], **self.label_columns(rows)})
+        if "text" in items.columns:
+            table["text"] = items.columns["text"].to_numpy()[rows]
+        return table
 
     def pairs(self) -> pd.DataFrame:
         """Kappa for the busiest sources, in an order that puts those who side together next to each other."""
-        cast, camp = np.bincount(self.votes.source, minlength=len(self.votes.sources)), self.camps.member
-        busiest = np.argsort(-cast, kind="stable")
-        sides = [
-            busiest[camp[busiest] == number][: MOST_DRAWN if number != UNKNOWN else 5]
-            for number in (0, UNKNOWN, 1)
-        ]
+        camp = self.camps.member
+        busiest = np.argsort(-np.bincount(self.votes.source, minlength=len(camp)), kind="stable")
+        parts = (0, MOST_DRAWN), (UNKNOWN, MOST_DRAWN_BETWEEN), (1, MOST_DRAWN)
+        sides = [busiest[camp[busiest] == number][:most] for number, most in parts]
         drawn = np.concatenate(sides)
+
         kappa, shared = Sides(self.votes).pair_kappa(drawn)
-        kappa = np.where((shared >= ENOUGH_OVERLAP) & ~np.eye(len(drawn), dtype=bool), kappa, np.nan)
-        frame = pd.DataFrame(kappa)
-        pull = frame.loc[:, camp[drawn] == 1].mean(axis=1) - frame.loc[:, camp[drawn] == 0].mean(axis=1)
-        order = np.lexsort((pull.fillna(0), np.repeat(range(3), list(map(len, sides)))))
+        kappa[shared < ENOUGH_ITEMS] = np.nan
+        np.fill_diagonal(kappa, np.nan)
+        with_camp = [pd.DataFrame(kappa[:, camp[drawn] == number]).mean(axis=1) for number in (0, 1)]
+        leaning = (with_camp[1] - with_camp[0]).fillna(0)
+        order = np.lexsort((leaning, np.repeat(range(len(sides)), [len(side) for side in sides])))
+
         names = [self.votes.sources[each] for each in drawn[order]]
         table = pd.MultiIndex.from_product([names, names], names=["source", "other"]).to_frame(index=False)
-        return table.assign(
-            kappa=kappa[np.ix_(order, order)].ravel(), camp=np.repeat(camp[drawn][order], len(names))
-        )
+        return table.assign(kappa=kappa[np.ix_(order, order)].ravel(), camp=camp[drawn[order]].repeat(len(names)))

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.sources.quality import Estimate
+from eotdash.analysis.sources.estimate import Estimate
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.arrays import Rows
+from eotdash.tally.enough import ENOUGH_ITEMS
 
 
 def members(diagnosis: Diagnosis) -> dict[str, Rows]:
@@ -26,10 +27,11 @@ def group_figure(diagnosis: Diagnosis, figure: str) -> Estimate:
 
 
 def group_ranking(diagnosis: Diagnosis) -> Ranking:
-    """Groups that lie mostly in different camps are not compared."""
-    groups = members(diagnosis)
-    camp = np.array([np.bincount(diagnosis.camp[rows]).argmax() for rows in groups.values()], np.int32)
-    return Ranking(tuple(groups), group_figure(diagnosis, "health"), np.ones(len(groups), bool), camp)
+    """Groups that lie mostly in different leagues are not compared."""
+    groups, items = members(diagnosis), diagnosis.profiles.items
+    league = np.array([np.bincount(diagnosis.ranking.league[rows]).argmax() for rows in groups.values()], np.int32)
+    judged = np.array([items[rows].sum() >= ENOUGH_ITEMS for rows in groups.values()], bool)
+    return Ranking(tuple(groups), group_figure(diagnosis, "health"), np.ones_like(judged), league, judged)
 
 
 def group_table(diagnosis: Diagnosis) -> pd.DataFrame:

@@ -29,9 +29,9 @@ def slice_columns(votes: Votes) -> list[str]:
 
 def item_slices(votes: Votes, column: str) -> pd.Categorical:
     """Each item's slice. Many numbers or times are cut into quarters, and many names keep the commonest."""
-    cells = _cells(votes, column)
+    cells = _column(votes, column)
     filled = cells.dropna()
-    amounts = _amounts(filled)
+    amounts = amounts_in(filled)
     if amounts is not None and amounts.nunique() > MOST_SLICES:
         filled = _quarters(filled, amounts)
     commonest = filled.value_counts().sort_index().nlargest(MOST_SLICES).index
@@ -43,8 +43,7 @@ def item_slices(votes: Votes, column: str) -> pd.Categorical:
     return pd.Categorical(named, list(dict.fromkeys([*kept, REST, EMPTY]))).remove_unused_categories()
 
 
-def _cells(votes: Votes, column: str) -> pd.Series:
-    """The column as text, with None for an empty cell."""
+def _column(votes: Votes, column: str) -> pd.Series:
     columns = votes.items.columns
     if column in columns:
         cells = columns[column]
@@ -56,10 +55,15 @@ def _cells(votes: Votes, column: str) -> pd.Series:
     else:
         said = "There is no item column {name}. Give the items' columns in a file{--items}."
         raise InputError(Message(said, name=column))
-    return cells.astype("str").str.strip().replace("", None)
+    return cells_of(cells)
 
 
-def _amounts(cells: pd.Series) -> pd.Series | None:
+def cells_of(column: pd.Series) -> pd.Series:
+    """The column as text, with None for an empty cell."""
+    return column.astype("str").str.strip().replace("", None)
+
+
+def amounts_in(cells: pd.Series) -> pd.Series | None:
     """The cells as numbers, or as times. None unless they all are."""
     numbers = pd.to_numeric(cells, errors="coerce")
     if np.isfinite(numbers).all():

@@ -1,6 +1,5 @@
 """What each source confuses with what: its vote shares, and the costs behind them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,30 +7,29 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.labels.answers import Answers
-from eotdash.analysis.sources.quality import PRIOR_VOTES
+from eotdash.analysis.sources.credit import PRIOR_VOTES
+from eotdash.analysis.sources.standard import Standard
 from eotdash.arrays import Counts, Floats, Mask, Rows
-from eotdash.calibration.calibrated import Calibrated
+from eotdash.calibration.consensus import Consensus
 from eotdash.costs import costs_for, odds_for
 from eotdash.tally.binomial import wilson
 from eotdash.tally.counting import expected_counts, tally
 
-_DRAWS, _CELL_DRAWS = 40, 30_000_000
+FEWEST_DRAWS, MOST_DRAWS, MOST_CELLS = 8, 40, 30_000_000
+"""The shares' intervals take so many draws of the labels: fewer, where all their cells would be too many."""
+_ENDS = "", "_low", "_high"
 
 
 @dataclass(frozen=True, eq=False)
 class Confusions:
-    """Each array is (3, L, d, K): the estimate, then the ends of its interval."""
+    """`shares` and `costs` are (3, L, d, K): the estimate, then the ends of its interval."""
 
-    sources: tuple[str, ...]
-    truth: Calibrated
-    assessable: Mask
-    recounted: Mask
-    """(L,) The sources whose fitted costs mislead, and are replaced by those that give their shares."""
+    standard: Standard
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The classes, and a name that no class has for the paper's abstain column, if the fit has one."""
-        posterior, name = self.truth.layer.consensus.posterior, "(no vote)"
+        posterior, name = self._fit.posterior, "(no vote)"
         while name in posterior.classes:
             name = f"({name})"
         return (*posterior.classes, name)[: posterior.cost.shape[-1]]
@@ -39,14 +37,15 @@ class Confusions:
     @cached_property
     def counts(self) -> Floats:
         """(L, d, d) The expected number of each source's votes, by true class and vote."""
-        return expected_counts(self.truth.scored.votes, self.truth.scored.probabilities)
+        scored = self.standard.scored
+        return expected_counts(scored.votes, scored.probabilities)
 
     @cached_property
     def shares(self) -> Floats:
         """P(vote | true class). Given that it votes, unless it is one-sided or abstaining has a column."""
-        votes, _, labels, _ = self.truth.scored
-        mean, trials = self._expected_shares()
-        draws = int(np.clip(_CELL_DRAWS // mean.size, 8, _DRAWS))
+        votes, _, labels, _ = self.standard.scored
+        mean, trials = self._expected_shares
+        draws = int(np.clip(MOST_CELLS // mean.size, FEWEST_DRAWS, MOST_DRAWS))
         variance = mean * (1 - mean) / (trials + 1)
         for drawn in labels.T[:: labels.shape[1] // draws][:draws]:
             counts = tally(votes.weight, self.counts.shape, votes.source, drawn[votes.item], votes.label)
@@ -57,56 +56,68 @@ class Confusions:
 
     @cached_property
     def costs(self) -> Floats:
-        return self._costs(3, lambda: self.shares)
+        fitted = self._fit.posterior.cost
+        return self._recount(fitted, self.shares) if self._recounted.any() else fitted
 
     @cached_property
     def best_costs(self) -> Floats:
         """The first of `costs`, without the work for its interval."""
-        return self._costs(1, lambda: self._expected_shares()[0][None])[0]
-
-    def _expected_shares(self) -> tuple[Floats, Floats]:
-        return self._shares(self.counts, self.truth.probabilities.sum(axis=0))
-
-    def _costs(self, rows: int, shares: Callable[[], Floats]) -> Floats:
-        consensus = self.truth.layer.consensus
-        cost = consensus.posterior.cost[:rows].copy()
-        sided = consensus.profiles.one_sided & (len(self.columns) == len(consensus.balance))
-        for sources, of_cast in ((self.recounted & ~sided, False), (self.recounted & sided, True)):
-            if sources.any():
-                odds = self._odds_of_cast(sources) if of_cast else shares()[:, sources]
-                ends = costs_for(odds[:rows], consensus.posterior.temperature)
-                cost[:, sources] = (ends[0], ends.min(axis=0), ends.max(axis=0))[:rows]
-        return cost
+        fitted = self._fit.posterior.cost[:1]
+        if not self._recounted.any():
+            return fitted[0]
+        return self._recount(fitted, self._expected_shares[0][None])[0]
 
     def table(self, sources: Rows | slice = slice(None)) -> pd.DataFrame:
         """`source`, `true`, `voted`, and `cost` and `share` with their intervals."""
-        posterior, known = self.truth.layer.consensus.posterior, self.assessable[sources, None, None]
-        names = [pd.Index(self.sources)[sources], posterior.classes, self.columns]
+        votes, assessable = self.standard.votes, self.standard.assessable[sources, None, None]
+        names = [pd.Index(votes.sources)[sources], votes.classes, self.columns]
         table = pd.MultiIndex.from_product(names, names=["source", "true", "voted"]).to_frame(index=False)
         for name, estimate in (("cost", self.costs), ("share", self.shares)):
-            for end, cells in zip(("", "_low", "_high"), estimate, strict=True):
-                table[name + end] = np.where(known, cells[sources], np.nan).ravel()
+            for end, cells in zip(_ENDS, estimate, strict=True):
+                table[name + end] = np.where(assessable, cells[sources], np.nan).ravel()
         return table
 
     def cells(self, sources: Rows) -> pd.DataFrame:
         """Their `table`, pooled, with `row`, `column`, how `cheap` a cell is, and the `team`'s share."""
-        consensus, family = self.truth.layer.consensus, self.truth.layer.consensus.profiles.family
-        others = self.assessable & ~consensus.profiles.one_sided & ~np.isin(family, family[sources])
+        profiles = self._fit.profiles
+        related = np.isin(profiles.family, profiles.family[sources])
+        others = np.flatnonzero(self.standard.assessable & ~profiles.one_sided & ~related)
+        team = self._pooled(self.shares[:1], others if len(others) else sources)[0]
 
-        def pooled(cells: Floats, rows: Rows) -> Floats:
-            seen = self.counts[rows].sum(axis=-1, keepdims=True) + 1e-9
-            return (cells[:, rows] * seen).sum(axis=1) / seen.sum(axis=0)
-
-        share, cost = pooled(self.shares, sources), pooled(self.costs, sources)
-        team = pooled(self.shares[:1], np.flatnonzero(others) if others.any() else sources)[0]
+        table = self.table(sources[:1])
+        share, cost = self._pooled(self.shares, sources), self._pooled(self.costs, sources)
+        for name, estimate in (("share", share), ("cost", cost)):
+            for end, cells in zip(_ENDS, estimate, strict=True):
+                table[name + end] = cells.ravel()
         row, column = np.indices(team.shape).reshape(2, -1)
-        cheap = odds_for(cost[0], consensus.posterior.temperature).ravel()
-        ends = {
-            name + end: each.ravel()
-            for name, figure in (("share", share), ("cost", cost))
-            for end, each in zip(("", "_low", "_high"), figure, strict=True)
-        }
-        return self.table(sources[:1]).assign(**ends, row=row, column=column, cheap=cheap, team=team.ravel())
+        cheap = odds_for(cost[0], self._fit.posterior.temperature).ravel()
+        return table.assign(row=row, column=column, cheap=cheap, team=team.ravel())
+
+    @property
+    def _fit(self) -> Consensus:
+        return self.standard.calibrated.layer.consensus
+
+    @cached_property
+    def _recounted(self) -> Mask:
+        """(L,) The sources whose fitted costs mislead, and are replaced by those that give their shares."""
+        standard, consensus = self.standard, self.standard.consensus
+        if standard.doubted or standard.calibrated.reference:
+            return np.ones(len(standard.votes.sources), bool)
+        # The fit reads a one-sided source only by when it votes, and leaves its other costs at the prior.
+        misread = consensus.profiles.one_sided & consensus.posterior.settings.assumes.profiles
+        judged_by_known_labels = standard.assessable & ~consensus.overlap.assessable
+        return misread | judged_by_known_labels | standard.tie_breaks.breakers
+
+    def _recount(self, fitted: Floats, shares: Floats) -> Floats:
+        """The fitted costs, with those of the `_recounted` sources replaced."""
+        cost, rows = fitted.copy(), len(fitted)
+        has_abstentions = len(self.columns) > len(self.standard.votes.classes)
+        by_cast = self._recounted & self._fit.profiles.one_sided & (not has_abstentions)
+        by_share = self._recounted & ~by_cast
+        for sources, odds in ((by_share, shares[:, by_share]), (by_cast, self._odds_of_cast(by_cast))):
+            ends = costs_for(odds[:rows], self._fit.posterior.temperature)
+            cost[:, sources] = (ends[0], ends.min(axis=0), ends.max(axis=0))[:rows]
+        return cost
 
     def _odds_of_cast(self, sources: Mask) -> Floats:
         """For one-sided sources, whose class is then the cheaper, the more often it is given."""
@@ -114,12 +125,22 @@ class Confusions:
         seen = counts.sum(axis=-1, keepdims=True)
         return np.stack([counts / seen, *wilson(counts / seen, seen)])
 
+    def _pooled(self, cells: Floats, sources: Rows) -> Floats:
+        """The mean over these sources, each by its votes on the row's class."""
+        seen = self.counts[sources].sum(axis=-1, keepdims=True) + 1e-9
+        return (cells[:, sources] * seen).sum(axis=1) / seen.sum(axis=0)
+
+    @cached_property
+    def _expected_shares(self) -> tuple[Floats, Floats]:
+        items = self.standard.scored.probabilities[: len(self.standard.votes.items)].sum(axis=0)
+        return self._shares(self.counts, items)
+
     def _shares(self, counts: Floats, items: Floats | Counts) -> tuple[Floats, Floats]:
-        """The shares, and the number of trials behind each row."""
-        consensus, seen = self.truth.layer.consensus, counts.sum(axis=-1, keepdims=True)
-        one_sided, items = consensus.profiles.one_sided[:, None, None], np.maximum(items, 1e-9)[:, None]
-        prior = PRIOR_VOTES * ~one_sided
-        cast = (counts + prior * consensus.response) / np.maximum(seen + prior, 1e-9)
+        """The shares, and the number of trials behind each row. `items` has each class's."""
+        one_sided = self._fit.profiles.one_sided[:, None, None]
+        seen, items = counts.sum(axis=-1, keepdims=True), np.maximum(items, 1e-9)[:, None]
+        prior = np.where(one_sided, 0, PRIOR_VOTES)
+        cast = (counts + prior * self._fit.response) / np.maximum(seen + prior, 1e-9)
         speaks = np.minimum(seen / items, 1)
         if len(self.columns) > counts.shape[-1]:
             return np.concatenate([speaks * cast, 1 - speaks], axis=-1), items * np.ones_like(seen)

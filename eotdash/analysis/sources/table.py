@@ -6,24 +6,21 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings.review import Review
-from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.known.scoring import gold_columns
-from eotdash.analysis.sources.quality import Estimate
+from eotdash.analysis.sources.quality import Quality
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.arrays import Floats
 from eotdash.tally.agreement.overall import consistency
 
 
 def source_table(
-    figures: Mapping[str, Estimate], ranking: Ranking, review: Review, divide: Divide | None
+    quality: Quality, ranking: Ranking, review: Review, more: Mapping[str, pd.Series]
 ) -> pd.DataFrame:
     """A source that can't be assessed has no estimates. Other columns come only with what they describe."""
-    votes = review.checks.votes
+    votes, figures = review.checks.votes, quality.figures
 
     def assessed(estimates: Mapping[str, Floats]) -> dict[str, Floats]:
-        return {
-            name: np.where(ranking.assessable, each, np.nan).astype(float) for name, each in estimates.items()
-        }
+        return {name: np.where(ranking.assessable, each.astype(float), np.nan) for name, each in estimates.items()}
 
     columns = {
         "source": pd.Index(votes.sources, dtype="str"),
@@ -34,16 +31,17 @@ def source_table(
         "flags": review.flags,
         **ranking.columns(),
         **gold_columns(votes, review.checks.profiles.side),
+        **more,
     }
-    if divide:
-        columns["camp"] = pd.Series(divide.camps.member + 1, dtype="Int64").replace(0, pd.NA)
+    if quality.work.any():
+        columns["work"] = pd.array(quality.work, "str")
     for name, by_source in (("group", votes.roster.groups), ("kind", votes.roster.kinds)):
         if by_source:
             columns[name] = pd.array([by_source.get(source) for source in votes.sources], "str")
     if votes.roster.in_reference.any():
         columns["reference"] = votes.roster.in_reference
-    if votes.question.ordered:
-        columns |= assessed(figures["error"].columns("error")) | review.habits.columns()
+    if "error" in figures:
+        columns |= assessed(figures["error"].columns("error")) | review.inquiry.habits.columns()
     if (votes.weight < 1).any():
         columns["consistency"] = consistency(votes)
     return pd.DataFrame(columns)

@@ -1,27 +1,41 @@
-"""Camps: sets of sources that each agree among themselves clearly more than with the other.
+"""Camps: two sets of sources that each agree among themselves clearly more than with the other.
 
 Where sources differ only in skill, the weaker set agrees with the stronger at least as well as with itself.
 So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
+
+Any large team runs from one taste to its opposite, and its two ends would pass that test. So there must also
+be a gap between the camps, in which few sources stand.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.sides import BLOCKS, Sides
+from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.sources.habits import habits
 from eotdash.votes import UNKNOWN, Votes
 
-MOST_COMPARED, FEWEST_ITEMS = 80, 30
+MOST_COMPARED = 80
 """Camps are looked for among the busiest sources. The others join the one that they side with."""
-SMALLEST_SHARE = 0.08
-"""Of the sources compared. Fewer than that, or than two, have a habit and are no camp."""
-SMALLEST_GAP, MOST_BETWEEN = 0.08, 0.8
+FEWEST_MEMBERS, SMALLEST_SHARE = 2, 0.08
+"""A side with fewer sources, or with less of all those that have an opinion, has a habit and is no camp."""
+SMALLEST_GAP, MOST_BETWEEN = 0.12, 0.8
 """Kappa between the camps is at least so much lower than within each, and at most this share of it."""
 LEAST_WITHIN = 0.3
 """Sources that agree less than this among themselves are weak, and no camp."""
+AGREES_WITH_NOBODY = 0.1
+"""A source whose usual kappa is smaller has no opinion, and so no say in whether there are camps."""
+LEAST_SEPARATION = 3.3
+"""How many of their own standard deviations the camps stand apart. The halves of one bell curve have 2.7."""
+LEAST_TAKING_SIDES = 0.7
+"""The share of the compared sources that must be in one camp or the other."""
+EXCHANGED_SHARE = 0.1
+"""Of the pairs of votes. If other names for one side's classes would mend fewer, nothing was exchanged."""
+_STEPS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +51,9 @@ class Camps:
         return len(self.kappa)
 
     def names(self, sources: tuple[str, ...]) -> list[list[str]]:
-        return [
-            sorted(sources[each] for each in np.flatnonzero(self.member == camp)) for camp in range(len(self))
-        ]
+        """Each camp's members."""
+        members = (np.flatnonzero(self.member == camp) for camp in range(len(self)))
+        return [sorted(sources[source] for source in camp) for camp in members]
 
 
 def no_camps(sources: int) -> Camps:
@@ -47,77 +61,143 @@ def no_camps(sources: int) -> Camps:
 
 
 def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
-    """Copies count once, and one-sided sources not at all: both have names of their own."""
+    """Copies count once, and one-sided sources not at all: both have findings of their own."""
+    none = no_camps(len(family))
     items = np.bincount(votes.source, votes.weight, len(family))
-    busiest = np.lexsort((np.argsort(np.argsort(votes.sources)), -items))
-    busiest = busiest[np.sort(np.unique(family[busiest], return_index=True)[1])]
-    compared = busiest[(items[busiest] >= FEWEST_ITEMS) & ~one_sided[busiest]][:MOST_COMPARED]
-    if len(compared) < 4:
-        return no_camps(len(family))
+    busiest = _busiest(votes, items, family, one_sided)
+    if len(busiest) < 2 * FEWEST_MEMBERS:
+        return none
     table = Sides(votes)
-    sides = _split(table, *table.pair_kappa(compared), compared)
-    if sides is None:
-        return no_camps(len(family))
-
-    counts = table.on_shared_items(sides)
-    kappa = np.array([[table.kappa(one, other)[0] for other in counts] for one in counts])
-    toward = np.array([table.source_kappa(table.counts(side)) for side in sides])
-    nearest = toward.argmax(axis=0)
-    gap = kappa.diagonal().min() - kappa[0, 1]
-    clear = np.ptp(toward, axis=0) > np.maximum(gap / 2, 2 / np.sqrt(items + 1))
-    for camp, side in enumerate(sides):
-        joined = np.isin(family, family[side])
-        nearest[joined], clear[joined] = camp, True
-    clear &= ~one_sided
-    if items[clear].sum() < items[~one_sided].sum() / 2:
-        return no_camps(len(family))
-    first = [min(votes.sources[each] for each in side) for side in sides]
-    order = np.lexsort((first, -np.bincount(nearest[clear], minlength=2)))
-    nearest = order[nearest].astype(np.int32)
-    return Camps(np.where(clear, nearest, UNKNOWN).astype(np.int32), nearest, kappa[np.ix_(order, order)])
+    panel = _Panel(busiest, *table.pair_kappa(busiest)).with_opinions(items[busiest])
+    if len(panel.sources) < 2 * FEWEST_MEMBERS:
+        return none
+    sides = panel.sides()
+    if sides is None or not _holds(table, sides, len(panel.sources)):
+        return none
+    camps = _with_everyone(table, sides, items, family, one_sided)
+    # A source with few votes may have an opinion that they can't show.
+    useless = ~np.isin(busiest, panel.sources) & (_by_chance(items[busiest]) <= 2 * AGREES_WITH_NOBODY)
+    taking_sides = np.mean(camps.member[busiest[~useless]] != UNKNOWN)
+    smaller = np.count_nonzero(camps.member == 1) / (np.count_nonzero(~one_sided) - useless.sum())
+    if taking_sides < LEAST_TAKING_SIDES or smaller < SMALLEST_SHARE:
+        return none
+    return camps
 
 
-def _split(table: Sides, kappa: Floats, shared: Floats, sources: Rows) -> list[Rows] | None:
-    """Skill alone makes kappa a product of two sources' skills. What that leaves over proposes the sides."""
-    weight = np.sqrt(shared / max(shared.max(), 1)) * (1 - np.eye(len(kappa)))
-    skill = np.full(len(kappa), 0.5)
-    for _ in range(30):
-        skill = (skill + (weight * kappa) @ skill / (weight @ skill**2 + 1e-6)) / 2
-    order = np.argsort(np.linalg.eigh(weight * (kappa - np.outer(skill, skill)))[1][:, -1])
-    fewest = max(2, round(SMALLEST_SHARE * len(kappa)))
+def _busiest(votes: Votes, items: Floats, family: Codes, one_sided: Mask) -> Rows:
+    by_name = np.argsort(np.argsort(votes.sources))
+    in_order = np.lexsort((by_name, -items))
+    first_of_family = np.sort(np.unique(family[in_order], return_index=True)[1])
+    in_order = in_order[first_of_family]
+    eligible = (items[in_order] >= ENOUGH_ITEMS) & ~one_sided[in_order]
+    return in_order[eligible][:MOST_COMPARED]
 
-    def gaps(side: Mask, kept: Mask) -> tuple[Floats, float]:
-        """Each source's lead for its own side, and the smaller of the sides' leads."""
-        sides = np.array([~side & kept, side & kept], float)
-        sums, pairs = sides @ (weight**2 * kappa), sides @ weight**2 + 1e-9
-        mean = (sums @ sides.T) / (pairs @ sides.T + 1e-9)
-        return np.diff(sums / pairs, axis=0)[0] * (2 * side - 1), mean.diagonal().min() - mean[0, 1]
 
-    kept, place = np.ones(len(kappa), bool), np.argsort(order)
-    cuts = range(fewest, len(kappa) - fewest + 1)
-    best = max(cuts, key=lambda cut: gaps(place >= cut, kept)[1] * np.sqrt(min(cut, len(kappa) - cut)))
-    side = place >= best
-    # A guesser, or one who stands between, would water a camp down.
-    for _ in range(len(kappa)):
-        lead, gap = gaps(side, kept)
-        spare = kept & (np.bincount(side[kept])[side * 1] > fewest) & (lead < max(gap, SMALLEST_GAP) / 3)
-        if not spare.any():
-            break
-        kept[np.where(spare, lead, np.inf).argmin()] = False
-    sides = [sources[kept & ~side], sources[kept & side]]
-    return sides if gaps(side, kept)[1] > SMALLEST_GAP / 2 and _holds(table, sides, len(kappa)) else None
+def _by_chance(items: Floats) -> Floats:
+    """The kappa that a guesser may reach on so many items: two standard errors."""
+    return 2 / np.sqrt(items + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Panel:
+    """The sources that are compared, pair by pair. A *side* here is 0 or 1 for each of them."""
+
+    sources: Rows
+    kappa: Floats
+    shared: Floats
+    """The items that each pair shares."""
+
+    @cached_property
+    def weight(self) -> Floats:
+        """What each pair counts for."""
+        return self.shared / max(self.shared.max(), 1) * (1 - np.eye(len(self.sources)))
+
+    def with_opinions(self, items: Floats) -> "_Panel":
+        """Without the sources that neither agree nor disagree with anyone, beyond chance."""
+        squares = self.kappa**2 - 1 / self.shared.clip(1)
+        bar = np.maximum(AGREES_WITH_NOBODY, _by_chance(items))
+        kept = np.ones(len(items), bool)
+        # The second time, a source's kappa is not watered down by colleagues who have no opinion.
+        for _ in range(2):
+            weight = self.weight * kept
+            kept = (weight * squares).sum(axis=1) > bar**2 * weight.sum(axis=1)
+        pairs = np.ix_(kept, kept)
+        return _Panel(self.sources[kept], self.kappa[pairs], self.shared[pairs])
+
+    def sides(self) -> list[Rows] | None:
+        """The cores of the two likeliest camps, unless they are plainly none."""
+        fewest = max(FEWEST_MEMBERS, round(SMALLEST_SHARE * len(self.sources)))
+        side = self._best_cut(fewest)
+        kept = self._cores(side, fewest)
+        leaning, gap = self._leanings(side, kept)
+        if gap <= SMALLEST_GAP / 2 or self._separation(leaning) < LEAST_SEPARATION:
+            return None
+        return [self.sources[kept & (side == number)] for number in (0, 1)]
+
+    def _best_cut(self, fewest: int) -> Rows:
+        """Skill alone makes kappa a product of two sources' skills. What that leaves over lines them up."""
+        weight, size = np.sqrt(self.weight), len(self.sources)
+        skill = np.full(size, 0.5)
+        for _ in range(_STEPS):
+            best_fit = (weight * self.kappa) @ skill / (weight @ skill**2 + 1e-6)
+            skill = (skill + best_fit) / 2
+        left_over = weight * (self.kappa - np.outer(skill, skill))
+        place = np.linalg.eigh(left_over)[1][:, -1].argsort().argsort()
+
+        def strength(cut: int) -> float:
+            _, gap = self._leanings((place >= cut).astype(int), np.ones(size, bool))
+            return gap * np.sqrt(min(cut, size - cut))
+
+        return (place >= max(range(fewest, size - fewest + 1), key=strength)).astype(int)
+
+    def _cores(self, side: Rows, fewest: int) -> Mask:
+        """Each side without those who stand between, and would water it down."""
+        kept = np.ones(len(side), bool)
+        while True:
+            leaning, gap = self._leanings(side, kept)
+            loyalty = np.where(side == 1, leaning, -leaning)
+            can_spare = np.bincount(side[kept])[side] > fewest
+            wavering = kept & can_spare & (loyalty < max(gap, SMALLEST_GAP) / 3)
+            if not wavering.any():
+                return kept
+            kept[np.where(wavering, loyalty, np.inf).argmin()] = False
+
+    def _leanings(self, side: Rows, kept: Mask) -> tuple[Floats, float]:
+        """Each source's kappa with side 1 less that with side 0. Then the smaller of the sides' own kappas,
+        less that between them."""
+        members = np.array([kept & (side == 0), kept & (side == 1)], float)
+        sums, pairs = members @ (self.weight * self.kappa), members @ self.weight + 1e-9
+        with_side = sums / pairs
+        by_side = (sums @ members.T) / (pairs @ members.T)
+        return with_side[1] - with_side[0], by_side.diagonal().min() - by_side[0, 1]
+
+    def _separation(self, leaning: Floats) -> float:
+        """The distance between those who lean either way, over their spread (Ashman's D)."""
+        weight = self.weight.sum(axis=1) + 1e-9
+        side = (leaning > 0).astype(int)
+        if side.min() == side.max():
+            return 0.0
+        centre = np.bincount(side, weight * leaning) / np.bincount(side, weight)
+        spread = np.sqrt(np.average((leaning - centre[side]) ** 2, weights=weight))
+        return float((centre[1] - centre[0]) / max(spread, 1e-9))
 
 
 def _holds(table: Sides, sides: list[Rows], compared: int) -> bool:
+    """Whether the sides are camps, going by the items that both voted on."""
     one, other = table.on_shared_items(sides)
-    if min((each.sum(axis=1) > 1.5).sum() for each in (one, other)) < FEWEST_ITEMS:
+    with_a_pair = [np.count_nonzero(counts.sum(axis=1) > 1.5) for counts in (one, other)]
+    if min(with_a_pair) < ENOUGH_ITEMS:
         return False
-    between, within = table.kappa(one, other), np.array([table.kappa(one, one), table.kappa(other, other)])
+    between = table.kappa(one, other)
+    within = np.array([table.kappa(one, one), table.kappa(other, other)])
     gaps = within - between
     error = gaps[:, 1:].std(axis=1) * np.sqrt(BLOCKS - 1)
     # The sides were the best of many, so the bar rises with the number of sources.
-    clear = (gaps[:, 0] > np.maximum(SMALLEST_GAP, (1.5 + 0.5 * np.sqrt(compared)) * error)).all()
-    if not clear or within[:, 0].min() < LEAST_WITHIN or between[0] > MOST_BETWEEN * within[:, 0].min():
+    bar = (1.5 + 0.5 * np.sqrt(compared)) * error
+    if (gaps[:, 0] <= np.maximum(SMALLEST_GAP, bar)).any():
+        return False
+    weaker = within[:, 0].min()
+    if weaker < LEAST_WITHIN or between[0] > MOST_BETWEEN * weaker:
         return False
     return not _exchanges_classes(table.votes, sides, one.T @ other, between[0])
 
@@ -128,7 +208,7 @@ def _exchanges_classes(votes: Votes, sides: list[Rows], met: Floats, between: fl
     A swap or a reversed scale is a fault. To merge two classes, or to grade everything higher, is an opinion.
     """
     matched = linear_sum_assignment(met, maximize=True)
-    if met[matched].sum() - met.trace() < 0.1 * met.sum():
+    if met[matched].sum() - met.trace() < EXCHANGED_SHARE * met.sum():
         return False
     if votes.question.ordered:
         return between <= 0 or not _grade_apart(votes, sides)
@@ -140,3 +220,23 @@ def _grade_apart(votes: Votes, sides: list[Rows]) -> bool:
     leniency = habits(votes.with_roster(votes.roster.with_reference(()))).leniency
     harsh, lenient = sorted((leniency[side] for side in sides), key=np.mean)
     return bool(lenient.min() - harsh.max() > np.ptp(harsh) + np.ptp(lenient))
+
+
+def _with_everyone(table: Sides, sides: list[Rows], items: Floats, family: Codes, one_sided: Mask) -> Camps:
+    """The camps, once each other source has joined the one that it clearly sides with, if any."""
+    counts = table.on_shared_items(sides)
+    kappa = np.array([[table.kappa(one, other)[0] for other in counts] for one in counts])
+    gap = kappa.diagonal().min() - kappa[0, 1]
+    toward = np.array([table.source_kappa(table.counts(side)) for side in sides])
+    nearest = toward.argmax(axis=0)
+    has_opinion = toward.max(axis=0) > np.maximum(AGREES_WITH_NOBODY, _by_chance(items))
+    clear = has_opinion & (np.ptp(toward, axis=0) > np.maximum(gap / 2, _by_chance(items)))
+    for camp, side in enumerate(sides):
+        with_copies = np.isin(family, family[side])
+        nearest[with_copies], clear[with_copies] = camp, True
+    clear &= ~one_sided
+
+    first_name = [min(table.votes.sources[source] for source in side) for side in sides]
+    order = np.lexsort((first_name, -np.bincount(nearest[clear], minlength=2)))
+    nearest = order[nearest].astype(np.int32)
+    return Camps(np.where(clear, nearest, UNKNOWN).astype(np.int32), nearest, kappa[np.ix_(order, order)])

@@ -2,5 +2,5 @@
 
 Each module here is found by itself, and has one function:
 
-    find(review: Review) -> Iterable[Finding]
+    find(inquiry: Inquiry) -> Iterable[Finding]
 """

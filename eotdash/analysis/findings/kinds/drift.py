@@ -1,17 +1,15 @@
-"""Sources that got worse over time, by more than the rest of the team did."""
+"""Sources that got worse over time, and fell behind their colleagues on the same items."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.findings.finding import Finding, Kind
+from eotdash.analysis.findings.inquiry import Inquiry
+from eotdash.arrays import Floats, Mask, Rows
 from eotdash.message import Message, Share
-
-if TYPE_CHECKING:
-    from eotdash.analysis.findings.review import Review
+from eotdash.tally.enough import ENOUGH_ITEMS
 
 WORSE = Kind(
     "got worse",
@@ -20,49 +18,69 @@ WORSE = Kind(
     "You matched the others more often earlier on than later. Did something change?",
 )
 
-SPLITS = (0.25, 0.5, 0.75)
+SPLITS = np.array([0.25, 0.5, 0.75])
+"""The shares of a source's votes after which a fall is looked for."""
 SMALLEST_FALL = 0.12
+"""In its match rate."""
 STANDARD_ERRORS = 2.8
+"""Luck passes this at one of the splits for about one source in 150."""
+BEHIND_BY = 3
+"""The same for the fall in its lead over its colleagues. Harder items leave that as the only test."""
 
 
-def find(review: "Review") -> Iterable[Finding]:
-    checks = review.checks
-    if np.isnat(checks.votes.time).all():
-        return []
+def find(inquiry: Inquiry) -> Iterator[Finding]:
+    checks, votes = inquiry.checks, inquiry.checks.votes
+    if np.isnat(votes.time).all():
+        return
     # A repeat vote shows no more of an item than the first did.
-    repeat = pd.DataFrame({"item": checks.votes.item, "source": checks.votes.source}).duplicated().to_numpy()
-    dated = checks.checked & ~np.isnat(checks.votes.time) & ~repeat
-    order = np.flatnonzero(dated)[np.argsort(checks.votes.time[dated], kind="stable")]
-    all_times, all_matched = checks.votes.time[order], np.append(0, checks.matched[order].cumsum())
-    found = {}
-    for source, rows in enumerate(checks.rows):
-        time, matched = checks.votes.time[rows[dated[rows]]], checks.matched[rows[dated[rows]]]
-        if len(time) < 2 * ENOUGH_CHECKS or not review.judged[source]:
-            continue
-        strongest = STANDARD_ERRORS
-        # Splitting at a time, not at a row, keeps the file's order out of it when times are equal.
-        for moment in np.sort(time)[(np.array(SPLITS) * len(time)).astype(int)]:
-            late = time >= moment
-            counts, hits = np.bincount(late, minlength=2), np.bincount(late, matched, 2)
-            if counts.min() < ENOUGH_CHECKS:
-                continue
-            edges = np.searchsorted(all_times, [time.min(), moment, time.max() + np.timedelta64(1, "s")])
-            team_counts, team_hits = np.diff(edges) - counts, np.diff(all_matched[edges]) - hits
-            fall = -np.diff(hits / counts)[0]
-            if team_counts.min() >= ENOUGH_CHECKS:
-                fall -= max(-np.diff(team_hits / team_counts)[0], 0)
-            if fall < SMALLEST_FALL:
-                continue
-            strength = fall / np.sqrt(matched.var() * (1 / counts).sum())
-            if strength > strongest:
-                strongest = strength
-                evidence = Message(
-                    "Of its checked votes, {early} match before {day:s}, and {late} from then on.",
-                    early=Share(hits[0], counts[0]),
-                    late=Share(hits[1], counts[1]),
-                    day=f"{moment.item():%Y-%m-%d}",
-                )
-                found[source] = Finding(
-                    checks.votes.sources[source], WORSE, Message("Got worse over time."), evidence
-                )
-    return found.values()
+    repeat = pd.DataFrame({"item": votes.item, "source": votes.source}).duplicated().to_numpy()
+    dated = ~np.isnat(votes.time) & ~repeat
+    for source in np.flatnonzero(inquiry.judged).tolist():
+        rows = checks.rows[source][dated[checks.rows[source]]]
+        checked = rows[checks.checked[rows]]
+        moment = _steepest_fall(votes.time[checked], checks.matched[checked])
+        if moment is not None and (inquiry.is_alone or _fell_behind(inquiry, source, rows, moment)):
+            yield _finding(inquiry, source, checked, moment)
+
+
+def _steepest_fall(time: np.ndarray, matched: Floats) -> np.datetime64 | None:
+    """Splitting at a time, not at a row, keeps the file's order out of it when times are equal."""
+    if len(time) < 2 * ENOUGH_ITEMS:
+        return None
+    found, strongest = None, STANDARD_ERRORS
+    for moment in np.sort(time)[(SPLITS * len(time)).astype(int)]:
+        fall, strength = _fall(matched, time >= moment)
+        if fall >= SMALLEST_FALL and strength > strongest:
+            found, strongest = moment, strength
+    return found
+
+
+def _fall(values: Floats, late: Mask) -> tuple[float, float]:
+    """How much lower the late values are, and by how many standard errors. Zeros if either part is too small."""
+    counts = np.bincount(late, minlength=2)
+    if counts.min() < ENOUGH_ITEMS or not values.var():
+        return 0, 0
+    fall = values[~late].mean() - values[late].mean()
+    return fall, fall / np.sqrt(values.var() * (1 / counts).sum())
+
+
+def _fell_behind(inquiry: Inquiry, source: int, rows: Rows, moment: np.datetime64) -> bool:
+    time, lead = inquiry.checks.votes.time, inquiry.colleagues.lead
+    # Its own leads are quick to test. Only then is everyone's change worked out.
+    compared = rows[~np.isnan(lead[rows])]
+    if _fall(lead[compared], time[compared] >= moment)[1] < BEHIND_BY - 1:
+        return False
+    return bool(inquiry.colleagues.change(time < moment, time >= moment).z[source] < -BEHIND_BY)
+
+
+def _finding(inquiry: Inquiry, source: int, rows: Rows, moment: np.datetime64) -> Finding:
+    checks, votes = inquiry.checks, inquiry.checks.votes
+    late = votes.time[rows] >= moment
+    evidence = Message(
+        "Of its checked votes, {early} match before {day:s}, and {late} from then on.",
+        early=Share(checks.matched[rows[~late]].sum(), (~late).sum()),
+        late=Share(checks.matched[rows[late]].sum(), late.sum()),
+        day=f"{moment.item():%Y-%m-%d}",
+    )
+    items = np.unique(votes.item[rows[late & checks.missed[rows]]])
+    return Finding(votes.sources[source], WORSE, Message("Got worse over time."), evidence, items)

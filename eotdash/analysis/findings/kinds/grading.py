@@ -1,20 +1,16 @@
 """Faults in the use of a scale, in a rater's words."""
 
-from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS
 from eotdash.analysis.findings.finding import Finding, Kind
-from eotdash.arrays import Codes, Mask
+from eotdash.analysis.findings.inquiry import Inquiry
+from eotdash.arrays import Floats, Mask, Rows
 from eotdash.message import Message
-from eotdash.tally.sources.habits import Habits
+from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.wording import in_grades
-
-if TYPE_CHECKING:
-    from eotdash.analysis.findings.review import Review
 
 _EXAMPLES = "Go through agreed examples of each grade."
 REVERSES = Kind(
@@ -47,66 +43,90 @@ WIDE = Kind(
 )
 
 STANDARD_ERRORS = 3
+"""Luck passes this, one way or the other, for about one source in 400."""
 SMALLEST_SHIFT = 0.08
 """Of the scale's length: a third of a grade on five."""
+PILING_SHIFT = 3 * SMALLEST_SHIFT
+"""Grades that are shifted so far pile up at one end, which makes them narrow too."""
 TIMES_THE_TEAM = 1.35
+"""How far a spread or a scatter must be from the usual one to show in a meeting's examples."""
 
 
-def find(review: "Review") -> Iterator[Finding]:
-    votes = review.checks.votes
+class _Usual(NamedTuple):
+    spread: float
+    noise: float
+    correlation: float
+
+
+def find(inquiry: Inquiry) -> Iterator[Finding]:
+    checks, votes = inquiry.checks, inquiry.checks.votes
     if not votes.question.ordered:
         return
-    habits = review.habits
-    judged = (habits.items >= ENOUGH_CHECKS) & review.checks.overlap.assessable
-    judged[list(review.blind)] = False
-    camp, smallest = review.checks.camp, SMALLEST_SHIFT * (len(votes.classes) - 1)
-    team = "the reference" if votes.roster.in_reference.any() else "its camp" if camp.any() else "the team"
-    usual_in = _usual(habits, judged, votes.roster.in_reference, camp)
-    for source in np.flatnonzero(judged).tolist():
-        usual, size = usual_in[camp[source]], in_grades(abs(habits.leniency[source]))
-        values = {name: each[source] for name, each in vars(habits).items()}
-        values |= {f"usual_{name}": each for name, each in usual.items()}
-        for kind, headline, evidence in _faults(habits, source, usual, smallest):
-            said = Message(headline, size=size, Size=size.capitalize(), team=team)
-            yield Finding(votes.sources[source], kind, said, Message(evidence, **values))
+    judged = (inquiry.habits.items >= ENOUGH_ITEMS) & checks.assessable & ~inquiry.is_blind
+    # Habits go by the other sources, whom the known labels have overruled where a source is cleared.
+    blamable = judged if inquiry.is_alone else judged & ~checks.cleared
+    for league in np.unique(checks.league[judged]):
+        usual = _usual(inquiry, judged & (checks.league == league))
+        for source in np.flatnonzero(blamable & (checks.league == league)).tolist():
+            for kind, headline, evidence in _faults(inquiry, source, usual):
+                yield Finding(votes.sources[source], kind, headline, evidence, _items(inquiry, source, kind))
 
 
-def _usual(habits: Habits, judged: Mask, members: Mask, camp: Codes) -> dict[Hashable, dict[str, float]]:
-    """Each camp's median figures. They are the reference's, if it has members enough to show any."""
-    figures = pd.DataFrame(vars(habits))[["spread", "noise", "correlation"]]
-    if (judged & members).sum() > 1:
-        judged = judged & members
-    elif members.any():
-        figures["spread"] = 1.0  # Every spread is measured against the reference's own.
-    return {number: dict(each.median()) for number, each in figures[judged].groupby(camp[judged])}
+def _usual(inquiry: Inquiry, judged: Mask) -> _Usual:
+    """The median figures. They are the reference's, if it has members enough to show any."""
+    habits, members = inquiry.habits, inquiry.checks.votes.roster.in_reference
+    by_members = (judged & members).sum() > 1
+    among = judged & members if by_members else judged
+    usual = _Usual(*(float(np.median(getattr(habits, name)[among])) for name in _Usual._fields))
+    if inquiry.is_alone or (members.any() and not by_members):
+        return usual._replace(spread=1.0)  # Every spread is measured against the standard's own.
+    return usual
 
 
-def _faults(
-    habits: Habits, source: int, usual: dict[str, float], smallest: float
-) -> Iterator[tuple[Kind, str, str]]:
-    by_chance, shift = STANDARD_ERRORS / np.sqrt(habits.items[source]), habits.leniency[source]
-    correlation = habits.correlation[source]
-    follows = (
-        "Over {items:item}, its correlation with the others is {correlation:z.2f}, where "
-        "{usual_correlation:z.2f} is usual."
-    )
+def _faults(inquiry: Inquiry, source: int, usual: _Usual) -> Iterator[tuple[Kind, Message, Message]]:
+    habits, team = inquiry.habits, inquiry.judges
+    items, correlation, shift = habits.items[source], habits.correlation[source], habits.leniency[source]
+    noise, spread = habits.noise[source], habits.spread[source]
+    by_chance, length = STANDARD_ERRORS / np.sqrt(items), len(inquiry.checks.votes.classes) - 1
+    said = "Over {items:item}, its correlation with {team:s} is {own:z.2f}"
+    said += "." if inquiry.is_alone else ", where {usual:z.2f} is usual."
+    follows = Message(said, items=items, team=team, own=correlation, usual=usual.correlation)
+
     if correlation < -by_chance:
-        yield REVERSES, "Gives high grades where the others give low ones.", follows
+        yield REVERSES, Message("Runs the opposite way to {team:s}: its high grades are their low ones.", team=team), follows
         return
-    if abs(shift) > max(smallest, STANDARD_ERRORS * habits.leniency_error[source]):
-        evidence = "On the same {items:item}, it is {leniency:+.2f} grades from the middle source."
+    if abs(shift) > max(SMALLEST_SHIFT * length, STANDARD_ERRORS * habits.leniency_error[source]):
         kind, than = (LENIENT, "more lenient") if shift > 0 else (HARSH, "harsher")
-        yield kind, f"{{Size:s}} {than} than {{team:s}}.", evidence
+        size = in_grades(abs(shift))
+        values = {"size": size, "Size": size.capitalize(), "than": than, "team": team}
+        counts = "On the same {items:item}, it is {shift:+.2f} grades from {middle:s}."
+        evidence = Message(counts, items=items, shift=shift, middle=team if inquiry.is_alone else "the middle source")
+        yield kind, Message("{Size:s} {than:s} than {team:s}.", **values), evidence
 
     bar = max(TIMES_THE_TEAM, np.exp(by_chance))
-    if habits.noise[source] > bar * usual["noise"] and correlation < usual["correlation"] - by_chance / 2:
-        scatter = "Noisy: its grades scatter more than the others'."
-        yield NOISY, scatter, f"They scatter by {{noise:.1f}} grades, against {{usual_noise:.1f}}. {follows}"
-    elif not usual["spread"] / bar < habits.spread[source] < usual["spread"] * bar:
-        evidence = "On the same {items:item}, its grades spread {spread:.1f} times as widely as the others'."
-        narrow = habits.spread[source] < usual["spread"]
-        # Grades that pile up at one end are narrow too, and the shift has said that.
-        if not narrow:
-            yield WIDE, "Favours the ends of the scale.", evidence
-        elif abs(shift) < 3 * smallest:
-            yield NARROW, "Avoids the ends of the scale.", evidence
+    scatters = noise > bar * usual.noise and correlation < usual.correlation - by_chance / 2
+    # Hard items make anyone scatter, so it must also trail its colleagues on them.
+    if scatters and inquiry.colleagues.overall.z[source] < -STANDARD_ERRORS:
+        counts = "They scatter by {noise:.1f} grades, against {usual:.1f}. {follows}"
+        evidence = Message(counts, noise=noise, usual=usual.noise, follows=follows)
+        yield NOISY, Message("Noisy: its grades scatter more than the others'."), evidence
+        return
+    counts = "On the same {items:item}, its grades spread {spread:.1f} times as widely as those of {team:s}."
+    evidence = Message(counts, items=items, spread=spread, team=team)
+    if spread >= usual.spread * bar:
+        yield WIDE, Message("Favours the ends of the scale."), evidence
+    elif spread <= usual.spread / bar and abs(shift) < PILING_SHIFT * length:
+        yield NARROW, Message("Avoids the ends of the scale."), evidence
+
+
+def _items(inquiry: Inquiry, source: int, kind: Kind) -> Rows:
+    """Those on which its grade is off in the way that the finding says, the furthest first."""
+    votes, rows = inquiry.checks.votes, inquiry.checks.rows[source]
+    grade, theirs = votes.label[rows], inquiry.usual_grades[rows]
+    middle = (len(votes.classes) - 1) / 2
+    further_out: Floats = np.abs(grade - middle) - np.abs(theirs - middle)
+    ways = {LENIENT: grade - theirs, HARSH: theirs - grade, WIDE: further_out, NARROW: -further_out}
+    off = ways.get(kind, np.abs(grade - theirs))
+    furthest_first = np.lexsort((votes.item[rows], -off))
+    items = votes.item[rows[furthest_first]][off[furthest_first] >= 0.5]
+    return items[np.sort(np.unique(items, return_index=True)[1])]

@@ -1,45 +1,73 @@
 """Why a source was not judged."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eotdash.analysis.findings.checks import ENOUGH_CHECKS
+from eotdash.analysis.findings.checks import Checks
 from eotdash.analysis.findings.finding import Finding, Kind
+from eotdash.analysis.findings.inquiry import Inquiry
 from eotdash.message import Message
-
-if TYPE_CHECKING:
-    from eotdash.analysis.findings.review import Review
+from eotdash.tally.enough import ENOUGH_ITEMS
 
 FEW_VOTES = Kind(
     "too few votes", 0, "Give the source more items that at least two others also vote on.", blames=False
 )
-UNSETTLED = Kind("others unsure", 0, "Have more sources vote on its items.", blames=False)
+UNSETTLED = Kind(
+    "others unsure", 0, "Have more sources vote on its items, or label some random ones on Check.", blames=False
+)
 ALONE = Kind(
     "can't be assessed",
     0,
-    "Have a third source vote on 30 or more of the same items, or give known labels for as many.",
+    f"Have a third source vote on {ENOUGH_ITEMS} or more of the same items, or give known labels for as many.",
     blames=False,
 )
+BREAKS_TIES = Kind(
+    "breaks ties", 0, "To compare it with the others, also give it some items on which they agree.", blames=False
+)
+FEW_KNOWN = Kind("too few known labels", 0, "Label more random items on Check.", blames=False)
+
+PLENTY = 3 * ENOUGH_ITEMS
+"""With so many votes, it is not for lack of them that too few could be checked."""
 
 
-def find(review: "Review") -> Iterator[Finding]:
-    checks, parts = review.checks, review.checks.overlap
-    checked, cast = checks.table.sum(axis=(1, 2)).tolist(), checks.voted.sum(axis=1).tolist()
-    partnered = np.bincount(parts.part)[parts.part] > 1
-    for source, name in enumerate(checks.votes.sources):
-        if not parts.assessable[source]:
-            why = "Too few of its items have another source's vote." if cast[source] else "It has no votes."
-            if checks.votes.roster.in_reference[source]:
-                why = "It is the only member of the reference on its items."
-            elif partnered[source]:
-                why = "Its items have one other vote at most, and when two disagree, either may be wrong."
-            yield Finding(name, ALONE, Message("Can't be assessed."), Message(why))
-        elif checked[source] < ENOUGH_CHECKS and source not in review.blind:
-            counts = "{checked} of its {cast:vote} could be checked. It takes {enough}."
-            evidence = Message(counts, checked=checked[source], cast=cast[source], enough=ENOUGH_CHECKS)
-            if cast[source] < 3 * ENOUGH_CHECKS:
-                yield Finding(name, FEW_VOTES, Message("Too few votes to judge."), evidence)
-            else:
-                yield Finding(name, UNSETTLED, Message("The others are too unsure to check it."), evidence)
+def find(inquiry: Inquiry) -> Iterator[Finding]:
+    checks = inquiry.checks
+    unjudged = ~(inquiry.judged | inquiry.is_blind | checks.cleared) | ~checks.assessable | checks.breaks_ties
+    if not unjudged.any():
+        return
+    votes, cast = checks.votes, checks.voted.sum(axis=1)
+    has_company = np.bincount(votes.item, votes.weight)[votes.item] > 1.5
+    shared = np.bincount(votes.source, has_company, len(cast))
+    for source in np.flatnonzero(unjudged).tolist():
+        kind, headline, evidence = _why(inquiry, source, int(cast[source]), int(shared[source]))
+        items = np.sort(votes.item[checks.rows[source]])
+        yield Finding(votes.sources[source], kind, Message(headline), evidence, items)
+
+
+def _why(inquiry: Inquiry, source: int, cast: int, shared: int) -> tuple[Kind, str, Message]:
+    checks = inquiry.checks
+    checked = int(checks.total[source])
+    if inquiry.is_alone:
+        counts = "{checked} of its items have a known label that was drawn at random. It takes {enough}."
+        return FEW_KNOWN, "It takes known labels to judge it.", Message(counts, checked=checked, enough=ENOUGH_ITEMS)
+    if checks.breaks_ties[source]:
+        why = "It votes mostly where the others disagree, so one of them is always against it."
+        return BREAKS_TIES, "Breaks ties.", Message(why)
+    if not checks.assessable[source]:
+        return ALONE, "Can't be assessed.", Message(_why_unassessed(checks, source, cast, shared))
+    counts = "{checked} of its {cast:vote} could be checked. It takes {enough}."
+    evidence = Message(counts, checked=checked, cast=cast, enough=ENOUGH_ITEMS)
+    if cast < PLENTY:
+        return FEW_VOTES, "Too few votes to judge.", evidence
+    return UNSETTLED, "The others are too unsure to check it.", evidence
+
+
+def _why_unassessed(checks: Checks, source: int, cast: int, shared: int) -> str:
+    if checks.votes.roster.in_reference[source]:
+        return "It is the only member of the reference on its items."
+    if not cast:
+        return "It has no votes."
+    if shared < min(ENOUGH_ITEMS, cast):
+        return "Too few of its items have another source's vote."
+    return "Its items have one other vote at most, and when two disagree, either may be wrong."
