@@ -26,7 +26,9 @@ def accusations(diagnosis: Diagnosis) -> dict[str, list[str]]:
     for source in diagnosis.ranking.weaker:
         said[source].append("weaker")
     if len(diagnosis.votes.batches) > 1:
-        changes = rounds.source_changes(rounds.Rounds.of_batches(diagnosis.review.checks, "round 1", "round 2"))
+        changes = rounds.source_changes(
+            rounds.Rounds.of_batches(diagnosis.review.checks, "round 1", "round 2")
+        )
         for source in changes.loc[changes["outcome"] == rounds.WORSE, "source"]:
             said[source].append("worse in round 2")
     return said
@@ -56,7 +58,9 @@ def summary(sources: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("ways", nargs="*", help="default: all")
     parser.add_argument("--seeds", type=int, default=40, help="teams of each kind")
     args = parser.parse_args()

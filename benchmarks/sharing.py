@@ -124,7 +124,9 @@ WAYS = {
     "alone, but for a sample": Way(6, 1200, alone_but_for_a_sample, classes=3, known=600, **_HARD),
     "one on the hard items": Way(5, 1500, first_on_the_hard_items, per_item=5, **_HARD),
     "one on the hard items, of three": Way(3, 1500, first_on_the_hard_items, classes=3, **_HARD),
-    "one on the hard items, in a crowd": Way(12, 3000, first_on_the_hard_items, classes=4, per_item=4, **_HARD),
+    "one on the hard items, in a crowd": Way(
+        12, 3000, first_on_the_hard_items, classes=4, per_item=4, **_HARD
+    ),
     "one on the hard items, all known": Way(5, 900, first_on_the_hard_items, per_item=5, known=900, **_HARD),
     "one on the easy items": Way(5, 900, first_on_the_easy_items, accuracy=0.95, hard_share=2 / 3),
     "a tie-breaker": Way(3, 1000, first_breaks_ties, shows_faults=False),

@@ -40,7 +40,9 @@ def with_texts(votes: Votes, rng: np.random.Generator, words: int = 20_000, leng
 
 def dealt_again(votes: Votes, rng: np.random.Generator) -> Votes:
     label = np.empty_like(votes.label)
-    label[np.argsort(votes.item, kind="stable")] = votes.label[np.lexsort((rng.random(len(votes)), votes.item))]
+    label[np.argsort(votes.item, kind="stable")] = votes.label[
+        np.lexsort((rng.random(len(votes)), votes.item))
+    ]
     return replace(votes, label=label)
 
 
@@ -68,7 +70,12 @@ def trial(votes: Votes, rng: np.random.Generator) -> dict[str, float] | None:
     spots = [each for each in review.findings if each.kind is WEAK_SPOT]
     found = any(each.source == votes.sources[source] and there[each.items].mean() > 0.5 for each in spots)
     accused = {each.source for each in spots} - {votes.sources[source]}
-    return {"planted": 1, "found": found, "sound": int(review.inquiry.judged.sum()) - 1, "accused": len(accused)}
+    return {
+        "planted": 1,
+        "found": found,
+        "sound": int(review.inquiry.judged.sum()) - 1,
+        "accused": len(accused),
+    }
 
 
 def sets_with_columns(datasets: Path, names: list[str]) -> dict[str, Votes]:
@@ -91,7 +98,9 @@ def seconds_for_texts(items: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("datasets", type=Path)
     parser.add_argument("sets", nargs="*", help="default: those with full gold and item columns")
     parser.add_argument("--seeds", type=int, default=30)
@@ -100,7 +109,9 @@ def main() -> None:
     sets["simulated, 5 on everything"] = with_texts(even_team([0.85] * 5, 2000, 3).votes, rng)
     sets["simulated, 3 of 10"] = with_texts(even_team([0.88] * 10, 5000, 2, per_item=3).votes, rng)
     trials = [(name, trial(votes, rng)) for name, votes in sets.items() for _ in range(args.seeds)]
-    table = pd.DataFrame([{"set": name, **row} for name, row in trials if row]).groupby("set", sort=False).sum()
+    table = (
+        pd.DataFrame([{"set": name, **row} for name, row in trials if row]).groupby("set", sort=False).sum()
+    )
     table.loc["all"] = table.sum()
     shares = {"found": table["found"] / table["planted"], "accused": table["accused"] / table["sound"]}
     print(table.assign(**shares).round(3).to_string())

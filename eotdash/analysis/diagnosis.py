@@ -16,18 +16,16 @@ from eotdash.analysis.known.measures import Measures
 from eotdash.analysis.labels.answers import answers
 from eotdash.analysis.labels.labelling import Labelling
 from eotdash.analysis.sources.costs import Confusions
+from eotdash.analysis.sources.figures import Figures
 from eotdash.analysis.sources.pruning import Suggestion, suggest
-from eotdash.analysis.sources.estimate import Estimate
-from eotdash.analysis.sources.quality import Quality
-from eotdash.analysis.sources.standard import Standard
 from eotdash.analysis.sources.ranking import Ranking
+from eotdash.analysis.sources.standard import Standard
 from eotdash.analysis.sources.table import source_table
 from eotdash.analysis.sources.what_if import Pruner
-from eotdash.arrays import Codes, Mask
+from eotdash.arrays import Mask
 from eotdash.calibration.calibrated import Calibrated
 from eotdash.calibration.consensus import Consensus
 from eotdash.calibration.fitted import Fitted
-from eotdash.costs import health_score
 from eotdash.posterior import Posterior
 from eotdash.settings import Settings
 from eotdash.tally.jury import Jury, jury
@@ -146,8 +144,8 @@ class Diagnosis:
         return Confusions(self.standard)
 
     @cached_property
-    def quality(self) -> Quality:
-        return Quality(self.standard, self.confusions, self.review.inquiry)
+    def figures(self) -> Figures:
+        return Figures(self.standard, self.confusions, self.review.inquiry)
 
     @cached_property
     def review(self) -> Review:
@@ -158,20 +156,20 @@ class Diagnosis:
     def sources(self) -> pd.DataFrame:
         """sources.csv"""
         reported = self.divide.source_columns() if self.divide else {}
-        return source_table(self.quality, self.ranking, self.review, reported)
+        return source_table(self.figures, self.ranking, self.review, reported)
 
     @property
     def assessable(self) -> Mask:
         return self.standard.assessable
 
     @property
-    def figures(self) -> dict[str, Estimate]:
-        return self.quality.figures
+    def well_seen(self) -> Mask:
+        return self.standard.well_seen
 
     @property
     def ranking(self) -> Ranking:
         """By the figure that the preset ranks by."""
-        return self.quality.ranking(self.settings.assumes.rank_by)
+        return self.figures.ranking(self.settings.assumes.rank_by)
 
     # What to do about them.
 

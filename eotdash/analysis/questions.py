@@ -31,7 +31,9 @@ def standings(diagnosis: Diagnosis) -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class Overview:
+class QuestionGrid:
+    """Every source on every question."""
+
     table: pd.DataFrame
     """The questions' `standings`, stacked."""
 
@@ -60,7 +62,8 @@ class Overview:
         found = defaultdict[str, tuple[list[str], list[str]]](lambda: ([], []))
         clear = self.table.loc[self.table["standing"].isin(MARKS), ["source", "question", "standing"]]
         for source, question, standing in clear.itertuples(index=False):
-            found[source][standing == WEAKER].append(question)
+            stronger, weaker = found[source]
+            (weaker if standing == WEAKER else stronger).append(question)
         weak = [(source, both) for source, both in found.items() if both[1]]
         return dict(sorted(weak, key=lambda pair: (-min(map(len, pair[1])), -len(pair[1][1]), pair[0])))
 
@@ -88,19 +91,20 @@ def label_sets(labels: Mapping[str, pd.DataFrame], form: Mapping[str, Votes]) ->
     An option is undecided with a tie, no vote or no fit.
     """
     rows = defaultdict[tuple[str, str], tuple[list[str], list[str]]](lambda: ([], []))
+    options = {name: votes.question.option for name, votes in form.items() if votes.question.option}
     for name, table in labels.items():
-        if form[name].question.option:
-            answer, option = form[name].question.option
-            for item, label in zip(table["item"], table["label"].fillna(""), strict=True):
-                ticked, undecided = rows[answer, item]
-                if label != "no":
-                    (ticked if label else undecided).append(option)
-    for answer, option in (
-        form[name].question.option for name in form if form[name].question.option and name not in labels
-    ):
-        for (of, _), (_, undecided) in rows.items():
-            if of == answer:
+        if name not in options:
+            continue
+        answer, option = options[name]
+        for item, label in zip(table["item"], table["label"].fillna(""), strict=True):
+            ticked, undecided = rows[answer, item]
+            if not label:
                 undecided.append(option)
+            elif label != "no":
+                ticked.append(option)
+    unfitted = [option for name, option in options.items() if name not in labels]
+    for (answer, _), (_, undecided) in rows.items():
+        undecided += [option for of, option in unfitted if of == answer]
     columns = ["question", "item", "labels", "undecided"]
     return pd.DataFrame([(*key, *lists) for key, lists in rows.items()], columns=columns)
 

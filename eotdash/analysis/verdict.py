@@ -1,6 +1,7 @@
 """Can this fit be trusted? In plain words first, then the figures behind them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 
@@ -10,6 +11,12 @@ import pandas as pd
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.message import Message
 from eotdash.posterior import Posterior
+from eotdash.tally.enough import ENOUGH_ITEMS
+
+LOW_CEILING, HIGH_CEILING, NEAR = 0.9, 0.98, 0.05
+"""A ceiling under the first holds most teams down. One under the second matters if a source comes near it."""
+FLATTENING = 0.95
+"""As ψ·K·log K nears 1, the hinge outweighs any difference between a row's costs."""
 
 
 @dataclass(frozen=True)
@@ -22,63 +29,79 @@ class FitVerdict:
 
 
 def judge(diagnosis: Diagnosis) -> FitVerdict:
-    alerts, cautions = _alerts(diagnosis), _cautions(diagnosis)
-    if diagnosis.measures.contradiction:
+    # One source has no consensus to contradict, and no colleague to be told from.
+    has_team = len(diagnosis.votes.sources) > 1
+    alerts = tuple(_alerts(diagnosis)) if has_team else ()
+    cautions = (*_about_the_model(diagnosis), *(_about_the_team(diagnosis) if has_team else ()))
+    if alerts:
         headline = "The known labels contradict the sources' consensus."
     elif not diagnosis.posterior.diagnostics.converged:
         headline = "The fit did not converge, so treat its results as rough."
-    elif not diagnosis.assessable.any():
+    elif has_team and not diagnosis.assessable.any():
         headline = "The fit converged, but these votes can't tell the sources' quality apart."
-    elif alerts or cautions:
+    elif cautions:
         headline = "The fit converged. Read its results with this in mind:"
     else:
         return FitVerdict("The fit converged.", (), (), True)
     return FitVerdict(headline, alerts, cautions, False)
 
 
-def _alerts(diagnosis: Diagnosis) -> tuple[Message, ...]:
-    if (right := diagnosis.measures.contradiction) is None:
-        return ()
-    said = (
-        "The sources share mistakes: their consensus is wrong on {wrong:.0%} of {items:known label}. "
-        "The figures about sources go by those."
-    )
-    if diagnosis.votes.known.untaught:
-        said += " The labels still follow the consensus, until the gold teaches them{--anchor}."
-    return (Message(said, wrong=1 - right.value, items=right.items),)
+def _alerts(diagnosis: Diagnosis) -> Iterator[Message]:
+    if right := diagnosis.measures.contradiction:
+        said = (
+            "The sources share mistakes: their consensus is wrong on {wrong:.0%} of {items:known label}. "
+            "The figures about sources go by those."
+        )
+        if diagnosis.votes.known.untaught:
+            said += (
+                " The labels still follow the consensus, until you let the known labels teach them{--anchor}."
+            )
+        yield Message(said, wrong=1 - right.value, items=right.items)
 
 
-def _cautions(diagnosis: Diagnosis) -> tuple[Message, ...]:
-    posterior, settings, profiles = diagnosis.posterior, diagnosis.settings, diagnosis.profiles
-    columns, unconverged = posterior.cost.shape[-1], not posterior.diagnostics.converged
-    nuts = settings.method == "nuts"
+def _about_the_model(diagnosis: Diagnosis) -> Iterator[Message]:
+    posterior, settings = diagnosis.posterior, diagnosis.settings
+    if not posterior.diagnostics.converged:
+        if settings.method == "nuts":
+            yield Message(
+                "The chains disagree, or explored too little. Try another seed, or the quick method."
+            )
+        else:
+            yield Message("The fit was still moving when it ended. See whether NUTS agrees.")
+
+    ceiling = posterior.ceiling
     best = np.einsum("lcc->l", diagnosis.consensus.response).max() / len(posterior.classes)
-    copies = int((np.bincount(profiles.family)[profiles.family] > 1).sum())
-    unknown = list(
-        compress(diagnosis.votes.sources, ~diagnosis.assessable & ~diagnosis.votes.roster.in_reference)
-    )
-    found = {
-        "The chains disagree, or explored too little. Try another seed, or the quick method.": (
-            unconverged and nuts
-        ),
-        "The fit was still moving when it ended. See whether NUTS agrees.": (unconverged and not nuts),
-        "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
-        "so it underrates any source that is better. A lower T raises that ceiling.": (
-            posterior.ceiling < 0.9 or (posterior.ceiling < 0.98 and best > posterior.ceiling - 0.05)
-        ),
-        "At this ψ the hinge flattens most costs, so good and bad sources look alike. Lower ψ.": (
-            settings.psi * columns * math.log(columns) > 0.95
-        ),
-        "{copies} sources copy one another. Each group of copies counts as one.": copies > 0,
-        "{unknown} can't be assessed: when two sources disagree, it takes a third to say which is wrong. "
-        "Have one vote on 30 or more of the same items, or give known labels for as many.": bool(unknown),
-        "Most votes come from rules, whose overlaps say little about which is right. "
-        "The labels stay near majority vote until known labels teach them.": (
-            profiles.mostly_rules and not diagnosis.labelling.told.any()
-        ),
-    }
-    values = {"ceiling": posterior.ceiling, "copies": copies, "unknown": unknown}
-    return tuple(Message(kind, **values) for kind, applies in found.items() if applies)
+    if ceiling < LOW_CEILING or ceiling < min(HIGH_CEILING, best + NEAR):
+        yield Message(
+            "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
+            "so it underrates any source that is better. A lower T raises that ceiling.",
+            ceiling=ceiling,
+        )
+
+    columns = posterior.cost.shape[-1]
+    if settings.psi * columns * math.log(columns) > FLATTENING:
+        yield Message("At this ψ the hinge flattens most costs, so good and bad sources look alike. Lower ψ.")
+
+
+def _about_the_team(diagnosis: Diagnosis) -> Iterator[Message]:
+    votes, profiles = diagnosis.votes, diagnosis.profiles
+    if copies := np.count_nonzero(np.bincount(profiles.family)[profiles.family] > 1):
+        yield Message("{copies} sources copy one another. Each group of copies counts as one.", copies=copies)
+
+    explained = votes.roster.in_reference | diagnosis.standard.tie_breaks.breakers
+    if unknown := list(compress(votes.sources, ~diagnosis.assessable & ~explained)):
+        yield Message(
+            "{unknown} can't be assessed: when two sources disagree, it takes a third to say which is wrong. "
+            "Have one vote on {enough} or more of the same items, or give known labels for as many.",
+            unknown=unknown,
+            enough=ENOUGH_ITEMS,
+        )
+
+    if profiles.mostly_rules and not diagnosis.labelling.told.any():
+        yield Message(
+            "Most votes come from rules, whose overlaps say little about which is right. "
+            "The labels stay near majority vote until known labels teach them."
+        )
 
 
 def diagnostics_table(posterior: Posterior) -> pd.DataFrame:

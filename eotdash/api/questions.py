@@ -16,7 +16,7 @@ from eotdash.analysis.groups.stacking import stacked
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
-from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, standings
+from eotdash.analysis.questions import QuestionGrid, all_labels, label_sets, sets_as_text, standings
 from eotdash.api.fitting import fit, names_of
 from eotdash.api.result import ByItem, Result, Table
 from eotdash.errors import InputError
@@ -118,7 +118,7 @@ class Results(Mapping[str, Result]):
         fit_folder.save(Path(folder), self[""].files().items() if "" in self else self._files())
 
     def _files(self) -> Iterator[tuple[str, bytes]]:
-        places, alphas = fit_folder.folder_names(self), Overview(self.overview).alphas.dropna()
+        places, alphas = fit_folder.folder_names(self), QuestionGrid(self.overview).alphas.dropna()
         listed = [
             {"question": name, "folder": places[name], "classes": each.classes, "alpha": alphas.get(name)}
             for name, each in self.items()

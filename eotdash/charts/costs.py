@@ -62,7 +62,7 @@ def heatmap(
             alt.Tooltip("true:N", title="When the truth is"),
             alt.Tooltip("voted:N", title="it votes"),
             *_with_interval("share", "this often", ".1%"),
-            alt.Tooltip("team:Q", title="and the team", format=".1%"),
+            *([alt.Tooltip("team:Q", title="and the team", format=".1%")] if lead.any() else []),
             *_with_interval("cost", "Cost", ".4f"),
         ],
     )

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from eotdash.analysis.questions import MARKS, SLIGHT, Overview
+from eotdash.analysis.questions import MARKS, SLIGHT, QuestionGrid
 from eotdash.analysis.sources.ranking import WEAKER
 from eotdash.charts import theme
 
@@ -15,7 +15,7 @@ _PALE_UP_TO = 0.62
 _WEAK = "#f0a04b"
 
 
-def overview_chart(overview: Overview, sources: list[str]) -> alt.HConcatChart:
+def overview_chart(overview: QuestionGrid, sources: list[str]) -> alt.HConcatChart:
     """The questions with the least agreement come first."""
     alphas = overview.alphas.sort_values()
     questions = list(alphas.index)

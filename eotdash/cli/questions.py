@@ -63,7 +63,7 @@ def fit_each(readings: "Mapping[str, Reading]", settings: Settings) -> "Results"
 
 
 def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) -> None:
-    from eotdash.analysis.questions import Overview
+    from eotdash.analysis.questions import QuestionGrid
     from eotdash.reports.agreement import stand_ins
     from eotdash.reports.questions import overview_headline
     from eotdash.wording import count
@@ -73,7 +73,7 @@ def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) ->
     print(
         f"Fitted {count(sum(map(len, results.votes.values())), 'vote')} on {count(len(results), 'question')}."
     )
-    print(*overview_headline(Overview(results.overview)), sep="\n")
+    print(*overview_headline(QuestionGrid(results.overview)), sep="\n")
     for sentence in stand_ins.sentences(results.form_stand_ins):
         print(sentence)
     sets = ", sets.csv" * any(votes.question.option for votes in results.votes.values())

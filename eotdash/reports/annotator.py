@@ -33,7 +33,7 @@ def annotator_report(
     batch: str | None = None,
 ) -> str:
     """`since` is what has changed after the fit. `batch` names the one that `review` is of."""
-    votes, found = review.checks.votes, feedback(review, source)
+    votes, found = review.checks.votes, feedback(review, source, discretion.names)
     code = votes.sources.index(source)
     made = decisions_of(decisions, votes.roster.ids[code])
     own_items = set(review.checks.items_of(code).tolist())
@@ -43,7 +43,7 @@ def annotator_report(
     # The vote, the outcome and the note of each item, by its code.
     cases = {item: (each.voted, _as_decided(each), each.note) for item, each in decided.items()}
     for row in waiting.head(MOST_OPEN_ITEMS).itertuples():
-        cases[row.code] = row.voted, _as_found(row.other, row.known, row.reason), ""
+        cases[row.code] = row.voted, _as_found(row.other, row.known, row.judges, row.reason), ""
     names = discretion.items(votes, list(cases))
     cards = [
         ItemCard(name, exhibit(votes, item), *cases[item]) for name, item in zip(names, cases, strict=True)
@@ -65,5 +65,5 @@ def _as_decided(decision: Decision) -> str:
     return f"{RULINGS[decision.verdict]}."
 
 
-def _as_found(other: str, is_known: bool, reason: str) -> str:
-    return f"The known label is “{other}”." if is_known else f"The others chose “{other}”: {reason}."
+def _as_found(other: str, is_known: bool, judges: str, reason: str) -> str:
+    return f"The known label is “{other}”." if is_known else f"{judges} chose “{other}”: {reason}."

@@ -12,7 +12,7 @@ from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import batch_review
 from eotdash.analysis.coaching.privacy import Discretion, NameIndex
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
-from eotdash.analysis.questions import MARKS, Overview, stacked, standings
+from eotdash.analysis.questions import MARKS, QuestionGrid, stacked, standings
 from eotdash.analysis.sources.ranking import STRONGER, WEAKER
 from eotdash.message import Message
 from eotdash.reports.agreement import stand_ins
@@ -25,7 +25,7 @@ MOST_NAMED = 3
 """So many sources get a sentence in the overview."""
 
 
-def overview_headline(overview: Overview) -> Iterator[Message]:
+def overview_headline(overview: QuestionGrid) -> Iterator[Message]:
     """Where the sources agree least, and then who is weak on which question."""
     alphas = overview.alphas.dropna().sort_values()
     if overview.disputed:
@@ -74,7 +74,7 @@ class FormReports(ReportSet):
         return stacked(lists) if lists else None
 
     def team(self) -> str:
-        overview = Overview(stacked({name: standings(r.diagnosis) for name, r in self.questions.items()}))
+        overview = QuestionGrid(stacked({name: standings(r.diagnosis) for name, r in self.questions.items()}))
         assessed = overview.table.dropna(subset="health")
         form = {name: each.diagnosis.votes for name, each in self.questions.items()}
         return render(

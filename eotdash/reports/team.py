@@ -3,7 +3,7 @@
 import io
 import zipfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,15 +17,19 @@ from eotdash.analysis.coaching.privacy import Discretion, NameIndex
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.verdict import judge
+from eotdash.arrays import Rows
 from eotdash.message import Message
 from eotdash.readers.batches import round_names
-from eotdash.reports import headlines, known
+from eotdash.reports import headlines, known, one_source
 from eotdash.reports.agreement.files import agreement_section, stand_in_section
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
 from eotdash.reports.tables import csv_bytes
-from eotdash.votes import Source
+from eotdash.votes import Source, Votes
 from eotdash.wording import file_stem
+
+EXAMPLES = 5
+"""So many of a finding's items are named in the team's report."""
 
 
 class ReportSet(ABC):
@@ -90,8 +94,8 @@ class Reports(ReportSet):
 
     def team(self) -> str:
         diagnosis, votes = self.diagnosis, self.diagnosis.votes
-        by_camp_and_rank = diagnosis.sources.assign(side=diagnosis.camp).sort_values(
-            ["side", "rank", "source"]
+        ranked = diagnosis.sources.assign(league=diagnosis.ranking.league).sort_values(
+            ["league", "rank", "source"]
         )
         return render(
             "team.html",
@@ -100,9 +104,10 @@ class Reports(ReportSet):
             verdict=diagnosis.once(judge),
             headlines=[each for each in _headlines(diagnosis) if each],
             agreement=agreement_section({"": Study(votes)}, len(diagnosis.settings.exclude)),
+            examples=_examples(votes),
             stand_ins=stand_in_section(diagnosis.stand_ins, worst_first=diagnosis.ranking.worst_first),
             guidelines=_rows(self.guidelines()),
-            sources=_rows(by_camp_and_rank),
+            sources=_rows(ranked),
             rounds=self._last_two_rounds(),
         )
 
@@ -110,8 +115,8 @@ class Reports(ReportSet):
         return guideline_list(self.diagnosis.votes, self.decisions)
 
     def mistakes(self, source: str) -> pd.DataFrame | None:
-        is_person = self.diagnosis.votes.roster.kinds.get(source, "person") == "person"
-        return None if is_person else mistake_list(self.diagnosis.review, source)
+        kind = self.diagnosis.kinds[self.sources.index(source)]
+        return None if kind == "person" else mistake_list(self.diagnosis.review, source)
 
     def person(self, source: str, batch: str | None = None) -> str:
         return self.person_with(Discretion(source, self._names), source, batch)
@@ -129,14 +134,23 @@ class Reports(ReportSet):
         if len(names) < 2:
             return None
         table = rounds.source_changes(rounds.Rounds.of_batches(self.diagnosis.review.checks, *names))
+        said = f"{rounds.headline(table)} {rounds.team_move(table)}"
         compared = table[table["outcome"] != rounds.TOO_FEW]
-        return {"names": names, "headline": rounds.headline(table), "changes": _rows(compared)}
+        return {"names": names, "headline": said, "changes": _rows(compared)}
+
+
+def _examples(votes: Votes) -> Callable[[Rows], str]:
+    """Names the first few of a finding's items."""
+    return lambda items: ", ".join(votes.items.names[item] for item in items[:EXAMPLES])
 
 
 def _headlines(diagnosis: Diagnosis) -> list[Message | None]:
     lead = headlines.ranking_headline(diagnosis, diagnosis.settings.assumes.rank_by)
+    if len(diagnosis.votes.sources) == 1:
+        return [*lead, one_source.main_mistake(diagnosis)]
     return [
         *lead,
+        headlines.uneven_work(diagnosis),
         known.basis(diagnosis),
         headlines.groups(diagnosis),
         known.label_accuracy(diagnosis),

@@ -113,7 +113,8 @@ def likely_mistakes(review: Review, source: str) -> pd.DataFrame:
             "known": known,
             "judges": "The reference" if by_reference else "The others",
             "reason": reasons,
-            "clarity": np.where(known, 1, checks.sureness[rows]) + votes.question.distance[other, votes.label[rows]],
+            "clarity": np.where(known, 1, checks.sureness[rows])
+            + votes.question.distance[other, votes.label[rows]],
             "topic": _topics(review, code, rows, other),
         }
     )
@@ -146,7 +147,10 @@ def _contradicted(checks: Checks, source: int) -> tuple[Rows, Rows, np.ndarray]:
 def _topics(review: Review, source: int, rows: Rows, other: Rows) -> Rows:
     """For each of these votes, the number of the confusion or the weak spot that it shows, or UNKNOWN."""
     votes = review.checks.votes
-    shows = [(other == true) & (votes.label[rows] == voted) for true, voted in main_confusions(review.inquiry, source)]
+    shows = [
+        (other == true) & (votes.label[rows] == voted)
+        for true, voted in main_confusions(review.inquiry, source)
+    ]
     places = [each for each in review.about(votes.sources[source]) if "place" in each.headline.values]
     shows += [np.isin(votes.item[rows], finding.items) for finding in places]
     return np.select(shows, list(range(len(shows))), UNKNOWN) if shows else np.full(len(rows), UNKNOWN)
@@ -199,7 +203,9 @@ def _strengths(classes: tuple[str, ...], own: Counts, team: Floats) -> list[Poin
     reliable = [voted for voted in _up_to_the_team(own.T, team.T) if voted not in found]
     finds, chooses = "You found {part} of the {name} items.", "When you chose {name}, it matched on {part}."
     points = [_point("{name}", finds, own[each], team[each], each, name=classes[each]) for each in found]
-    points += [_point("{name}", chooses, own[:, each], team[:, each], each, name=classes[each]) for each in reliable]
+    points += [
+        _point("{name}", chooses, own[:, each], team[:, each], each, name=classes[each]) for each in reliable
+    ]
     return points[:MOST_POINTS]
 
 
@@ -225,7 +231,9 @@ def _point(title: str, sentence: str, own: Counts, team: Floats, cell: int, **na
 
 def _remarks(review: Review, source: str, names: NameIndex) -> list[Message]:
     """Copying has no remark: it can't be raised without pointing at a colleague."""
-    remarks = [Message(each.kind.remark, **each.headline.values) for each in review.about(source) if each.kind.remark]
+    remarks = [
+        Message(each.kind.remark, **each.headline.values) for each in review.about(source) if each.kind.remark
+    ]
     remarks += [finding.remark for finding in review.for_the_guidelines]
     return [each for each in remarks if _is_discreet(each, review.checks.votes, source, names)]
 

@@ -40,14 +40,6 @@ def concerns(diagnosis: Diagnosis) -> list[Concern]:
     return [Concern(by_name[name], findings.get(name, []), name in weaker) for name in names]
 
 
-def is_person(review: Review, code: int) -> bool:
-    """Whether a source can be met. Unless the user says, it can, but for a one-sided source among rules."""
-    kind, profiles = review.checks.votes.roster.members[code].kind, review.checks.profiles
-    if kind is not None:
-        return kind == "person"
-    return not (profiles.mostly_rules and profiles.one_sided[code])
-
-
 def decisions_of(decisions: Iterable[Decision], source_id: str) -> dict[str, Decision]:
     """The decisions that stand for this source, by their item's id."""
     return {decision.item: decision for decision in standing(decisions) if decision.source == source_id}

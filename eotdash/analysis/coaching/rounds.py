@@ -106,7 +106,9 @@ def source_changes(rounds: Rounds) -> pd.DataFrame:
 
     table = table[rounds.before.voted.any(axis=1) | rounds.after.voted.any(axis=1)]
     order = table["outcome"].map({BETTER: 0, WORSE: 2, TOO_FEW: 3}).fillna(1)
-    table = table.assign(order=order).sort_values(["order", "change", "source"], ascending=[True, False, True])
+    table = table.assign(order=order).sort_values(
+        ["order", "change", "source"], ascending=[True, False, True]
+    )
     return table.drop(columns="order").reset_index(drop=True)
 
 
@@ -159,7 +161,9 @@ def team_move(changes: pd.DataFrame) -> str:
     moved = compared["change_low"] > 0 if middle > 0 else compared["change_high"] < 0
     if moved.mean() <= 0.5:
         return ""
-    way, why = ("rose", "Better guidelines or easier") if middle > 0 else ("fell", "Unclear guidelines or harder")
+    way, why = (
+        ("rose", "Better guidelines or easier") if middle > 0 else ("fell", "Unclear guidelines or harder")
+    )
     return f"The whole team's match rate {way} by about {100 * abs(middle):.0f} points. {why} items would do that."
 
 
@@ -191,7 +195,9 @@ def _colleagues_rates(checks: Checks, source: Counts, true: Counts, voted: Count
     return np.array([row[cell] / max(row.sum(), 1) for row, cell in zip(rows, voted, strict=True)])
 
 
-def _changes(hits: Floats, trials: Counts, doubt: Floats, shared: Floats | float = 0) -> tuple[pd.DataFrame, Floats]:
+def _changes(
+    hits: Floats, trials: Counts, doubt: Floats, shared: Floats | float = 0
+) -> tuple[pd.DataFrame, Floats]:
     """From (2, rows) counts: the table, and in standard errors each change beyond what is `shared`.
 
     The interval is Newcombe's for a difference of shares, widened by `doubt`.
@@ -229,4 +235,6 @@ def _outcomes(own: Floats, beside: Floats, rise: str) -> np.ndarray:
     by_luck[compared] = holm(2 * ndtr(-strength[compared]))
     fall = WORSE if rise == BETTER else BETTER
     clear, marginal = np.where(own > 0, rise, fall), np.where(own > 0, MAYBE[rise], MAYBE[fall])
-    return np.select([~compared, by_luck < FALSE_ALARMS, by_luck < MARGINAL_ALARMS], [TOO_FEW, clear, marginal], UNCLEAR)
+    return np.select(
+        [~compared, by_luck < FALSE_ALARMS, by_luck < MARGINAL_ALARMS], [TOO_FEW, clear, marginal], UNCLEAR
+    )

@@ -154,7 +154,9 @@ class Colleagues:
     def _by_item(self) -> sparse.csr_array:
         """Items by the colleagues' votes."""
         votes, rows = self.checks.votes, np.flatnonzero(self._heard)
-        return sparse.csr_array((np.ones(len(rows), bool), (votes.item[rows], rows)), (len(votes.items), len(votes)))
+        return sparse.csr_array(
+            (np.ones(len(rows), bool), (votes.item[rows], rows)), (len(votes.items), len(votes))
+        )
 
     @cached_property
     def _company(self) -> "_Company":

@@ -9,20 +9,23 @@ from eotdash.tally.binomial import wilson
 from eotdash.tally.enough import ENOUGH_ITEMS
 
 MOST_LEVELS = 8
+ENOUGH_GIVEN = 3 * ENOUGH_ITEMS
+"""So many known labels fill three levels, and are then counted alone. The others settle only easier items."""
 LEAST_PERCENTAGE = 20
 """Confidences that never pass this are points on some scale, and no percentages."""
 
 
-def stated_chances(confidence: Floats) -> Floats | None:
-    """One source's confidences as probabilities, if they read as those, as percentages or as their logs."""
-    low, high = confidence.min(), confidence.max()
-    if np.isin(confidence, (0, 1)).all():  # A tick for "sure".
+def stated_chances(given: Floats, confidence: Floats) -> Floats | None:
+    """The confidences as probabilities, if all that a source has `given` read as those, percentages or logs."""
+    given, confidence = given[~np.isnan(given)], confidence.astype(float)
+    low, high = given.min(), given.max()
+    if np.isin(given, (0, 1)).all():  # A tick for "sure".
         return None
     if low >= 0 and high <= 1:
         return confidence
     if low >= 0 and LEAST_PERCENTAGE < high <= 100:
         return confidence / 100
-    if high <= 0 and (confidence != confidence.round()).any():
+    if high <= 0 and (given != given.round()).any():
         return np.exp(confidence)
     return None
 
@@ -37,12 +40,20 @@ def confidence_table(checks: Checks, source: int) -> pd.DataFrame:
     """A row per level, the least sure first: its `votes`, their mean `confidence`, and their `accuracy` with its
     interval. `stated` is that confidence as a probability, if it reads as one. Too few votes give no rows."""
     rows = rated_rows(checks, source)
+    if checks.given[rows].sum() >= ENOUGH_GIVEN:
+        rows = rows[checks.given[rows]]
     if len(rows) < ENOUGH_ITEMS:
-        return pd.DataFrame(columns=["votes", "confidence", "stated", "accuracy", "accuracy_low", "accuracy_high"])
+        return pd.DataFrame(
+            columns=["votes", "confidence", "stated", "accuracy", "accuracy_low", "accuracy_high"]
+        )
     confidence = checks.votes.confidence[rows].astype(float)
-    stated = stated_chances(confidence)
+    stated = stated_chances(checks.votes.confidence[checks.rows[source]], confidence)
     votes = pd.DataFrame(
-        {"confidence": confidence, "stated": np.nan if stated is None else stated, "accuracy": ~checks.missed[rows]}
+        {
+            "confidence": confidence,
+            "stated": np.nan if stated is None else stated,
+            "accuracy": ~checks.missed[rows],
+        }
     )
     by_level = votes.groupby(_levels(confidence))
     table = by_level.mean().reset_index(drop=True)

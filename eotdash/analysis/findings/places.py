@@ -57,7 +57,9 @@ def _in(items: Items, column: str) -> Iterator[_Found]:
         return
     sample = filled.iloc[:: max(len(filled) // _SAMPLE, 1)]
     amounts = amounts_in(filled) if amounts_in(sample) is not None else None
-    is_prose = column == "text" or (sample.nunique() > len(sample) / 2 and sample.str.contains(" ").mean() > 0.5)
+    is_prose = column == "text" or (
+        sample.nunique() > len(sample) / 2 and sample.str.contains(" ").mean() > 0.5
+    )
     if amounts is not None:
         yield _ranges(len(items), amounts, filled, "where {column} is from {low} to {high}", column)
     elif is_prose:
@@ -99,7 +101,9 @@ def _ranges(items: int, amounts: pd.Series, shown: pd.Series, said: str, column:
 def _stretches(rank: Floats) -> list[tuple[int, int]]:
     """The quarters of some sorted values, and ever shorter stretches at each end. Equal values stay together."""
     size = len(rank)
-    lengths = [size >> halvings for halvings in range(1, size.bit_length()) if size >> halvings >= ENOUGH_ITEMS]
+    lengths = [
+        size >> halvings for halvings in range(1, size.bit_length()) if size >> halvings >= ENOUGH_ITEMS
+    ]
     wanted = [(size // 4, size // 2), (size // 2, 3 * size // 4)]
     wanted += [stretch for length in lengths for stretch in ((0, length), (size - length, size))]
     whole = {

@@ -38,7 +38,9 @@ class Review:
         spared = set(compress(sources, self.checks.breaks_ties))
         found = [each for each in found if not (each.kind.blames and each.source in spared)]
         size = dict(zip(sources, self.checks.voted.sum(axis=1).tolist(), strict=True))
-        return sorted(found, key=lambda each: (-each.kind.gravity, each.kind.flag, -size[each.source], each.source))
+        return sorted(
+            found, key=lambda each: (-each.kind.gravity, each.kind.flag, -size[each.source], each.source)
+        )
 
     @property
     def faults(self) -> list[Finding]:
@@ -93,7 +95,9 @@ class Review:
     def _without_the_faulty(self) -> Checks:
         """A source's own fault is not the team's. Nor is what divides leagues, which is said with them."""
         checks = self.checks
-        faulty = pd.Index(checks.votes.sources).isin([each.source for each in self.faults if each.kind.blames])
+        faulty = pd.Index(checks.votes.sources).isin(
+            [each.source for each in self.faults if each.kind.blames]
+        )
         is_copy = np.bincount(checks.profiles.family)[checks.profiles.family] > 1
         counted = ~(faulty | is_copy | checks.profiles.one_sided | checks.breaks_ties | checks.league.any())
         return checks.select(counted[checks.votes.source])

@@ -22,7 +22,10 @@ class TeamRates:
 
     def everywhere(self, source: int) -> Floats:
         """Its colleagues' votes on all their items."""
-        return self._by_league[self._checks.league[source]] - self._by_family[self._checks.profiles.family[source]]
+        return (
+            self._by_league[self._checks.league[source]]
+            - self._by_family[self._checks.profiles.family[source]]
+        )
 
     def all_everywhere(self) -> Floats:
         """(L, d, d) The same for every source."""

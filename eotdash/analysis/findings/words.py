@@ -41,7 +41,9 @@ def words_in(texts: pd.Series) -> tuple[sparse.csr_array, list[str]]:
     table = by_piece @ in_piece
     table.data[:] = 1
     common = np.bincount(table.indices, minlength=len(words)) >= ENOUGH_ITEMS
-    kept = sorted((each for each in np.flatnonzero(common) if len(words[each]) <= LONGEST_WORD), key=words.item)
+    kept = sorted(
+        (each for each in np.flatnonzero(common) if len(words[each]) <= LONGEST_WORD), key=words.item
+    )
     return table[:, kept], list(words[kept])
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 from eotdash.analysis.labels.answers import class_names
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.sides import Sides
-from eotdash.tally.counting import crosstab
-from eotdash.tally.majority import sole_leader, vote_counts
-from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.binomial import p_value
+from eotdash.tally.counting import crosstab
+from eotdash.tally.enough import ENOUGH_ITEMS
+from eotdash.tally.majority import sole_leader, vote_counts
 from eotdash.tally.sources.camps import Camps
 from eotdash.votes import UNKNOWN, Votes
 
@@ -117,4 +117,6 @@ class Divide:
 
         names = [self.votes.sources[each] for each in drawn[order]]
         table = pd.MultiIndex.from_product([names, names], names=["source", "other"]).to_frame(index=False)
-        return table.assign(kappa=kappa[np.ix_(order, order)].ravel(), camp=camp[drawn[order]].repeat(len(names)))
+        return table.assign(
+            kappa=kappa[np.ix_(order, order)].ravel(), camp=camp[drawn[order]].repeat(len(names))
+        )

@@ -29,7 +29,9 @@ def group_figure(diagnosis: Diagnosis, figure: str) -> Estimate:
 def group_ranking(diagnosis: Diagnosis) -> Ranking:
     """Groups that lie mostly in different leagues are not compared."""
     groups, items = members(diagnosis), diagnosis.profiles.items
-    league = np.array([np.bincount(diagnosis.ranking.league[rows]).argmax() for rows in groups.values()], np.int32)
+    league = np.array(
+        [np.bincount(diagnosis.ranking.league[rows]).argmax() for rows in groups.values()], np.int32
+    )
     judged = np.array([items[rows].sum() >= ENOUGH_ITEMS for rows in groups.values()], bool)
     return Ranking(tuple(groups), group_figure(diagnosis, "health"), np.ones_like(judged), league, judged)
 

@@ -64,10 +64,15 @@ class Ranking:
         return replace(self, assessable=kept) if kept.sum() > 1 else self
 
     @property
+    def is_split(self) -> bool:
+        """Whether there are several leagues, with no ranking across them."""
+        return bool(self.league.any())
+
+    @property
     def first(self) -> str | None:
         """The source to name as the best, wherever one is named. None unless two or more are ranked together."""
         order = self.contenders.order
-        return self.sources[order[0]] if len(order) > 1 and len(self._leagues) == 1 else None
+        return self.sources[order[0]] if len(order) > 1 and not self.is_split else None
 
     @cached_property
     def standing(self) -> np.ndarray:
@@ -78,7 +83,9 @@ class Ranking:
             if len(judged) > 1:
                 lead = self.figure.draws[judged] - self._middle(members).draws
                 # A median has half as much error again as a mean.
-                luck = np.sqrt(self._luck[judged] ** 2 + 1.5 * np.median(self._luck[judged]) ** 2 / len(judged))
+                luck = np.sqrt(
+                    self._luck[judged] ** 2 + 1.5 * np.median(self._luck[judged]) ** 2 / len(judged)
+                )
                 for name, sign in ((STRONGER, 1), (WEAKER, -1)):
                     by_luck = benjamini_hochberg(self._by_luck(sign * lead, luck))
                     standing[judged[by_luck < 1 - CLEARLY]] = name

@@ -22,7 +22,6 @@ from eotdash.tally.binomial import p_values
 from eotdash.tally.counting import tally, voices
 from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.jury import Jury, jury
-from eotdash.tally.patterns import merge_patterns
 from eotdash.tally.sources.tie_breaks import TieBreaks, tie_breaks
 from eotdash.votes import UNKNOWN, Votes
 
@@ -82,6 +81,11 @@ class Standard:
             unjudged = unjudged & (given < ENOUGH_ITEMS)
         return self.truth.overlap.assessable & ~unjudged
 
+    @property
+    def well_seen(self) -> Mask:
+        """(L,) The sources with enough votes. The others may rank anywhere by luck."""
+        return self.consensus.profiles.items >= ENOUGH_ITEMS
+
     # For Health.
 
     @cached_property
@@ -118,11 +122,8 @@ class Standard:
     def _as_if_unknown(self, rows: Rows) -> Floats:
         """(rows, d) The reference's consensus, or else what the calibration makes of the votes."""
         item = rows if self._reference is None else self._reference.item[rows]
-        sight = self.calibrated.layer.sight
-        wanted = np.isin(sight.votes.item, item)
-        votes = sight.votes.select(wanted)
-        patterns = merge_patterns(votes, sight.consensus.profiles.weight[wanted], sight.patterns.order)
-        chances = self.calibrated.predict(votes, patterns)[item]
+        votes = self.calibrated.layer.sight.votes
+        chances = self.calibrated.predict(votes.select(np.isin(votes.item, item)))[item]
         if self._reference is None:
             return chances
         shares = self._reference.shares[rows]

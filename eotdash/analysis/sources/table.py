@@ -7,20 +7,22 @@ import pandas as pd
 
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.known.scoring import gold_columns
-from eotdash.analysis.sources.quality import Quality
+from eotdash.analysis.sources.figures import Figures
 from eotdash.analysis.sources.ranking import Ranking
 from eotdash.arrays import Floats
 from eotdash.tally.agreement.overall import consistency
 
 
 def source_table(
-    quality: Quality, ranking: Ranking, review: Review, more: Mapping[str, pd.Series]
+    figures: Figures, ranking: Ranking, review: Review, more: Mapping[str, pd.Series]
 ) -> pd.DataFrame:
     """A source that can't be assessed has no estimates. Other columns come only with what they describe."""
-    votes, figures = review.checks.votes, quality.figures
+    votes = review.checks.votes
 
     def assessed(estimates: Mapping[str, Floats]) -> dict[str, Floats]:
-        return {name: np.where(ranking.assessable, each.astype(float), np.nan) for name, each in estimates.items()}
+        return {
+            name: np.where(ranking.assessable, each.astype(float), np.nan) for name, each in estimates.items()
+        }
 
     columns = {
         "source": pd.Index(votes.sources, dtype="str"),
@@ -33,8 +35,8 @@ def source_table(
         **gold_columns(votes, review.checks.profiles.side),
         **more,
     }
-    if quality.work.any():
-        columns["work"] = pd.array(quality.work, "str")
+    if figures.work.any():
+        columns["work"] = pd.array(figures.work, "str")
     for name, by_source in (("group", votes.roster.groups), ("kind", votes.roster.kinds)):
         if by_source:
             columns[name] = pd.array([by_source.get(source) for source in votes.sources], "str")

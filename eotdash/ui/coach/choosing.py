@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from eotdash.analysis.coaching.meetings import Concern, concerns, decisions_of, is_person
+from eotdash.analysis.coaching.meetings import Concern, concerns, decisions_of
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.ui.results.findings import offer_feedback
+from eotdash.ui.results.finding_parts import is_person, offer_feedback
+from eotdash.ui.results.source_view import open_source
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.text import code, code_list, markdown
 from eotdash.wording import count
@@ -18,7 +19,7 @@ def show_whom_to_meet(shown: ShownFit) -> None:
     diagnosis, decisions = shown.diagnosis, shown.project.decisions()
     found = diagnosis.once(concerns)
     decided = {each.source.id: len(decisions_of(decisions, each.source.id)) for each in found}
-    people = [each for each in found if _is_person(diagnosis, each.source.name)]
+    people = [each for each in found if is_person(diagnosis, each.source.name)]
     waiting = [each for each in people if not decided[each.source.id]]
 
     st.markdown(f"#### {_headline(diagnosis, found, people, waiting)}")
@@ -34,10 +35,6 @@ def show_whom_to_meet(shown: ShownFit) -> None:
     _offer_anyone(diagnosis, [each.source.name for each in in_order])
 
 
-def _is_person(diagnosis: Diagnosis, source: str) -> bool:
-    return is_person(diagnosis.review, diagnosis.votes.sources.index(source))
-
-
 def _headline(
     diagnosis: Diagnosis, found: list[Concern], people: list[Concern], waiting: list[Concern]
 ) -> str:
@@ -50,7 +47,7 @@ def _headline(
         return "You have met everyone who stands out. Add the next round to see whether it helped."
     if found:
         return "No person stands out. For a model or a rule, its author gets the list of mistakes."
-    if not diagnosis.review.judged.any():
+    if not diagnosis.review.inquiry.judged.any():
         return "These votes can't show who needs help. A meeting can still go through the disputed items."
     return "Nobody stands out, so no meeting is urgent."
 
@@ -64,14 +61,15 @@ def _show_concern(diagnosis: Diagnosis, concern: Concern, decided: int, is_first
         badges.append(f":blue-badge[{count(decided, 'item')} gone through]")
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            st.markdown(" ".join([code(name), *badges]))
+            title = " ".join([code(name), *badges])
+            st.button(title, f"source {name}", on_click=open_source, args=(name,), type="tertiary")
             if concern.findings:
                 gravest = concern.findings[0]
                 st.markdown(f"**{markdown(gravest.headline)}** {markdown(gravest.evidence)}")
             else:
                 st.markdown(f"**{_WEAKER}** They follow no pattern, so go through some together.")
         label = "Meet again" if decided else "Start a meeting"
-        offer_feedback(diagnosis.review, name, label, f"concern {name}", primary=is_first and not decided)
+        offer_feedback(diagnosis, name, f"concern {name}", label, primary=is_first and not decided)
 
 
 def _offer_anyone(diagnosis: Diagnosis, first: list[str]) -> None:
@@ -81,4 +79,4 @@ def _offer_anyone(diagnosis: Diagnosis, first: list[str]) -> None:
         if source is None:
             st.button("Start the meeting", disabled=True)
         else:
-            offer_feedback(diagnosis.review, source, "Start the meeting", "chosen", primary=True)
+            offer_feedback(diagnosis, source, "chosen", "Start the meeting", primary=True)

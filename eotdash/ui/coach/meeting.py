@@ -45,7 +45,7 @@ def show_meeting(source: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         batch = _choose_batch(shown, votes, source, discretion)
         _offer_report(shown, source, batch)
-    found = feedback(diagnosis.once(batch_review, batch), source)
+    found = feedback(diagnosis.once(batch_review, batch), source, discretion.names)
     _show_points(found)
     show_mistakes(shown.project, votes, found, discretion)
 
@@ -95,4 +95,4 @@ def _show_cards(points: list[Point]) -> None:
             st.markdown(markdown(point.sentence))
             st.progress(point.rate, f"You: {point.rate:.0%}")
             if point.typical is not None:
-                st.progress(point.typical, f"Typical for the team: {point.typical:.0%}")
+                st.progress(point.typical, f"Others, on such items: {point.typical:.0%}")

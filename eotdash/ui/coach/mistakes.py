@@ -125,7 +125,7 @@ def _show_item(agenda: Agenda, votes: Votes, found: Feedback, discretion: Discre
         if row["known"]:
             against = f"The known label is **{code(row['other'])}**"
         else:
-            against = f"The others chose **{code(row['other'])}**  \n:gray[{row['reason']}]"
+            against = f"{row['judges']} chose **{code(row['other'])}**  \n:gray[{row['reason']}]"
         st.markdown(f"You chose **{code(mistake.voted)}**  \n{against}")
     with right:
         options = [name for name in votes.classes if name != mistake.voted]

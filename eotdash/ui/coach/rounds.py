@@ -84,13 +84,13 @@ def _show_comparison(
     if compared.empty:
         return
     confusions = rounds.confusion_changes(fit.once(_rounds, split), decisions)
-    headline.markdown(" ".join(_who_changed(changes, confusions)))
+    headline.markdown(" ".join([*_who_changed(changes, confusions), rounds.team_move(changes)]))
 
     drawn = compared.loc[rounds.most_telling(compared, MOST_DRAWN)]
     st.altair_chart(change_chart(drawn), alt="Each source's change, with its interval")
     caption = (
-        f"{MATCH_RATE} Among many sources some intervals miss zero by luck, so a change is called clear "
-        "only beyond that."
+        f"{MATCH_RATE} A change is called a source's own only if it also shows against its colleagues on the "
+        "same items, and beyond the luck of looking at many sources."
     )
     if len(drawn) < len(compared):
         caption += f" The chart shows {len(drawn)} sources, clear changes first."
@@ -105,7 +105,7 @@ def _show_comparison(
         )
         names = {
             "source": "Source",
-            "true": "The others chose",
+            "true": "On items of",
             "voted": "It voted",
             "discussed": "Discussed",
         }

@@ -8,10 +8,10 @@ from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.stacking import by_question
 from eotdash.tally.agreement.pairing import Pairing
-from eotdash.ui.results.findings import show_team_confusions
+from eotdash.ui.results.findings import show_guidelines
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button, file_button
-from eotdash.ui.widgets.text import code_list
+from eotdash.ui.widgets.text import code_list, markdown
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 from eotdash.workspace.reopening import reports_of
@@ -27,7 +27,7 @@ def show_team(shown: ShownFit) -> None:
     else:
         st.markdown(f"#### {diagnosis.once(_where_to_start)}")
         st.markdown("The items that a meeting finds unclear, and its notes, will collect here.")
-    show_team_confusions(diagnosis.review)
+    show_guidelines(diagnosis, diagnosis.review, "team")
 
     st.subheader("Reports", anchor=False)
     st.markdown(
@@ -53,6 +53,8 @@ def _where_to_start(diagnosis: Diagnosis) -> str:
     """A fault of the guidelines if there is one, and else the two classes behind the most disagreement."""
     if confusions := diagnosis.review.team_confusions:
         return f"The guidelines need to set {code_list(confusions[0].classes)} apart."
+    if weak_spots := diagnosis.review.for_the_guidelines:
+        return markdown(weak_spots[0].headline)
     classes = diagnosis.votes.classes
     splits = np.triu(Pairing(diagnosis.votes).coincidences(), 1)
     if len(classes) < 3 or not splits.any():

@@ -1,4 +1,4 @@
-"""The parts of the Costs page."""
+"""The parts of the Confusions page."""
 
 from functools import partial
 from typing import NamedTuple
@@ -6,18 +6,23 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
+from eotdash.analysis.coaching.feedback import main_confusions
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import members
 from eotdash.analysis.sources.costs import cell_items
 from eotdash.charts.costs import CELL, UNSURE, View, heatmap, speaking_bars
-from eotdash.reports.headlines import DIVIDED
+from eotdash.reports import headlines, one_source
 from eotdash.ui.results.health import show_cautions
+from eotdash.ui.results.source_view import open_source
+from eotdash.ui.shell.session import go_to
 from eotdash.ui.widgets.tables import show_items
 from eotdash.ui.widgets.text import code, markdown
 from eotdash.wording import count, shortened
 
 MOST_SOURCES = 12
-_VIEWS: dict[View, str] = {"share": "Votes", "cost": "Costs", "lead": "Against the team"}
+FEW_CLASSES, MANY_CLASSES = 6, 20
+"""Three heatmaps fit side by side up to the first, and two up to the second."""
+_VIEWS: dict[View, str] = {"share": "Votes", "cost": "Posterior cost matrices", "lead": "Against the team"}
 _HOW_TO_READ = {
     "share": "Each row is a true class, and shows how the source's votes on it split: "
     "blue is right, orange wrong.",
@@ -40,56 +45,82 @@ class Cell(NamedTuple):
     column: int
 
 
-def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
-    worst_first = diagnosis.ranking.worst_first
-    if not diagnosis.assessable.all():
+def require_something_to_show(diagnosis: Diagnosis) -> None:
+    """The page ends here if no source can be assessed."""
+    if len(diagnosis.votes.sources) == 1 and not diagnosis.assessable.any():
+        st.markdown(
+            f"#### It takes known labels to tell where {code(diagnosis.votes.sources[0])} goes wrong."
+        )
+        if st.button("Check some items", type="primary", icon=":material/fact_check:"):
+            go_to("check")
+    elif not diagnosis.assessable.all():
         show_cautions(diagnosis)
-    if not worst_first:
+    if not diagnosis.assessable.any():
         st.stop()
-    seen = diagnosis.ranking.among(diagnosis.well_seen).worst_first
-    weakest = seen[: 2 if len(diagnosis.votes.classes) <= 6 else 1]
-    picker, views = st.columns([3, 2], vertical_alignment="bottom")
-    sources = picker.multiselect(
-        "Sources" if diagnosis.divided else "Sources, worst first",
-        worst_first,
-        list(dict.fromkeys([*weakest, seen[-1]])),
-        key=_key(diagnosis, "sources"),
-        max_selections=MOST_SOURCES,
-        select_all=len(worst_first) <= MOST_SOURCES,
-        persist_state="session",
-    )
-    view = views.segmented_control(
-        "Show",
-        list(_VIEWS),
-        default="share",
-        format_func=_VIEWS.__getitem__,
-        required=True,
-        key="costs view",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+
+
+def choose(diagnosis: Diagnosis) -> tuple[list[str], View]:
+    """The sources to draw, at first the weakest beside the best, and what their cells show."""
+    ranking, has_team = diagnosis.ranking, len(diagnosis.votes.sources) > 1
+    sources = list(ranking.worst_first)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if has_team:
+            seen = ranking.contenders.worst_first
+            weakest = seen[: 2 if len(diagnosis.votes.classes) <= FEW_CLASSES else 1]
+            sources = st.multiselect(
+                "Sources" if ranking.is_split else "Sources, worst first",
+                sources,
+                list(dict.fromkeys([*weakest, seen[-1]])),
+                key=_key(diagnosis, "sources"),
+                max_selections=MOST_SOURCES,
+                select_all=len(sources) <= MOST_SOURCES,
+                persist_state="session",
+            )
+        view = st.segmented_control(
+            "Show",
+            [view for view in _VIEWS if has_team or view != "lead"],
+            default="share",
+            format_func=_VIEWS.__getitem__,
+            required=True,
+            key="costs view" if has_team else "costs view, alone",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
     return sources, view
 
 
-def show_verdict(diagnosis: Diagnosis, source: str) -> Cell:
+def show_main_confusion(diagnosis: Diagnosis, source: str) -> Cell:
     """Says what the source confuses, and returns that cell."""
-    index, classes = diagnosis.votes.sources.index(source), diagnosis.votes.classes
-    wrong = diagnosis.confusions.counts[index] * (1 - np.eye(len(classes)))
-    commonest = tuple(map(int, np.unravel_index(wrong.argmax(), wrong.shape)))
-    main = diagnosis.review.main_confusions(index)
-    cell = Cell(source, *(main[0] if main else commonest))
+    index, classes, inquiry = (
+        diagnosis.votes.sources.index(source),
+        diagnosis.votes.classes,
+        diagnosis.review.inquiry,
+    )
+    counts = diagnosis.confusions.counts[index]
+    if inquiry.is_alone and one_source.is_measured(diagnosis):
+        counts = inquiry.checks.table[index] + 1e-6 * counts
+    wrong = np.where(np.eye(len(classes), dtype=bool), -1, counts)
+    main = [] if inquiry.is_alone else main_confusions(inquiry, index)
+    row, column = main[0] if main else np.unravel_index(wrong.argmax(), wrong.shape)
+    cell = Cell(source, int(row), int(column))
+
     items = count(len(cell_items(diagnosis.truth.answers, *cell)), "item")
     mistake = f"{code(classes[cell.column])} for {code(classes[cell.row])}, on {items}"
-    if blind := diagnosis.review.blind.get(index):
-        st.markdown(f"#### {code(source)}: {markdown(blind.headline)}")
+    if blind := inquiry.blind.get(index):
+        said = f"{code(source)}: {markdown(blind.headline)}"
+    elif inquiry.is_alone:
+        said = markdown(one_source.main_mistake(diagnosis) or one_source.headline(diagnosis)[0])
     elif main:
-        st.markdown(f"#### The main confusion of {code(source)}: it votes {mistake}.")
+        said = f"The main confusion of {code(source)}: it votes {mistake}."
     elif diagnosis.profiles.one_sided[index]:
-        st.markdown(f"#### {code(source)} wrongly votes {mistake}.")
+        said = f"{code(source)} wrongly votes {mistake}."
     else:
-        st.markdown(f"#### No confusion of {code(source)} stands out from the team's.")
-    if diagnosis.divided:
-        st.markdown(f"{DIVIDED} Until that is settled, the true class here lies between their opinions.")
+        said = f"No confusion of {code(source)} stands out from the team's."
+    st.markdown(f"#### {said}")
+    if diagnosis.ranking.is_split:
+        st.markdown(
+            f"{headlines.DIVIDED} Until that is settled, the true class here lies between their opinions."
+        )
     return cell
 
 
@@ -97,43 +128,55 @@ def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: C
     """Returns the cell that was clicked last, or `first` if that one is no longer shown."""
     clicked = st.session_state.get(_key(diagnosis, "cell"))
     cell = clicked if clicked and clicked.source in sources else first
-    size, short = len(diagnosis.confusions.columns), shortened(sources, 40)
-    guides: dict[str, None] = {}
-    across = 1 if size > 20 else max(2, min(len(sources), 4 if size <= 3 else 3 if size <= 6 else 2))
+    across, short = _across(diagnosis, len(sources)), shortened(sources, 40)
+    guides = []
     for place, source in enumerate(sources):
         if place % across == 0:
             row = st.columns(across)
-        index = diagnosis.votes.sources.index(source)
-        cells, side = diagnosis.confusions.cells(np.array([index])), int(diagnosis.profiles.side[index])
-        chosen = (cell.row, cell.column) if source == cell.source else None
-        if (
-            bars := diagnosis.profiles.one_sided[index]
-            and view != "cost"
-            and not diagnosis.profiles.blanket[index]
-        ):
-            chart = speaking_bars(cells, side, chosen)
-        else:
-            chart = heatmap(cells, view, _PAGE_WIDTH // across - _AXIS_WIDTH, chosen)
-        guides[_HOW_TO_READ_A_RULE if bars else _HOW_TO_READ[view]] = None
-        key = _key(diagnosis, f"heatmap {source} {chosen}")
         with row[place % across]:
-            only = f" only votes {code(diagnosis.votes.classes[side])}" if bars else ""
-            st.markdown(f"**{code(short[source])}**{only}")
-            on_click = partial(_remember, key, source, _key(diagnosis, "cell"))
-            st.altair_chart(chart, key=key, on_select=on_click, alt=f"{_VIEWS[view]} by true class and vote")
+            chosen = (cell.row, cell.column) if source == cell.source else None
+            guides.append(_show_heatmap(diagnosis, source, short[source], view, across, chosen))
     st.caption(
-        f"{' '.join(guides)} A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
-        "Hover for the values and their 90% intervals, and click to list the items."
+        f"{' '.join(dict.fromkeys(guides))} A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
+        "Hover for the values and their 90% intervals. Click a cell to list its items, or a name to open it."
     )
     return cell
 
 
+def _show_heatmap(
+    diagnosis: Diagnosis, source: str, name: str, view: View, across: int, chosen: tuple[int, int] | None
+) -> str:
+    """Returns how to read it."""
+    index, profiles = diagnosis.votes.sources.index(source), diagnosis.profiles
+    cells, title = diagnosis.confusions.cells(np.array([index])), f"**{code(name)}**"
+    if profiles.one_sided[index] and not profiles.blanket[index] and view != "cost":
+        side = int(profiles.side[index])
+        chart, guide = speaking_bars(cells, side, chosen), _HOW_TO_READ_A_RULE
+        title += f" only votes {code(diagnosis.votes.classes[side])}"
+    else:
+        chart, guide = heatmap(cells, view, _PAGE_WIDTH // across - _AXIS_WIDTH, chosen), _HOW_TO_READ[view]
+    st.button(title, _key(diagnosis, f"open {source}"), on_click=open_source, args=(source,), type="tertiary")
+    key = _key(diagnosis, f"heatmap {source} {chosen}")
+    on_click = partial(_remember, key, source, _key(diagnosis, "cell"))
+    st.altair_chart(chart, key=key, on_select=on_click, alt=f"{_VIEWS[view]} by true class and vote")
+    return guide
+
+
+def _across(diagnosis: Diagnosis, charts: int) -> int:
+    """How many heatmaps stand side by side. A lone one keeps to half of the page, unless it is large."""
+    size = len(diagnosis.confusions.columns)
+    if size > MANY_CLASSES:
+        return 1
+    room = 4 if size <= 3 else 3 if size <= FEW_CLASSES else 2
+    return max(2, min(charts, room))
+
+
 def show_groups(diagnosis: Diagnosis, view: View) -> None:
-    groups, size = diagnosis.once(members), len(diagnosis.confusions.columns)
+    groups = diagnosis.once(members)
     if not groups:
         return
     st.subheader("By group", anchor=False)
-    across = 1 if size > 20 else 3 if size <= 6 < 3 * len(groups) else 2
+    across = _across(diagnosis, len(groups))
     for place, (name, sources) in enumerate(list(groups.items())[:MOST_SOURCES]):
         if place % across == 0:
             row = st.columns(across)

@@ -1,18 +1,19 @@
 """Findings, as a section of a page."""
 
-from typing import Literal
+import math
 
 import streamlit as st
 
-from eotdash.analysis.coaching.feedback import mistake_list
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.findings.finding import Finding
 from eotdash.analysis.findings.review import Review
 from eotdash.message import PROSE
-from eotdash.ui.shell import meeting
+from eotdash.ui.results.finding_parts import offer_feedback, show_finding, show_finding_items
+from eotdash.ui.results.source_view import open_source
+from eotdash.ui.shell.session import require_fit, shown_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code, code_list, markdown
-from eotdash.wording import count, file_stem
+from eotdash.wording import count
 
 A_PAGE = 8
 
@@ -24,69 +25,67 @@ def show_findings(diagnosis: Diagnosis) -> None:
 
 
 def show_review(review: Review, key: str) -> None:
-    faults, sources = review.faults, len(review.checks.votes.sources)
-    faulty = len({finding.source for finding in faults})
-    unjudged = [finding for finding in review.findings if not finding.is_fault]
-    if faulty:
-        judges = (
-            "the reference"
-            if review.checks.votes.roster.in_reference.any()
-            else "their own camps"
-            if review.checks.camp.any()
-            else "the others"
-        )
-        judges = f"the known labels and {judges}" if review.checks.known.any() else judges
-        st.markdown(
-            f"Something stands out in **{faulty:,} of {count(sources, 'source')}**, judged by {judges}."
-        )
-    elif len(unjudged) < sources:
-        st.markdown("Nothing stands out in the sources that could be judged.")
-    rules = review.checks.profiles.mostly_rules
-    if faulty and rules:
+    """The findings in some or all of the votes of the fit on show."""
+    diagnosis, faults = (shown_fit() or require_fit()).diagnosis, review.faults
+    if lead := _lead(review):
+        st.markdown(lead)
+    if faults and review.checks.profiles.mostly_rules:
         st.caption("A good rule also stands out when a broad, wrong one keeps voting against it.")
-    show_team_confusions(review)
+    show_guidelines(diagnosis, review, key)
 
     if len(faults) > A_PAGE:
         faults = _narrowed(faults, key)
-    cards, pages = st.container(), -(-len(faults) // A_PAGE)
+    cards, pages = st.container(), math.ceil(len(faults) / A_PAGE)
     page = st.pagination(pages, key=f"findings {key} {pages}") if pages > 1 else 1
     for place, finding in enumerate(faults[(page - 1) * A_PAGE : page * A_PAGE]):
         if place % 2 == 0:
             row = cards.columns(2)
         with row[place % 2].container(border=True, height="stretch", gap="xsmall"):
-            st.markdown(f"{code(finding.source)} :orange-badge[{finding.kind.flag}]")
-            st.markdown(f"**{markdown(finding.headline)}**")
-            st.markdown(markdown(finding.evidence))
-            st.caption(f"Next: {finding.kind.next_step}")
-            offer_feedback(review, finding.source, "Start a meeting", f"{key} {place}")
+            _show_card(diagnosis, finding, f"{key} {place}")
+    _show_the_unjudged(review)
 
+
+def show_guidelines(diagnosis: Diagnosis, review: Review, key: str) -> None:
+    """What the whole team gets wrong."""
+    for place, finding in enumerate(review.for_the_guidelines):
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(f":blue-badge[:material/groups: for the guidelines] **{markdown(finding.headline)}**")
+            st.markdown(f"{markdown(finding.evidence)} {finding.next_step}")
+            show_finding_items(diagnosis, finding.items, f"team {key} {place}")
+
+
+def _lead(review: Review) -> str:
+    inquiry, faulty, sources = review.inquiry, len(review.faulty), len(review.checks.votes.sources)
+    if not faulty:
+        if inquiry.is_alone:
+            return "Nothing stands out on the known labels." if inquiry.judged.any() else ""
+        return "Nothing stands out in the sources that could be judged." if inquiry.judged.any() else ""
+    if inquiry.is_alone:
+        return "This stands out on the known labels."
+    judges = inquiry.judges
+    if review.checks.votes.known.drawn.any():
+        judges = f"the known labels and {judges}"
+    return f"Something stands out in **{faulty:,} of {count(sources, 'source')}**, each judged by {judges}."
+
+
+def _show_card(diagnosis: Diagnosis, finding: Finding, key: str) -> None:
+    name = f"{code(finding.source)} :orange-badge[{finding.kind.flag}]"
+    st.button(name, f"source {key}", on_click=open_source, args=(finding.source,), type="tertiary")
+    show_finding(finding)
+    with st.container(horizontal=True):
+        if len(finding.items):
+            label = f"See the {count(len(finding.items), 'item')}"
+            st.button(label, f"items {key}", on_click=open_source, args=(finding.source, finding))
+        offer_feedback(diagnosis, finding.source, key)
+
+
+def _show_the_unjudged(review: Review) -> None:
+    unjudged = [finding for finding in review.findings if not finding.is_fault]
     for kind in dict.fromkeys(finding.kind for finding in unjudged):
         alike = [finding for finding in unjudged if finding.kind is kind]
-        same_reason = len({finding.evidence for finding in alike}) == 1
-        st.markdown(
-            f"**{kind.flag.capitalize()}:** {code_list([finding.source for finding in alike])}. "
-            f"{markdown(alike[0].evidence) if same_reason else ''} {kind.next_step}"
-        )
-
-
-def offer_feedback(review: Review, source: str, label: str, key: str, primary: bool = False) -> None:
-    """A person gets a meeting. For a model or a rule, its author gets the list of mistakes."""
-    profiles, votes = review.checks.profiles, review.checks.votes
-    is_rule = profiles.mostly_rules and profiles.one_sided[votes.sources.index(source)]
-    if votes.roster.kinds.get(source, "rule" if is_rule else "person") == "person":
-        kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
-        st.button(
-            label, f"meet {key}", on_click=meeting.start, args=(source,), type=kind, icon=":material/forum:"
-        )
-    else:
-        name = f"mistakes-{file_stem(source)}.csv"
-        csv_button(
-            "Download its mistakes",
-            lambda: mistake_list(review, source),
-            name,
-            primary=primary,
-            key=f"mistakes {key}",
-        )
+        names = code_list([finding.source for finding in alike])
+        why = markdown(alike[0].evidence) if len({finding.evidence for finding in alike}) == 1 else ""
+        st.markdown(f"**{kind.flag.capitalize()}:** {names}. {why} {kind.next_step}")
 
 
 def _narrowed(faults: list[Finding], key: str) -> list[Finding]:
@@ -105,12 +104,3 @@ def _narrowed(faults: list[Finding], key: str) -> list[Finding]:
         width=360,
     )
     return faults if chosen is None else matches[chosen]
-
-
-def show_team_confusions(review: Review) -> None:
-    for confusion in review.team_confusions:
-        st.info(
-            f"**{markdown(confusion.headline)}** That is a fault of the guidelines, not of one source. "
-            f"{markdown(confusion.evidence)} {confusion.next_step}",
-            icon=":material/groups:",
-        )

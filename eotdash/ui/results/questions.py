@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from eotdash.analysis.questions import Overview, all_labels, label_sets, sets_as_text, stacked, standings
+from eotdash.analysis.questions import QuestionGrid, all_labels, label_sets, sets_as_text, stacked, standings
 from eotdash.charts.questions import PICK, overview_chart
 from eotdash.reports.questions import overview_headline
 from eotdash.ui.shell import session
@@ -58,7 +58,9 @@ def _name_the_unfitted(project: Project) -> None:
 
 def _show_overview(project: Project) -> None:
     fits = project.shown_fits()
-    overview = Overview(stacked({name: each.once(saved, standings) for name, (each, saved) in fits.items()}))
+    overview = QuestionGrid(
+        stacked({name: each.once(saved, standings) for name, (each, saved) in fits.items()})
+    )
     first, *rest = map(markdown, overview_headline(overview))
     st.markdown(f"#### {first}")
     st.markdown("  \n".join(rest))

@@ -1,28 +1,108 @@
-"""The ranking on the Health page: its charts and its table."""
+"""The ranking on the Health page: its charts and its table. A click on a source opens its view."""
 
+import html
 from functools import partial
-from typing import cast
 
 import pandas as pd
 import streamlit as st
 from altair import LayerChart
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.charts.health import PICK, accuracy_rows, error_rows, health_overview, health_rows, leniency_rows
-from eotdash.reports.headlines import FIGURES, camp_name
+from eotdash.analysis.sources.rules import ENOUGH_GOLD
+from eotdash.charts import health as charts
+from eotdash.charts import theme
+from eotdash.reports.headlines import FIGURES
+from eotdash.ui.results.source_view import open_source
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
-from eotdash.ui.widgets.text import code, code_list, markdown
-from eotdash.wording import count
+from eotdash.ui.widgets.text import code_list
 
 MOST_ROWS = 30
+"""More sources are drawn in one strip, with a close-up of either end."""
 ROWS_OF_MANY = 15
 _TITLES = {"health": "Health", "health_paper": "The paper's Eq. 3"}
+_COLUMNS = (
+    *(
+        "rank",
+        "source",
+        "open",
+        "group",
+        "camp",
+        "reference",
+        "ranks",
+        "votes",
+        "health",
+        "error",
+        "accuracy",
+    ),
+    *("accuracies", "work", "flags", "leniency", "spread", "noise"),
+    *("gold_accuracy", "gold_votes", "gold_recall", "consistency"),
+)
+_SHARES = {
+    "accuracy": ("Accuracy", "The share of its own votes that are right."),
+    "gold_accuracy": ("On known labels", "Of its votes on those items, the share that is right."),
+    "gold_recall": ("Recall", "Of the known items in a rule's class, the share that it votes on."),
+    "consistency": ("Agrees with itself", "How often its repeat votes on an item agree."),
+}
+_CLICKS = "health clicks"
 
 
 def ranked_by(diagnosis: Diagnosis) -> str:
+    """The figure that the user has chosen, or else the preset's."""
     return str(st.session_state.get(_figure_key(diagnosis), diagnosis.settings.assumes.rank_by))
+
+
+def show_charts(diagnosis: Diagnosis, figure: str) -> None:
+    known = diagnosis.once(_ranked, figure).dropna(subset="rank")
+    if known.empty:
+        return
+    for league, rows in known.groupby("league"):
+        if diagnosis.ranking.is_split:
+            st.markdown(f"**The side of {code_list(list(rows['source']), 2)}**")
+        _show_rows(rows, _TITLES[figure], str(league))
+    _show_legend(known)
+    st.caption(
+        "Click a source to open it. **Health** is 0 for guessing and 1 for perfect. Every class counts equally, "
+        "and sources are compared on the same items. Lines are 90% intervals. The doubt that moves all sources "
+        "together is drawn once, for the middle."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = sorted(diagnosis.votes.sources)
+        key = "health source"
+        st.selectbox("Open a source", names, None, key=key, on_change=_open_chosen, args=(key,), width=300)
+        default = list(_TITLES).index(diagnosis.settings.assumes.rank_by)
+        st.selectbox(
+            "Rank by",
+            list(_TITLES),
+            default,
+            _TITLES.__getitem__,
+            _figure_key(diagnosis),
+            width=220,
+            persist_state="session",
+        )
+
+
+def show_table(shown: ShownFit, figure: str) -> None:
+    ranked = shown.diagnosis.once(_ranked, figure)
+    # Streamlit's own percent format cuts digits off, where sentences round.
+    table = ranked.assign(**{name: 100 * ranked[name] for name in _SHARES if name in ranked})
+    table = table.assign(
+        source=short_names(ranked["source"]),
+        open=":material/open_in_new:",
+        ranks=_spans(ranked, "rank", "d"),
+        accuracies=_spans(ranked, "accuracy", ".0%"),
+        gold_votes=ranked["gold_votes"].where(ranked["gold_votes"] > 0),
+    )
+    st.dataframe(
+        table.reindex(columns=_COLUMNS).dropna(axis=1, how="all"),
+        height="content" if len(table) <= MOST_ROWS else "auto",
+        hide_index=True,
+        column_config=_column_config(figure, list(ranked["source"])),
+        placeholder="",
+        alt="All sources",
+    )
+    csv_button("Download the sources", lambda: shown.diagnosis.sources, "sources.csv")
 
 
 def _figure_key(diagnosis: Diagnosis) -> str:
@@ -30,75 +110,18 @@ def _figure_key(diagnosis: Diagnosis) -> str:
 
 
 def _ranked(diagnosis: Diagnosis, figure: str) -> pd.DataFrame:
-    """Best first, with the figure that they are ranked by in the `health` columns."""
-    ranking = diagnosis.ranking_by(figure)
-    table = diagnosis.sources.assign(**ranking.columns(), **ranking.figure.columns("health"))
-    table = table.assign(health=table["health"].where(ranking.assessable), side=diagnosis.camp)
+    """Best first, with the figure that they are ranked by as `health`, and the gaps in it."""
+    ranking = diagnosis.figures.ranking(figure)
+    table = diagnosis.sources.assign(**ranking.columns(), health=ranking.figure.value, league=ranking.league)
+    table["health"] = table["health"].where(ranking.assessable)
     if "group" in table:
         table["group"] = table["group"].fillna("(no group)").astype("category")
-    return table.sort_values(["side", "rank", "source"])
+    return table.join(ranking.gaps()).sort_values(["league", "rank", "source"])
 
 
-def show_ranking(shown: ShownFit, figure: str) -> None:
-    _show_charts(shown.diagnosis, figure)
-    _show_table(shown, figure)
-
-
-def _show_charts(diagnosis: Diagnosis, figure: str) -> None:
-    known = diagnosis.once(_ranked, figure).dropna(subset="rank")
-    if not len(known):
-        return
-    names, title = list(known["source"]), _TITLES[figure]
-    key = f"health source {hash(diagnosis.votes.sources)}"
-    chosen = st.session_state.get(key) or ""
-    seen = diagnosis.ranking_by(figure).contrast(chosen) if chosen in names else None
-    lit = names if seen is None else [chosen, *seen.alike]
-
-    for side, rows in known.groupby("side"):
-        if diagnosis.divide and diagnosis.divided:
-            st.markdown(f"**Within {markdown(camp_name(diagnosis.divide.titles[cast(int, side)]))}**")
-        _show_rows(rows, lit, title, key, f"{side} {chosen}")
-    st.caption(
-        "**Health** is 0 for guessing and 1 for perfect. "
-        "Every class counts equally, so its order can differ from "
-        "accuracy's. Lines are 90% intervals. "
-        "Much of their width moves all sources together, so two that overlap "
-        "may still clearly differ: click a dot to see."
-    )
-
-    picker, answer, by = st.columns([3, 5, 3], vertical_alignment="bottom")
-    picker.selectbox(
-        "Compare a source with the rest",
-        names,
-        None,
-        key=key,
-        placeholder="Choose one, or click its dot",
-        persist_state="session",
-    )
-    if seen:
-        alike = f"It can't be told from {code_list(seen.alike)}." if seen.alike else ""
-        answer.markdown(
-            f"{code(chosen)} is clearly better than {count(len(seen.worse), 'source')} "
-            f"and clearly worse than {len(seen.better):,}. {alike}"
-        )
-    default = list(_TITLES).index(diagnosis.settings.assumes.rank_by)
-    by.selectbox(
-        "Rank by",
-        list(_TITLES),
-        default,
-        _TITLES.__getitem__,
-        _figure_key(diagnosis),
-        persist_state="session",
-    )
-
-
-def _show_rows(rows: pd.DataFrame, lit: list[str], title: str, picker: str, key: str) -> None:
-    def draw(chart: LayerChart, alt: str) -> None:
-        name = f"{alt} {picker} {key}"
-        st.altair_chart(chart, key=name, on_select=partial(_choose, name, picker), alt=alt)
-
+def _show_rows(rows: pd.DataFrame, title: str, key: str) -> None:
     if len(rows) > MOST_ROWS:
-        draw(health_overview(rows, lit, title), "Health of every source, by rank")
+        _draw(charts.gap_overview(rows, title), "Health of every source, by rank", key)
         ends = {f"Weakest {ROWS_OF_MANY}": rows.tail, f"Strongest {ROWS_OF_MANY}": rows.head}
         end = st.segmented_control(
             "Close up",
@@ -106,82 +129,86 @@ def _show_rows(rows: pd.DataFrame, lit: list[str], title: str, picker: str, key:
             default=next(iter(ends)),
             required=True,
             label_visibility="collapsed",
-            key=f"close up {rows['side'].iloc[0]}",
+            key=f"close up {key}",
         )
         rows = ends[end](ROWS_OF_MANY)
-    charts = {"Health": health_rows(rows, lit, title)}
+    drawn = {"Health": charts.gap_rows(rows, title)}
     if "error" in rows:
-        charts |= {"Error": error_rows(rows, lit), "Leniency": leniency_rows(rows, lit)}
+        drawn |= {"Error": charts.error_rows(rows), "Leniency": charts.leniency_rows(rows)}
     else:
-        charts["Accuracy"] = accuracy_rows(rows, lit)
-    for column, (name, chart) in zip(st.columns([3, 2, 2][: len(charts)]), charts.items(), strict=True):
+        drawn["Accuracy"] = charts.accuracy_rows(rows)
+    for column, (name, chart) in zip(st.columns([3, 2, 2][: len(drawn)]), drawn.items(), strict=True):
         with column:
-            draw(chart, f"{name} of each source, with its interval")
+            _draw(chart, f"{name} of each source, with its interval", key)
 
 
-def _choose(chart: str, picker: str) -> None:
-    picked = st.session_state[chart]["selection"].get(PICK)
-    st.session_state[picker] = picked[0]["source"] if picked else None
+def _draw(chart: LayerChart, alt: str, key: str) -> None:
+    # A new key after each click forgets the selection, so that the same source can be clicked again.
+    name = f"{alt} {key} {st.session_state.get(_CLICKS, 0)}"
+    st.altair_chart(chart, key=name, on_select=partial(_open_clicked, name), alt=alt)
 
 
-def _show_table(shown: ShownFit, figure: str) -> None:
-    ranked, column = shown.diagnosis.once(_ranked, figure), st.column_config
-    share = partial(column.NumberColumn, format="%.0f%%")
+def _open_clicked(chart: str) -> None:
+    if picked := st.session_state[chart]["selection"].get(charts.PICK):
+        st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
+        open_source(picked[0]["source"])
+
+
+def _open_chosen(key: str) -> None:
+    if (source := st.session_state[key]) is not None:
+        st.session_state[key] = None
+        open_source(source)
+
+
+def _show_legend(ranked: pd.DataFrame) -> None:
+    marks = [("●", name, colour) for name, colour in charts.legend_entries(ranked).items()]
+    if "error" not in ranked and (ranked["gold_votes"] >= ENOUGH_GOLD).any():
+        marks.append(("◇", "On known labels alone", theme.GOLD))
+    parts = [
+        f'<span><b style="color: {colour}">{mark}</b> {html.escape(name)}</span>'
+        for mark, name, colour in marks
+    ]
+    st.html(
+        f'<div style="display: flex; flex-wrap: wrap; gap: 0 1.2rem; font-size: 0.85rem">{"".join(parts)}</div>'
+    )
+
+
+def _column_config(figure: str, sources: list[str]) -> dict[str, object]:
+    column, key = st.column_config, "health row"
+    number = partial(column.NumberColumn, format="%.2f")
     shares = {
-        "accuracy": share("Accuracy", help="The share of its votes that are right."),
-        "gold_accuracy": share(
-            "On known labels", help="Of its votes on those items, the share that is right."
-        ),
-        "gold_recall": share(
-            "Recall", help="Of the known items in a rule's class, the share that it votes on."
-        ),
-        "consistency": share("Agrees with itself", help="How often its repeat votes on an item agree."),
+        name: column.NumberColumn(title, help=said, format="%.0f%%")
+        for name, (title, said) in _SHARES.items()
     }
-    config = shares | {
+    return shares | {
         "rank": column.NumberColumn("Rank", pinned=True, width=50),
         "source": source_column(),
+        "open": column.ButtonColumn(
+            "Open",
+            width=55,
+            type="tertiary",
+            key=key,
+            on_click=lambda: open_source(sources[st.session_state[key].row]),
+        ),
         "ranks": column.TextColumn("Could rank", help="The 90% interval of its rank."),
         "group": "Group",
         "camp": "Camp",
         "reference": column.CheckboxColumn("Reference"),
-        "error": column.NumberColumn("Error in grades", format="%.2f"),
-        "leniency": column.NumberColumn("Leniency", format="%+.2f", help="Grades above the middle source."),
-        "spread": column.NumberColumn(
-            "Spread", format="%.2f", help="How widely it grades, where the others are 1."
-        ),
-        "noise": column.NumberColumn(
-            "Noise", format="%.2f", help="Its scatter around the others, in grades."
-        ),
+        "work": column.TextColumn("Its work", help="How its items differ from the team's."),
+        "error": number("Error in grades"),
+        "leniency": number("Leniency", format="%+.2f", help="Grades above the middle source."),
+        "spread": number("Spread", help="How widely it grades, where the others are 1."),
+        "noise": number("Noise", help="Its scatter around the others, in grades."),
         "votes": column.NumberColumn("Votes", format="localized"),
-        "health": column.NumberColumn(_TITLES[figure], format=f"%{FIGURES[figure][1][1:]}"),
+        "health": column.NumberColumn(_TITLES[figure], format="%" + FIGURES[figure][1].removeprefix("z")),
         "accuracies": column.TextColumn("90% interval"),
         "flags": column.TextColumn("Findings", width=140),
         "gold_votes": column.NumberColumn("Votes on known", format="localized"),
     }
-    table = ranked.assign(
-        # Streamlit's own percent format cuts digits off, where sentences round.
-        **{name: 100 * ranked[name] for name in shares if name in ranked},
-        source=short_names(ranked["source"]),
-        ranks=_spans(ranked, "rank", "d"),
-        accuracies=_spans(ranked, "accuracy", ".0%"),
-        gold_votes=ranked["gold_votes"].where(ranked["gold_votes"] > 0),
-    )
-    order = (
-        "rank source group camp reference ranks votes health error accuracy accuracies flags leniency "
-        "spread noise gold_accuracy gold_votes gold_recall consistency"
-    )
-    st.dataframe(
-        table.reindex(columns=order.split()).dropna(axis=1, how="all"),
-        height="content" if len(table) <= MOST_ROWS else "auto",
-        hide_index=True,
-        column_config=config,
-        placeholder="",
-        alt="All sources",
-    )
-    csv_button("Download the sources", lambda: shown.diagnosis.sources, "sources.csv")
 
 
-def _spans(ranked: pd.DataFrame, name: str, number: str) -> pd.Series:
+def _spans(ranked: pd.DataFrame, name: str, form: str) -> pd.Series:
+    """Each interval in words, such as "2 to 5", or "1" where its ends are the same."""
     ends = ranked[[f"{name}_low", f"{name}_high"]].dropna()
-    spans = [dict.fromkeys(format(end, number) for end in row) for row in ends.itertuples(index=False)]
+    spans = [dict.fromkeys(format(end, form) for end in row) for row in ends.itertuples(index=False)]
     return pd.Series(map(" to ".join, spans), ends.index, dtype="str")

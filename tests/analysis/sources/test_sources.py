@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from eotdash.analysis.sources.quality import PRIOR_VOTES, Estimate
 from scipy.stats import beta
 
 from eotdash.analysis.sources.costs import cell_items
-from eotdash.analysis.sources.quality import PRIOR_VOTES, Estimate
 from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, UNASSESSED, WEAKER, Contrast, Ranking
 from eotdash.examples.habits import leaning, mixing, sound
 from eotdash.votes import Origin, Votes

@@ -32,6 +32,7 @@ EMPTY = Kind(
 SMALLEST_EXCESS = 0.1
 """How far the stated chance must be above the share that is right."""
 BY_LUCK = 0.005
+"""The most chance that a source which is as right as it says misses so often."""
 NO_BETTER_THAN, STANDARD_ERRORS = 0.6, 2.5
 """The chance that a right vote is surer than a wrong one is a half for a coin. It must be clearly under this."""
 NEXT_TO_A_COIN = 0.54
@@ -44,12 +45,16 @@ def find(inquiry: Inquiry) -> Iterator[Finding]:
         return
     for source in np.flatnonzero(inquiry.judged).tolist():
         rows = rated_rows(checks, source)
-        if len(rows) >= ENOUGH_ITEMS:
-            yield from filter(None, (_overconfident(checks, source, rows), _empty(checks, source, rows)))
+        # The others settle only the easier items, which flatter it. So known labels are also asked alone.
+        by_known_labels = _overconfident(checks, source, rows[checks.given[rows]])
+        overconfident = by_known_labels or _overconfident(checks, source, rows)
+        yield from filter(None, (overconfident, _empty(checks, source, rows)))
 
 
 def _overconfident(checks: Checks, source: int, rows: Rows) -> Finding | None:
-    stated = stated_chances(checks.votes.confidence[rows].astype(float))
+    if len(rows) < ENOUGH_ITEMS:
+        return None
+    stated = stated_chances(checks.votes.confidence[checks.rows[source]], checks.votes.confidence[rows])
     if stated is None:
         return None
     # Some of its misses are the others' own mistakes.
@@ -61,7 +66,9 @@ def _overconfident(checks: Checks, source: int, rows: Rows) -> Finding | None:
     counts = "It gives its checked votes {stated:.0%} on average, and {part} of them are right."
     evidence = Message(counts, stated=stated.mean(), part=Share(weight @ ~checks.missed[rows], total))
     headline = Message("Overconfident: it is right less often than it says.")
-    return Finding(checks.votes.sources[source], OVERCONFIDENT, headline, evidence, _surest_misses(checks, rows))
+    return Finding(
+        checks.votes.sources[source], OVERCONFIDENT, headline, evidence, _surest_misses(checks, rows)
+    )
 
 
 def _empty(checks: Checks, source: int, rows: Rows) -> Finding | None:
@@ -88,7 +95,9 @@ def _empty(checks: Checks, source: int, rows: Rows) -> Finding | None:
         evidence = Message(said, part=Share(wrong, len(rows)))
     is_reversed = area + STANDARD_ERRORS * error < 0.5
     headline = "It is more often wrong when it is surer." if is_reversed else "Its confidence means nothing."
-    return Finding(checks.votes.sources[source], EMPTY, Message(headline), evidence, _surest_misses(checks, rows))
+    return Finding(
+        checks.votes.sources[source], EMPTY, Message(headline), evidence, _surest_misses(checks, rows)
+    )
 
 
 def _surest_misses(checks: Checks, rows: Rows) -> Rows:

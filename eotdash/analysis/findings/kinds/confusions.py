@@ -45,7 +45,9 @@ def find(inquiry: Inquiry) -> Iterator[Finding]:
     checks = inquiry.checks
     if checks.votes.question.ordered:
         return
-    for source in np.flatnonzero(inquiry.judged & ~checks.profiles.one_sided & _worth_a_look(inquiry)).tolist():
+    for source in np.flatnonzero(
+        inquiry.judged & ~checks.profiles.one_sided & _worth_a_look(inquiry)
+    ).tolist():
         own, everywhere = checks.table[source], inquiry.team.everywhere(source)
         worth = everywhere.sum() / (everywhere.sum() + own.sum()) if everywhere.any() else 1.0
         # The rates on the same items take longer to count, and can only excuse more.
@@ -131,7 +133,11 @@ class _Tables:
             suspect = np.zeros(own.shape, bool)
             suspect[:, favourite] = True
             others = np.arange(classes) != favourite
-            count, expected, trials = own[others, favourite], self._expected(suspect)[others, favourite], due[others]
+            count, expected, trials = (
+                own[others, favourite],
+                self._expected(suspect)[others, favourite],
+                due[others],
+            )
             if not self._stands_out(count.sum(), expected.sum(), trials.sum(), CLASS_EXCESS, classes):
                 continue
             # Votes that all come from one class are a fault with that pair. Over-use shows in the rest too.
@@ -144,7 +150,10 @@ class _Tables:
     def _stands_out(self, count: float, expected: float, trials: float, excess: float, tests: int) -> bool:
         if count < FEWEST_MISSES or count - expected < excess * trials:
             return False
-        return p_value(self.worth * count, self.worth * trials, expected / trials + LEEWAY) < FALSE_ALARMS / tests
+        return (
+            p_value(self.worth * count, self.worth * trials, expected / trials + LEEWAY)
+            < FALSE_ALARMS / tests
+        )
 
 
 def _is_swap(own: Counts, first: int, second: int) -> bool:
@@ -169,7 +178,10 @@ def _pair_finding(inquiry: Inquiry, source: int, first: int, second: int) -> Fin
         kind, said = SWAPS, "Swaps {first} and {second}."
     else:
         kind, said = MERGES, "Merges {first} and {second}: often does not tell them apart."
-    headline, evidence = Message(said, first=classes[first], second=classes[second]), Message("{parts}", parts=parts)
+    headline, evidence = (
+        Message(said, first=classes[first], second=classes[second]),
+        Message("{parts}", parts=parts),
+    )
     return Finding(checks.votes.sources[source], kind, headline, evidence, checks.misses_of(source, cells))
 
 

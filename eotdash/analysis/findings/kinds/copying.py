@@ -31,7 +31,9 @@ def find(inquiry: Inquiry) -> Iterator[Finding]:
             so = "and gives them later" if first[pair.other] else "so one may copy the other"
             headline = Message("Gives nearly the same votes as {other}, {so:s}.", other=pair.name, so=so)
             evidence = _evidence(checks, pair.source, pair.same, pair.shared)
-            yield Finding(names[pair.source], COPIES, headline, evidence, _alike(checks, pair.source, pair.other))
+            yield Finding(
+                names[pair.source], COPIES, headline, evidence, _alike(checks, pair.source, pair.other)
+            )
 
 
 def _closest_pairs(checks: Checks, first: Mask) -> pd.DataFrame:
@@ -49,13 +51,18 @@ def _closest_pairs(checks: Checks, first: Mask) -> pd.DataFrame:
             "same": np.tile(pairs.shared - pairs.disagreed, 2),
         }
     )
-    return table.sort_values(["leads", "same", "name"], ascending=[False, False, True]).drop_duplicates("source")
+    return table.sort_values(["leads", "same", "name"], ascending=[False, False, True]).drop_duplicates(
+        "source"
+    )
 
 
 def _alike(checks: Checks, source: int, other: int) -> Rows:
     """The items on which the two cast the same vote, their shared mistakes first."""
     votes, classes = checks.votes, len(checks.votes.classes)
-    own, theirs = (votes.item[rows] * np.int64(classes) + votes.label[rows] for rows in (checks.rows[source], checks.rows[other]))
+    own, theirs = (
+        votes.item[rows] * np.int64(classes) + votes.label[rows]
+        for rows in (checks.rows[source], checks.rows[other])
+    )
     alike = checks.items_of(source, np.isin(own, theirs))
     return alike[np.argsort(~np.isin(alike, checks.misses_of(source)), kind="stable")]
 

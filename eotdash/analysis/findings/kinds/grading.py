@@ -93,14 +93,20 @@ def _faults(inquiry: Inquiry, source: int, usual: _Usual) -> Iterator[tuple[Kind
     follows = Message(said, items=items, team=team, own=correlation, usual=usual.correlation)
 
     if correlation < -by_chance:
-        yield REVERSES, Message("Runs the opposite way to {team:s}: its high grades are their low ones.", team=team), follows
+        yield (
+            REVERSES,
+            Message("Runs the opposite way to {team:s}: its high grades are their low ones.", team=team),
+            follows,
+        )
         return
     if abs(shift) > max(SMALLEST_SHIFT * length, STANDARD_ERRORS * habits.leniency_error[source]):
         kind, than = (LENIENT, "more lenient") if shift > 0 else (HARSH, "harsher")
         size = in_grades(abs(shift))
         values = {"size": size, "Size": size.capitalize(), "than": than, "team": team}
         counts = "On the same {items:item}, it is {shift:+.2f} grades from {middle:s}."
-        evidence = Message(counts, items=items, shift=shift, middle=team if inquiry.is_alone else "the middle source")
+        evidence = Message(
+            counts, items=items, shift=shift, middle=team if inquiry.is_alone else "the middle source"
+        )
         yield kind, Message("{Size:s} {than:s} than {team:s}.", **values), evidence
 
     bar = max(TIMES_THE_TEAM, np.exp(by_chance))

@@ -14,7 +14,10 @@ FEW_VOTES = Kind(
     "too few votes", 0, "Give the source more items that at least two others also vote on.", blames=False
 )
 UNSETTLED = Kind(
-    "others unsure", 0, "Have more sources vote on its items, or label some random ones on Check.", blames=False
+    "others unsure",
+    0,
+    "Have more sources vote on its items, or label some random ones on Check.",
+    blames=False,
 )
 ALONE = Kind(
     "can't be assessed",
@@ -23,7 +26,10 @@ ALONE = Kind(
     blames=False,
 )
 BREAKS_TIES = Kind(
-    "breaks ties", 0, "To compare it with the others, also give it some items on which they agree.", blames=False
+    "breaks ties",
+    0,
+    "To compare it with the others, also give it some items on which they agree.",
+    blames=False,
 )
 FEW_KNOWN = Kind("too few known labels", 0, "Label more random items on Check.", blames=False)
 
@@ -50,7 +56,11 @@ def _why(inquiry: Inquiry, source: int, cast: int, shared: int) -> tuple[Kind, s
     checked = int(checks.total[source])
     if inquiry.is_alone:
         counts = "{checked} of its items have a known label that was drawn at random. It takes {enough}."
-        return FEW_KNOWN, "It takes known labels to judge it.", Message(counts, checked=checked, enough=ENOUGH_ITEMS)
+        return (
+            FEW_KNOWN,
+            "It takes known labels to judge it.",
+            Message(counts, checked=checked, enough=ENOUGH_ITEMS),
+        )
     if checks.breaks_ties[source]:
         why = "It votes mostly where the others disagree, so one of them is always against it."
         return BREAKS_TIES, "Breaks ties.", Message(why)

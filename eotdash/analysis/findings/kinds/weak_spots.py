@@ -5,9 +5,10 @@ firing, so its places are the words that mark its false hits.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from eotdash.analysis.findings.finding import Finding, Kind
@@ -15,7 +16,7 @@ from eotdash.analysis.findings.inquiry import Inquiry
 from eotdash.analysis.findings.places import Places, places_of
 from eotdash.arrays import Floats, Mask, Rows
 from eotdash.message import Message
-from eotdash.tally.binomial import p_value, p_values
+from eotdash.tally.binomial import p_value, p_values, wilson
 from eotdash.tally.enough import ENOUGH_ITEMS
 
 WEAK_SPOT = Kind(
@@ -71,17 +72,25 @@ class _Search:
         rows = checks.rows[source][checks.checked[checks.rows[source]]]
         return cls(inquiry, places, source, rows, places.table[checks.votes.item[rows]])
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> list[Finding]:
+        """One for each place. A rule's places are one finding."""
+        found = [self._finding(place) for place in self._places()]
+        if not found or not _is_a_rule(self.inquiry, self.source):
+            return found
+        evidence = Message("{parts}", parts=[each.evidence for each in found])
+        items = pd.unique(np.concatenate([each.items for each in found]))
+        return [replace(found[0], evidence=evidence, items=items)]
+
+    def _places(self) -> Iterator[int]:
         """Once a place is named, its items are set aside. So words that go together are named once."""
-        left = np.ones(len(self.rows), bool)
+        item, left = self.inquiry.checks.votes.item[self.rows], np.ones(len(self.rows), bool)
         for _ in range(MOST_NAMED):
             suspects, searched = self._suspects(left)
-            for place in suspects[:MOST_TRIED]:
+            for place in suspects[:MOST_TRIED].tolist():
                 there = self.places.holds(place)
-                inside = there[self.inquiry.checks.votes.item[self.rows]]
-                if self._fails(inside, left, searched) and self._is_its_own(there):
-                    yield self._finding(place, inside)
-                    left &= ~inside
+                if self._fails(there[item], left, searched) and self._is_its_own(there):
+                    yield place
+                    left &= ~there[item]
                     break
             else:
                 return
@@ -103,10 +112,15 @@ class _Search:
         searched = (size >= ENOUGH_ITEMS) & (rest >= ENOUGH_ITEMS)
         found = np.flatnonzero(searched & (wrong >= size * (elsewhere + SMALLEST_EXCESS)))
         found = found[p_values(wrong[found], size[found], elsewhere[found]) * searched.sum() < FALSE_ALARMS]
-        if len(found) > 1:
+        if len(found) < 2:
+            return found, int(searched.sum())
+        if _is_a_rule(self.inquiry, self.source):
+            # Its author wants a word on which it is nearly always wrong, and not one as common as "the".
+            strength = wilson(wrong[found] / size[found], size[found])[0]
+        else:
             excess = (weight * (self._wrong - self._by_class(left))) @ self.table[:, found]
-            found = found[np.argsort(-excess / np.sqrt(size[found] * rest[found]), kind="stable")]
-        return found, int(searched.sum())
+            strength = excess / np.sqrt(size[found] * rest[found])
+        return found[np.argsort(-strength, kind="stable")], int(searched.sum())
 
     def _by_class(self, among: Mask) -> Floats:
         """For each vote, how often the source is wrong on that class, among these votes.
@@ -140,9 +154,9 @@ class _Search:
         inside = there[inquiry.checks.votes.item]
         return bool(inquiry.colleagues.change(~inside, inside).z[self.source] < -BEHIND_BY)
 
-    def _finding(self, place: int, inside: Mask) -> Finding:
+    def _finding(self, place: int) -> Finding:
         checks, name = self.inquiry.checks, self.places.names[place]
-        missed = checks.missed[self.rows]
+        missed, inside = checks.missed[self.rows], self.places.holds(place)[checks.votes.item[self.rows]]
         values = {
             "place": name,
             "items": self._weight[inside].sum(),
