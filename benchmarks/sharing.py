@@ -20,7 +20,7 @@ class Way:
     sources: int
     items: int
     share_out: Callable[["Way", np.random.Generator, np.ndarray, np.ndarray], np.ndarray]
-    """Gives the (items, sources) mask of who is asked, from the hard items and the votes that all would cast."""
+    """Who is asked, (items, sources), from the hard items and the votes that all would cast."""
     classes: int = 2
     accuracy: float = 0.85
     hard_share: float = 0.0

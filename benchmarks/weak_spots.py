@@ -2,9 +2,9 @@
 
     python -m benchmarks.weak_spots DATASETS [SET ...] [--seeds N]
 
-On each real set with item columns, the votes on every item are first dealt out again among its voters. The items
-stay as hard as they were, and no source has a weak spot of its own. Then one source is made wrong on most items
-of one place. No known label is given, so the calibration's prior plays no part.
+On each real set with item columns, the votes on every item are first dealt out again among its voters. The
+items stay as hard as they were, and no source has a weak spot of its own. Then one source is made wrong on
+most items of one place. No known label is given, so the calibration's prior plays no part.
 """
 
 import argparse

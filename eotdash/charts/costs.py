@@ -49,6 +49,7 @@ def heatmap(
         theme.name_axis, columns, 14 if width < 300 else 20, labelFontSize=12 if len(rows) <= 20 else 9
     )
     slanted = max(map(len, columns)) * 7 > room
+    of_the_team = [alt.Tooltip("team:Q", title="and the team", format=".1%")] if lead.any() else []
     base = alt.Chart(data).encode(
         x=alt.X(
             "voted:N",
@@ -62,7 +63,7 @@ def heatmap(
             alt.Tooltip("true:N", title="When the truth is"),
             alt.Tooltip("voted:N", title="it votes"),
             *_with_interval("share", "this often", ".1%"),
-            *([alt.Tooltip("team:Q", title="and the team", format=".1%")] if lead.any() else []),
+            *of_the_team,
             *_with_interval("cost", "Cost", ".4f"),
         ],
     )

@@ -1,4 +1,4 @@
-"""The ranking: each source's estimate as a dot, and its interval as a line. And accuracy against confidence."""
+"""The ranking: each source as a dot, and its interval as a line. And accuracy against confidence."""
 
 import altair as alt
 import pandas as pd
@@ -20,7 +20,7 @@ _STACKED = "windowSize()[0] <= 640"
 
 
 def gap_rows(ranked: pd.DataFrame, title: str) -> alt.LayerChart:
-    """A row per source, for its gap to the level that all share. `ranked` has the columns of `Ranking.gaps`."""
+    """A row per source, for its gap to the level that all share. `ranked` has its `Ranking.gaps`."""
     y = _rows(ranked, theme.name_axis(ranked["source"], title=None, grid=True))
     scale = alt.Scale(nice=False, padding=10)
     x = alt.X("gap:Q", title=f"{title}, against the middle of the team", scale=scale, axis=_top_axis("+~g"))
@@ -80,9 +80,11 @@ def gap_overview(ranked: pd.DataFrame, title: str) -> alt.LayerChart:
         lines.encode(y="gap_low:Q", y2="gap_high:Q"),
         dots.encode(y=y).add_params(_pick()),
         level.mark_rule(color=theme.GREY),
-        level.mark_text(align="right", dy=-9, x="width", color=theme.GREY).encode(text="said:N"),
+        level.mark_text(align="right", color=theme.GREY).encode(
+            x=alt.value("width"), y=alt.value(-8), text="said:N"
+        ),
     ]
-    return alt.LayerChart(layer=layers).properties(height=260)
+    return alt.LayerChart(layer=layers).properties(height=290)
 
 
 def confidence_curve(levels: pd.DataFrame) -> alt.LayerChart:
@@ -93,7 +95,10 @@ def confidence_curve(levels: pd.DataFrame) -> alt.LayerChart:
     )
     if is_stated:
         x = alt.X(
-            "stated:Q", title="Its confidence", scale=alt.Scale(zero=False), axis=alt.Axis(format=".0%")
+            "stated:Q",
+            title="Its confidence",
+            scale=alt.Scale(zero=False),
+            axis=alt.Axis(format=".0%", tickCount=6),
         )
     else:
         x = alt.X("confidence:Q", title="Its confidence", scale=alt.Scale(zero=False, padding=20))

@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from eotdash.analysis.coaching.rounds import BETTER, MAYBE, UNCLEAR, WORSE
+from eotdash.charts.health import PICK
 from eotdash.charts.theme import BAD, GOOD, NEUTRAL, name_axis
 
 
@@ -15,6 +16,7 @@ def change_chart(changes: pd.DataFrame) -> alt.LayerChart:
         y=alt.Y(
             "source:N",
             sort=None,
+            bandPosition=0.5,
             title=None,
             axis=name_axis(changes["source"]),
         ),
@@ -38,4 +40,6 @@ def change_chart(changes: pd.DataFrame) -> alt.LayerChart:
         x="change:Q", shape=alt.Shape("outcome:N", scale=shapes, legend=legend)
     )
     zero = alt.Chart().mark_rule(color=NEUTRAL, strokeDash=[4, 4]).encode(x=alt.datum(0))
-    return alt.LayerChart(layer=[intervals, points, zero]).properties(height=alt.Step(26))
+    pick = alt.selection_point(PICK, fields=["source"], toggle=False)
+    rows = base.mark_rect(fillOpacity=0, cursor="pointer").add_params(pick)
+    return alt.LayerChart(layer=[intervals, points, zero, rows]).properties(height=alt.Step(26))

@@ -43,7 +43,10 @@ def ranking_headline(diagnosis: Diagnosis, figure: str) -> tuple[Message, Messag
     }
     seen = ranking.contrast(ranking.sources[best])
     if not (seen.worse or whole.weaker):
-        ends = "{first} leads, with {figure:s} of {top:s}, and {last} trails at {bottom:s}, but that may be chance."
+        ends = (
+            "{first} leads, with {figure:s} of {top:s}, and {last} trails at {bottom:s}, "
+            "but that may be chance."
+        )
         return Message("No source is clearly better than another."), Message(ends, **values)
     said = "{first} ranks first, with {figure:s} of {top:s}. {last} ranks last, at {bottom:s}."
     if (best, worst) != (whole.order[0], whole.order[-1]):
@@ -56,7 +59,7 @@ def _how_sure(diagnosis: Diagnosis, first: int, rivals: int, weaker: tuple[str, 
     said = "The first is {right}"
     said += ", and {rivals:other} may be as good. " if rivals else ". "
     if weaker:
-        said += "Clearly weaker than the middle: {weaker:3}."
+        said += "Clearly weaker than the middle: {weaker:4}."
     else:
         said += "No source is clearly weaker than the middle."
     return Message(said, right=one_source.how_right(diagnosis, first), weaker=weaker, rivals=rivals)
@@ -64,7 +67,8 @@ def _how_sure(diagnosis: Diagnosis, first: int, rivals: int, weaker: tuple[str, 
 
 def uneven_work(diagnosis: Diagnosis) -> Message | None:
     """Whose items were unlike the team's, and what that does to their figures."""
-    work, said = diagnosis.figures.work, []
+    work = diagnosis.figures.work
+    said: list[Message] = []
 
     def those_with(kind: str) -> list[str]:
         return list(compress(diagnosis.votes.sources, work == kind))
@@ -72,7 +76,10 @@ def uneven_work(diagnosis: Diagnosis) -> Message | None:
     # Beside some with harder items, it goes without saying that others had easier ones.
     for kind, moved in ((same_work.HARDER, "lower"), (same_work.EASIER, "raise")):
         if not said and (names := those_with(kind)):
-            sentence = "{names:3} had {kind:s}. Those {moved:s} accuracy, but health compares sources on the same items."
+            sentence = (
+                "{names:3} had {kind:s}. Those {moved:s} accuracy, "
+                "but health compares sources on the same items."
+            )
             said.append(Message(sentence, names=names, kind=kind, moved=moved))
     if names := those_with(same_work.BREAKS_TIES):
         sentence = "{names:3} broke ties: voting only where others disagree is not counted against anyone."

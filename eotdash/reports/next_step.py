@@ -50,7 +50,7 @@ def next_step(diagnosis: Diagnosis) -> NextStep:
 
 def _measure(diagnosis: Diagnosis) -> NextStep:
     if unsaid := diagnosis.votes.known.unsaid:
-        said = "If your {count:known label} were drawn at random, say so. They would then measure everything here."
+        said = "If your {count:known label} were drawn at random, say so. They would then measure all this."
         return NextStep(Message(said, count=unsaid), "Say so on Data", "data")
     said = "Label 50 to 100 random items. That measures what the votes alone can only suggest."
     return NextStep(Message(said), "Check some items", "check")

@@ -1,4 +1,4 @@
-"""What is said of a single source. It has no team and no rank, so only known labels can show how good it is."""
+"""What is said of a single source. It has no team and no rank: only known labels show how good it is."""
 
 import numpy as np
 
@@ -23,10 +23,8 @@ def headline(diagnosis: Diagnosis) -> tuple[Message, Message]:
     label = votes.known.labels[votes.item]
     if not (known := votes.known.has_label[votes.item]).any():
         said = "It takes known labels to tell how good {name} is."
-        return Message(said, name=name), Message(
-            "Its own votes can't show that. Label 50 to 100 random items."
-        )
-    counted = Share(votes.weight @ (label == votes.label), votes.weight @ known)
+        return Message(said, name=name), Message("Its own votes can't show that.")
+    counted = Share(votes.weight[label == votes.label].sum(), votes.weight[known].sum())
     said = "On the items with a known label, {part} of the votes of {name} are right."
     doubt = Message("That holds for those items alone, which may be unlike the rest.")
     return Message(said, name=name, part=counted), Message(
@@ -52,9 +50,13 @@ def main_mistake(diagnosis: Diagnosis) -> Message | None:
     if not wrong.any():
         return None
     true, voted = np.unravel_index(wrong.argmax(), wrong.shape)
-    said = "Its commonest mistake is to vote {voted} for {true}: {part} of those known items."
+    said = "The commonest mistake of {name} is to vote {voted} for {true}: {part} of those known items."
     return Message(
-        said, voted=classes[voted], true=classes[true], part=Share(wrong[true, voted], table[true].sum())
+        said,
+        name=diagnosis.votes.sources[0],
+        voted=classes[voted],
+        true=classes[true],
+        part=Share(wrong[true, voted], table[true].sum()),
     )
 
 

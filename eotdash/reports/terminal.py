@@ -46,7 +46,7 @@ def _one_source(diagnosis: Diagnosis) -> Iterator[Message | None]:
     for finding in diagnosis.review.faults:
         yield Message("{headline} {evidence}", headline=finding.headline, evidence=finding.evidence)
     if not one_source.is_measured(diagnosis):
-        yield Message("`eotdash check` draws a sheet of random items to label.")
+        yield Message("Label 50 to 100 random items: `eotdash check` draws a sheet of them.")
 
 
 def _the_sources(diagnosis: Diagnosis) -> Iterator[Message | None]:

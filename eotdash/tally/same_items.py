@@ -2,8 +2,9 @@
 
     what a vote earns = its item's ease + its source's lead + luck
 
-The leads come from least squares, with an ease of its own for each item. So a source gains only by doing better
-than the others on the very same item, and sources that never meet are compared through those that meet both.
+The leads come from least squares, with an ease of its own for each item. So a source gains only by doing
+better than the others on the very same item, and sources that never meet are compared through those that meet
+both.
 """
 
 from functools import cached_property
@@ -38,8 +39,9 @@ class SameItems:
     def ease(self, values: Floats, leads: Floats, share: Floats) -> tuple[Floats, Floats]:
         """(L,) How much more an average source would earn on each one's items than on all, and its error.
 
-        The colleagues show that where there are any. A source's other items are as much easier as it found them.
-        `share` is each vote's part of its source's voice. With too few shared items the error is infinite.
+        The colleagues show that where there are any. A source's other items are as much easier as it found
+        them. `share` is each vote's part of its source's voice. With too few shared items the error is
+        infinite.
         """
         source, weight = self.source, self.weight
         found, own_weight = values - leads[source], weight / share
@@ -81,7 +83,7 @@ class SameItems:
         return values - means[self.item]
 
     def _by_source(self, values: Floats | Mask) -> Floats:
-        return np.bincount(self.source, self.weight * values, self.shape[0])
+        return np.bincount(self.source, self.weight * values, self.shape[0]).astype(float, copy=False)
 
     def _table(self, cells: Floats) -> sparse.csr_array:
         return sparse.csr_array((cells, (self.source, self.item)), self.shape)

@@ -19,7 +19,7 @@ from eotdash.votes import UNKNOWN, Votes
 MOST_POINTS = 3
 """Of strengths, and of confusions. A meeting can't take in more."""
 FALSE_ALARMS, LEEWAY = 0.04, 0.01
-"""A confusion is raised if luck, at a rate so much above the team's, would show so few people any as large."""
+"""A confusion is raised if luck, at a rate this much above the team's, would seldom give one as large."""
 FEWEST_EXTRA = 2
 """And if it costs so many items more than the team's rate would."""
 STRONG, NEARLY_THE_TEAM = 0.7, 0.05
@@ -93,8 +93,11 @@ def main_confusions(inquiry: Inquiry, source: int) -> list[tuple[int, int]]:
 
 
 def likely_mistakes(review: Review, source: str) -> pd.DataFrame:
-    """A row per item: `item`, its `code`, `voted`, the `other` class, whether that is `known`, and else who the
-    `judges` are and the `reason`. Examples of the source's findings take turns, the clearest first."""
+    """A row per item. Examples of the source's findings take turns, the clearest first.
+
+    It has `item`, its `code`, `voted`, the `other` class, and whether that is `known`. If not, `judges` says
+    who chose it, and `reason` by how many votes.
+    """
     checks, votes = review.checks, review.checks.votes
     code = votes.sources.index(source)
     rows, other, known = _contradicted(checks, code)
@@ -239,7 +242,7 @@ def _remarks(review: Review, source: str, names: NameIndex) -> list[Message]:
 
 
 def _is_discreet(remark: Message, votes: Votes, source: str, names: NameIndex) -> bool:
-    """A place is named only if its column may be shown to anyone, and none of its words is a colleague's name."""
+    """A place is named only if its column may be shown to anyone, and it has no colleague's name."""
     place = remark.values.get("place")
     if not isinstance(place, Message):
         return True

@@ -1,7 +1,7 @@
 """Did it help? Each source in two rounds, by the share of its checked votes that match.
 
-That share also moves when the items get harder, or a colleague gets worse. So a change is put down to a source
-only if its lead over its colleagues on the same items moved the same way.
+That share also moves when the items get harder, or a colleague gets worse. So a change is put down to a
+source only if its lead over its colleagues on the same items moved the same way.
 """
 
 from collections.abc import Iterable
@@ -65,7 +65,7 @@ class Rounds:
 
     @cached_property
     def lead(self) -> Gap | None:
-        """The change in each source's lead over its colleagues. None for one source, which has no colleague."""
+        """The change in each source's lead over its colleagues. None where there is only one source."""
         sources = len(self.checks.votes.sources)
         if sources == 1:
             return None
@@ -164,7 +164,8 @@ def team_move(changes: pd.DataFrame) -> str:
     way, why = (
         ("rose", "Better guidelines or easier") if middle > 0 else ("fell", "Unclear guidelines or harder")
     )
-    return f"The whole team's match rate {way} by about {100 * abs(middle):.0f} points. {why} items would do that."
+    size = f"{100 * abs(middle):.0f} points"
+    return f"The whole team's match rate {way} by about {size}. {why} items would do that."
 
 
 def most_telling(changes: pd.DataFrame, most: int) -> pd.Index:
@@ -196,7 +197,7 @@ def _colleagues_rates(checks: Checks, source: Counts, true: Counts, voted: Count
 
 
 def _changes(
-    hits: Floats, trials: Counts, doubt: Floats, shared: Floats | float = 0
+    hits: Floats | Counts, trials: Counts, doubt: Floats, shared: Floats | float = 0
 ) -> tuple[pd.DataFrame, Floats]:
     """From (2, rows) counts: the table, and in standard errors each change beyond what is `shared`.
 

@@ -1,7 +1,7 @@
 """Sources whose votes say next to nothing about the item: one answer throughout, or guesses.
 
-They are found first, since they have no subtler fault, and would spoil the figures that others are set beside.
-*Skill* is 0 for a source that ignores the item, and 1 for one that is always right.
+They are found first, since they have no subtler fault, and would spoil the figures that others are set
+beside. *Skill* is 0 for a source that ignores the item, and 1 for one that is always right.
 """
 
 import numpy as np
@@ -39,7 +39,7 @@ NO_SKILL, CLEAR_SKILL = 0.22, 0.5
 STANDARD_ERRORS, BY_LUCK = 2.5, 0.02
 """What beyond doubt is, for a mean and for a count."""
 LEAST_LOG_ODDS = 4.5
-"""Its counts must be 90 times likelier from a blind source than from an average colleague on the same items."""
+"""Its counts must be 90 times likelier from a blind source than from a colleague on the same items."""
 SOUND_RATE = 0.8
 """How often a sound source is taken to be right on a class, until its colleagues' votes say."""
 CLEAR_PATTERN = 0.25
@@ -84,7 +84,7 @@ def _on_every_item(checks: Checks, source: int) -> Finding:
 
 
 def _picks_blindly(checks: Checks, source: int, elsewhere: Counts) -> Finding | None:
-    """A rule's skill is in which items it votes on, so it is held against the classes of the items `elsewhere`."""
+    """A rule's skill is in which items it votes on, so it is held against the items `elsewhere`."""
     favourite, among_rules = checks.voted[source].argmax(), checks.profiles.mostly_rules
     right, total = checks.table[source, favourite, favourite], checks.total[source]
     usual = elsewhere[favourite] / max(elsewhere.sum(), 1)

@@ -1,4 +1,4 @@
-"""How each source's colleagues did on the very same items. Nobody is blamed for what they would have done too."""
+"""How each source's colleagues did on the very same items. Nobody is blamed for doing likewise."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from eotdash.analysis.findings.checks import Checks
-from eotdash.arrays import Floats, Mask, Rows
+from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.counting import tally, voices
 from eotdash.tally.enough import ENOUGH_ITEMS
 
@@ -45,12 +45,12 @@ def _voice_sizes(checks: Checks) -> Floats:
     if np.bincount(family).max() == 1:
         return np.ones(len(votes))
     voice = voices(votes.item, family[votes.source])
-    return np.bincount(voice, votes.weight)[voice]
+    return np.bincount(voice, votes.weight).astype(float)[voice]
 
 
 @dataclass(frozen=True, eq=False)
 class Colleagues:
-    """A source's colleagues are the others of its league, without its copies, one-sided rules and tie-breakers."""
+    """The others of a source's league, without its copies, one-sided rules and tie-breakers."""
 
     checks: Checks
     left_out: Mask
@@ -101,7 +101,7 @@ class Colleagues:
         source, weight, lead = votes.source[counted], votes.weight[counted], lead[counted]
 
         def total(values: Floats | float) -> Floats:
-            return np.bincount(source, weight * values, len(votes.sources))
+            return np.bincount(source, weight * values, len(votes.sources)).astype(float)
 
         items = np.where(total(1.0) >= ENOUGH_ITEMS, total(1.0), np.nan)
         mean = total(lead) / items
@@ -126,14 +126,14 @@ class Colleagues:
                 baseline[rows], doubt[rows] = self._elsewhere(rows, partner)
         return self._agreement - baseline, doubt
 
-    def _elsewhere(self, rows: Rows, partner: Rows | None) -> tuple[Floats, Floats]:
-        """For each of these votes, the mean agreement of its partner, or else of anyone, on the rest of them."""
+    def _elsewhere(self, rows: Rows, partner: Codes | None) -> tuple[Floats, Floats]:
+        """For each of these votes, the mean agreement of its partner, or else of anyone, on the rest."""
         source, agreed = self.checks.votes.source[rows], self._agreement[rows]
-        if partner is None:
-            pool, asked, own = np.zeros_like(source), np.zeros_like(source), source
-        else:
-            pool, asked = source, partner[rows]
-            own = voices(source, partner[rows].astype(np.int32))
+        # Each vote is in a pool, and asks for the mean of one without the votes of its `own` source or pair.
+        pool = asked = np.zeros_like(source)
+        own: Rows = source
+        if partner is not None:
+            pool, asked, own = source, partner[rows], voices(source, partner[rows])
         sources = len(self.checks.votes.sources)
         together = np.bincount(own)[own]
         items = np.bincount(pool, minlength=sources)[asked] - together
@@ -166,14 +166,14 @@ class Colleagues:
         weight = np.where(self._heard, votes.weight / _voice_sizes(checks), 0)
 
         def of_the_others(values: Floats | Rows | float) -> Floats:
-            return np.bincount(case, weight * values)[case] - np.bincount(voice, weight * values)[voice]
+            by_all, own = np.bincount(case, weight * values), np.bincount(voice, weight * values)
+            return (by_all[case] - own[voice]).astype(float)
 
         count = of_the_others(1.0).round()
         mean = of_the_others(self._agreement) / np.where(count > 0, count, np.nan)
-        partner = np.where(count == 1, of_the_others(votes.source).round(), 0).astype(int)
+        partner = np.where(count == 1, of_the_others(votes.source).round(), 0).astype(np.int32)
         # A tie-breaker is no colleague, but its vote does tell the two before it apart.
-        has_referee = np.bincount(case, ~self._heard)[case] > 0
-        refereed = (count == 1) & (has_referee | checks.breaks_ties.any())
+        refereed = (count == 1) & checks.breaks_ties.any()
         return _Company(np.where(refereed, 2, count), mean, partner)
 
 
@@ -183,5 +183,5 @@ class _Company(NamedTuple):
     voices: Floats
     agreement: Floats
     """Their mean. NaN where there are none."""
-    partner: Rows
+    partner: Codes
     """The source, where there is just one."""

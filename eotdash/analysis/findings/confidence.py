@@ -16,7 +16,7 @@ LEAST_PERCENTAGE = 20
 
 
 def stated_chances(given: Floats, confidence: Floats) -> Floats | None:
-    """The confidences as probabilities, if all that a source has `given` read as those, percentages or logs."""
+    """The confidences as probabilities, if all that were `given` read as those, percentages or logs."""
     given, confidence = given[~np.isnan(given)], confidence.astype(float)
     low, high = given.min(), given.max()
     if np.isin(given, (0, 1)).all():  # A tick for "sure".
@@ -37,8 +37,11 @@ def rated_rows(checks: Checks, source: int) -> Rows:
 
 
 def confidence_table(checks: Checks, source: int) -> pd.DataFrame:
-    """A row per level, the least sure first: its `votes`, their mean `confidence`, and their `accuracy` with its
-    interval. `stated` is that confidence as a probability, if it reads as one. Too few votes give no rows."""
+    """A row per level of confidence, the least sure first. Too few votes give no rows.
+
+    It has the level's `votes`, their mean `confidence`, and their `accuracy` with its interval. `stated` is
+    that confidence as a probability, if it reads as one.
+    """
     rows = rated_rows(checks, source)
     if checks.given[rows].sum() >= ENOUGH_GIVEN:
         rows = rows[checks.given[rows]]

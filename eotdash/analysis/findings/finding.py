@@ -18,7 +18,7 @@ class Kind:
     remark: str = ""
     """What to ask the person in a meeting: a template that takes the values of the headline."""
     blames: bool = True
-    """Whether it says that the votes are wrong. That is never said of a tie-breaker, whose items are its own."""
+    """Whether it says that the votes are wrong. That is never said of a tie-breaker."""
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def _split_rates(votes: Votes, first: int, second: int) -> Floats:
 
 
 def shared_weak_spots(checks: Checks, explained: Sequence[TeamFinding]) -> list[TeamFinding]:
-    """The places where most sources stray far more often than elsewhere, beyond what is `explained` already."""
+    """The places where most sources stray far more often than elsewhere, beyond what is `explained`."""
     votes, places = checks.votes, places_of(checks.votes.items)
     if not len(places) or len(np.unique(votes.source)) < 2:
         return []
@@ -107,7 +107,7 @@ def shared_weak_spots(checks: Checks, explained: Sequence[TeamFinding]) -> list[
     left = counted.copy()
     for finding in explained:
         left[finding.items] = False
-    found = []
+    found: list[TeamFinding] = []
     while len(found) < MOST_WEAK_SPOTS and left.any():
         place = _worst_place(by_item, left, places.table)
         if place is None:

@@ -1,4 +1,4 @@
-"""What every kind of finding starts from: the checked votes, and what several kinds need worked out of them."""
+"""What every kind of finding starts from: the checked votes, and what several kinds need of them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,7 +60,7 @@ class Inquiry:
 
     @cached_property
     def usual_grades(self) -> Floats:
-        """For each vote, the grade that it is held to, or else the mean of the other votes. NaN with neither."""
+        """For each vote, the grade that it is held to, or else the other votes' mean. NaN with neither."""
         checks, votes = self.checks, self.checks.votes
         others = np.bincount(votes.item)[votes.item] - 1
         total = np.bincount(votes.item, votes.label)[votes.item] - votes.label

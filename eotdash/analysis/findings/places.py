@@ -99,7 +99,7 @@ def _ranges(items: int, amounts: pd.Series, shown: pd.Series, said: str, column:
 
 
 def _stretches(rank: Floats) -> list[tuple[int, int]]:
-    """The quarters of some sorted values, and ever shorter stretches at each end. Equal values stay together."""
+    """The quarters of some sorted values, and ever shorter stretches at each end. Ties stay together."""
     size = len(rank)
     lengths = [
         size >> halvings for halvings in range(1, size.bit_length()) if size >> halvings >= ENOUGH_ITEMS

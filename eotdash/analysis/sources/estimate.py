@@ -16,8 +16,8 @@ class Estimate:
     """(L, S) Each column goes with the same draw of the labels, so compare sources within a column."""
     extremes: Floats | None = None
     """(2, L) An end of the interval that is to be exactly 0 or 1, which no draw ever is. Else NaN."""
-    luck: Floats | None = None
-    """(L,) The standard error from which votes happened to be right. The draws have more doubt than that."""
+    luck: Floats | float = np.inf
+    """(L,) The standard error from which votes happened to be right. Infinite where only the draws say."""
 
     def columns(self, name: str) -> dict[str, Floats]:
         """The value and the ends of its interval, as a table's columns."""

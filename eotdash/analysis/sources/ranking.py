@@ -70,7 +70,7 @@ class Ranking:
 
     @property
     def first(self) -> str | None:
-        """The source to name as the best, wherever one is named. None unless two or more are ranked together."""
+        """The source that every page names as the best. None unless two or more are ranked together."""
         order = self.contenders.order
         return self.sources[order[0]] if len(order) > 1 and not self.is_split else None
 
@@ -103,9 +103,9 @@ class Ranking:
         for members in self._leagues:
             place = np.arange(1, len(members) + 1)
             best_first = np.ascontiguousarray(-self.figure.draws[members].T).argsort(axis=1)
-            drawn = np.empty(best_first.shape, np.int32)
+            drawn = np.empty(best_first.shape, np.float32)
             np.put_along_axis(drawn, best_first, place, axis=1)
-            low, high = np.rint(interval(drawn.T))
+            low, high = np.rint(interval(drawn.T.copy()))
             ranks[:, members] = place, np.minimum(low, place), np.maximum(high, place)
         names = "rank", "rank_low", "rank_high"
         columns = {name: pd.array(each, "Int64") for name, each in zip(names, ranks, strict=True)}
@@ -114,7 +114,8 @@ class Ranking:
     def gaps(self) -> pd.DataFrame:
         """By source: its league's `level`, and its own `gap` to that, each with its interval.
 
-        Most of a figure's doubt moves all sources together. That part is the level's, and is not in the gap's.
+        Most of a figure's doubt moves all sources together. That part is the level's, and is not in the
+        gap's.
         """
         names = [f"{name}{end}" for name in ("level", "gap") for end in ("", "_low", "_high")]
         table = pd.DataFrame(np.nan, range(len(self.sources)), names)
@@ -128,7 +129,7 @@ class Ranking:
         return table
 
     def contrast(self, source: str) -> Contrast:
-        """Any pair might have been the one to ask about, so a difference must be clear among all the pairs."""
+        """The rest of its league. Any pair might be asked about, so a gap must be clear among them all."""
         code = self.sources.index(source)
         others = self.order[(self.order != code) & (self.league[self.order] == self.league[code])]
         compared = self.judged[others] & self.judged[code]
@@ -156,7 +157,7 @@ class Ranking:
 
     @cached_property
     def _luck(self) -> Floats:
-        return np.full(len(self.sources), np.inf) if self.figure.luck is None else self.figure.luck
+        return np.broadcast_to(self.figure.luck, len(self.sources))
 
     def _by_luck(self, lead: Floats, luck: Floats) -> Floats:
         """The chance that luck gave each row of draws its lead beyond `smallest`.

@@ -1,8 +1,8 @@
 """Health as if every source had been given the same work.
 
-A source's items are as hard as its colleagues found them. Where that is no more than a random share of the work
-would give, its health stays that of its own votes. Where it is more, its health becomes the team's, plus its lead
-over the colleagues on those same items.
+A source's items are as hard as its colleagues found them. Where that is no more than a random share of the
+work would give, its health stays that of its own votes. Where it is more, its health becomes the team's, plus
+its lead over the colleagues on those same items.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ HARDER, EASIER, BREAKS_TIES = "harder items", "easier items", "breaks ties"
 UNEVEN_SHARE = 0.1
 """The chance that a source's work differs from the team's, before its votes are seen."""
 EVEN_SPREAD, UNEVEN_SPREAD = 0.02, 0.25
-"""How much harder or easier a source's items are, in health, where work is shared out evenly and where not."""
+"""How much harder or easier a source's items are, in health, where work is even and where not."""
 SAID_FROM = 0.95
 """A source's work is called harder or easier when that is so likely."""
 MOST_LIFT = 3
@@ -97,9 +97,9 @@ class _Comparison:
     def _lift(self, own: Floats) -> Floats:
         """(L,) What its work cost a source, or gave it.
 
-        The fit trusts a source less for its hard items, and so marks it wrong in close calls still more often.
-        Labels that trust all alike have no such echo, but miss who is right against the others. So the lift goes
-        by the calibration, and on towards those labels by as much again as the items' ease.
+        The fit trusts a source less for its hard items, and so marks it wrong in close calls still more
+        often. Labels that trust all alike have no such echo, but miss who is right against the others. So the
+        lift goes by the calibration, and on towards those labels by as much again as the items' ease.
         """
         ease = self.ease[0]
         direction, size = -np.sign(ease), np.abs(ease)
@@ -126,7 +126,7 @@ class _Comparison:
 
     @cached_property
     def _earned(self) -> Floats:
-        """Health already allows for a source's mix of the classes, so an item is hard only within its class."""
+        """For each vote, beside the usual for its class. Health already allows for the mix of classes."""
         chances, weight = self.standard.scored.probabilities, self._items.weight
         earned, likeliest = self._earnings(chances), chances.argmax(axis=1)[self.standard.votes.item]
         usual = np.bincount(likeliest, weight * earned) / np.bincount(likeliest, weight).clip(1e-9)
@@ -175,7 +175,8 @@ class _Comparison:
 def _with_tie_breakers(health: Estimate, breakers: Mask, level: float) -> Estimate:
     """A tie-breaker's items are at least as hard as the rest, and nothing shows by how much.
 
-    So its own figure is a floor. The estimate is the nearest to the team's `level` that twice that floor allows.
+    So its own figure is a floor. The estimate is the nearest to the team's `level` that twice that floor
+    allows.
     """
     level = max(level, 0)
     value, draws = health.value.copy(), health.draws.copy()

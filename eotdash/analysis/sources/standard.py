@@ -1,10 +1,11 @@
 """What a vote is held to: its item's known label, else the reference, else the other sources.
 
-Health counts votes against the chances of each class (`scored`). Findings, meetings and rounds need counts that
-a person can verify, so they take one class, and only where it is clear (`checks`).
+Health counts votes against the chances of each class (`scored`). Findings, meetings and rounds need counts
+that a person can verify, so they take one class, and only where it is clear (`checks`).
 
 Only a label that was drawn blind counts here as known. Any other may have been picked for showing someone
-wrong, or right. It still teaches the calibration, and a meeting shows it, but its item is counted like the rest.
+wrong, or right. It still teaches the calibration, and a meeting shows it, but its item is counted like the
+rest.
 """
 
 from dataclasses import dataclass
@@ -28,8 +29,8 @@ from eotdash.votes import UNKNOWN, Votes
 SETTLED = 0.8
 """How sure the other sources' votes must make the model before a vote is checked against them."""
 BUSY = 5 * ENOUGH_ITEMS
-"""A source with so many votes where the others are fairly sure, and too few where they are sure, is checked on
-the former. Else it never would be."""
+"""A source with so many votes where the others are fairly sure, and too few where they are sure, is checked
+on the former. Else it never would be."""
 CLEARING_LUCK = 0.05
 """The most chance that known labels clear a source whose colleagues are as good as they seem."""
 
@@ -170,7 +171,7 @@ class Standard:
         return drawn if self._reference is None else drawn | (self._reference.labels != UNKNOWN)
 
     def _by_the_others(self) -> _Opinion:
-        """The class that the model settles on without the voter and its copies, if no other has more votes."""
+        """The class that the model settles on without the voter's family, if no other has more votes."""
         votes, others = self.votes, _Others(self.votes, self.consensus)
         best, sureness = self.consensus.by_others
         unassessed = ~self.consensus.overlap.assessable[votes.source]
@@ -178,7 +179,7 @@ class Standard:
             best = np.where(unassessed, others.favourite(), best)
         support, rival = others.votes_for(best), others.most_against(best)
 
-        # Where only disputes got a third vote, the other items must count too, or all that is left is disputes.
+        # Where only disputes got a third vote, the other items must count too, or only disputes are left.
         sureness = np.where(self.tie_breaks.agreed[votes.item], 1, sureness)
         sure = unassessed | (sureness >= _bars(votes, np.where(support > 0, sureness, 0))[votes.source])
         settled = sure & (support > 0) & (support >= rival) & ~self._overturned[votes.item]
@@ -209,7 +210,7 @@ class Standard:
 
 
 class _Others:
-    """For each vote, the votes on its item from outside its family. A rule that fires on everything has none."""
+    """For each vote, the votes on its item from outside its family. A blanket rule is not heard."""
 
     def __init__(self, votes: Votes, consensus: Consensus) -> None:
         profiles = consensus.profiles
@@ -240,7 +241,7 @@ class _Others:
         return np.maximum(*(np.where(leader == label, 0, count) for leader, count in pairs))
 
     def _own(self, values: Floats) -> Floats:
-        return values if self.voice is None else np.bincount(self.voice, values)[self.voice]
+        return values if self.voice is None else np.bincount(self.voice, values).astype(float)[self.voice]
 
 
 def _by_a_jury(judges: Jury) -> _Opinion:

@@ -22,13 +22,14 @@ class Sides:
         self.cast = sparse.csr_array((votes.weight, place), (len(votes.sources), np.prod(self.shape)))
 
     def counts(self, sources: Rows) -> Floats:
+        """(N, d) A side's votes."""
         return self.cast[sources].sum(axis=0).reshape(self.shape)
 
     def on_shared_items(self, sides: list[Rows]) -> list[Floats]:
         """Each side's counts where the other voted too. Items of their own may be easier."""
         one, other = map(self.counts, sides)
         both = one.any(axis=1, keepdims=True) & other.any(axis=1, keepdims=True)
-        return [one * both, other * both]
+        return [np.where(both, one, 0), np.where(both, other, 0)]
 
     def pair_kappa(self, sources: Rows) -> tuple[Floats, Floats]:
         """Cohen's kappa for each pair of these sources, and the items that they share."""
@@ -64,11 +65,13 @@ class Sides:
 
         def paired(own: Floats, partners: Floats) -> Floats:
             """Within one side, a vote is not paired with itself."""
-            return total(own * (partners.sum(axis=1, keepdims=True) - (one is other)).clip(0))
+            company = partners.sum(axis=1, keepdims=True)
+            return total(own * ((company - 1).clip(0) if one is other else company))
 
         mine, theirs = paired(one, other), paired(other, one)
         apart = total(((one @ self.apart) * other).sum(axis=1))
-        return _kappa(apart, ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1))
+        by_chance = ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1)
+        return _kappa(apart, by_chance)
 
     def source_kappa(self, counts: Floats) -> Floats:
         """(L,) Of each source with a side that it is no part of."""
@@ -77,7 +80,8 @@ class Sides:
         present = sparse.csr_array((votes.weight, (votes.source, votes.item)), (sources, len(counts)))
         own = np.zeros((sources, self.shape[1]))
         np.add.at(own, (votes.source, votes.label), votes.weight * voters[votes.item])
-        return _kappa(self.cast @ far.ravel(), (own * (present @ far)).sum(axis=1) / own.sum(axis=1).clip(1))
+        by_chance = (own * (present @ far)).sum(axis=1) / own.sum(axis=1).clip(1)
+        return _kappa(self.cast @ far.ravel(), by_chance)
 
 
 def _kappa(apart: Floats, by_chance: Floats) -> Floats:

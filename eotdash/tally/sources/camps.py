@@ -15,6 +15,7 @@ from scipy.optimize import linear_sum_assignment
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.agreement.sides import BLOCKS, Sides
+from eotdash.tally.counting import tally
 from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.sources.habits import habits
 from eotdash.votes import UNKNOWN, Votes
@@ -63,7 +64,7 @@ def no_camps(sources: int) -> Camps:
 def find_camps(votes: Votes, family: Codes, one_sided: Mask) -> Camps:
     """Copies count once, and one-sided sources not at all: both have findings of their own."""
     none = no_camps(len(family))
-    items = np.bincount(votes.source, votes.weight, len(family))
+    items = tally(votes.weight, family.shape, votes.source)
     busiest = _busiest(votes, items, family, one_sided)
     if len(busiest) < 2 * FEWEST_MEMBERS:
         return none

@@ -10,6 +10,7 @@ from eotdash.tally.agreement.pairs import Pairs, all_pairs
 ALL_PAIRS_UP_TO = 100
 """Pairs of votes on one item, for each vote. Past that, only sources that sort side by side are compared."""
 _SORTINGS, _ITEMS_A_SORTING = 12, 24
+"""Enough that a pair of near-copies is likely next to each other in one sorting at least."""
 
 
 def close_pairs(cast: sparse.csr_array, classes: int, fewest: int) -> Pairs:
@@ -25,10 +26,11 @@ def close_pairs(cast: sparse.csr_array, classes: int, fewest: int) -> Pairs:
     else:
         first, second = _side_by_side(cast[busy])
         parts = np.array_split(np.arange(len(first)), _SORTINGS)
-        both, same = (
-            np.concatenate([(table[first[part]] * table[second[part]]).sum(axis=1) for part in parts])
-            for table in (present, chosen)
-        )
+
+        def in_common(table: sparse.csr_array) -> np.ndarray:
+            return np.concatenate([(table[first[part]] * table[second[part]]).sum(axis=1) for part in parts])
+
+        both, same = in_common(present), in_common(chosen)
         pairs = Pairs(first, second, both, both - same).where(both >= fewest)
     return pairs._replace(first=busy[pairs.first], second=busy[pairs.second])
 
@@ -39,7 +41,9 @@ def _side_by_side(cast: sparse.csr_array) -> tuple[Rows, Rows]:
     # Items and sources go by their own votes, and not by their places in the file.
     items = np.lexsort((np.asarray((by_item * by_item).sum(axis=0)), np.diff(by_item.indptr)))
     items = items[np.diff(by_item.indptr)[items] > 1]
-    whole = cast[:, items] @ (hash_array(np.arange(len(items))) >> np.uint64(24)).astype(float)
+    # A fingerprint of all of a source's votes breaks ties, so that exact copies always meet.
+    salt = hash_array(np.arange(len(items))) >> np.uint64(24)
+    whole = cast[:, items] @ salt.astype(float)
     found = []
     for _ in range(_SORTINGS):
         some = by_item[:, rng.permutation(items)[:_ITEMS_A_SORTING]].toarray()

@@ -14,6 +14,12 @@ from eotdash.tally.sources.copies import find_copies
 from eotdash.votes import UNKNOWN, Votes
 
 NEARLY_ALWAYS = 0.85
+"""The share of its votes, or of all the items, from which a source gives one answer regardless."""
+UNCONTESTED = 0.98
+"""Where one class has this share of all the votes, one answer may well be right."""
+SURELY_ONE_SIDED = 0.9
+"""The chance that it takes to read a source as a rule, whose silence then counts."""
+_STEPS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +52,8 @@ class Profiles:
     @cached_property
     def blanket(self) -> Mask:
         """(L,) The one-sided sources that vote on nearly every item."""
-        # Where nobody votes anything else, one answer may well be right.
-        contested = np.bincount(self.votes.label, minlength=len(self.votes.classes)) <= 0.98 * len(self.votes)
+        by_class = np.bincount(self.votes.label, minlength=len(self.votes.classes))
+        contested = by_class <= UNCONTESTED * len(self.votes)
         return self.one_sided & contested[self.side] & (self.items >= NEARLY_ALWAYS * len(self.votes.items))
 
     @cached_property
@@ -99,7 +105,7 @@ def only_class(votes: Votes) -> Codes:
     )
 
     share, belief = 0.5, np.zeros(sources)
-    for _ in range(30):
-        belief = single * share / (share + (1 - share) * by_chance)
+    for _ in range(_STEPS):
+        belief = np.where(single, share / (share + (1 - share) * by_chance), 0)
         share = min(belief.sum() / (total > 0).sum(), 0.99)
-    return np.where(belief > 0.9, favourite, UNKNOWN).astype(np.int32)
+    return np.where(belief > SURELY_ONE_SIDED, favourite, UNKNOWN).astype(np.int32)

@@ -12,10 +12,14 @@ from eotdash.tally.counting import rows_by_code, shared_weights, tally, voices
 from eotdash.votes import Votes
 
 TIMES_FEWER_DISAGREEMENTS = 3
-_MIN_LOG_LIKELIHOOD_RATIO = 5.0
-# The other sources can all be wrong together, so their verdict is never taken as certain.
-_DOUBT = 0.01
-_MOST_WITNESSES, _MOST_ITEMS = 30, 2000
+"""Experts who fail on the same hard items may disagree so many times less than their accuracy would give."""
+LEAST_LOG_ODDS, TESTS_AT_THAT_BAR = 5.0, 100
+"""The evidence that copying takes. With more tests than the second, the bar rises with their number."""
+DOUBT = 0.01
+"""The other sources can all be wrong together, so their word is never taken as certain."""
+MOST_WITNESSES, MOST_ITEMS = 30, 2000
+"""More on an item, or more items, would add time and next to no evidence."""
+_STEPS = 10
 
 
 class Witnesses:
@@ -23,7 +27,7 @@ class Witnesses:
 
     def __init__(self, votes: Votes, cast: sparse.csr_array, circle: Codes, tests: int) -> None:
         self.votes, self.cast, self.circle = votes, cast, circle
-        self.bar = _MIN_LOG_LIKELIHOOD_RATIO + np.log(max(tests / 100, 1))
+        self.bar = LEAST_LOG_ODDS + np.log(max(tests / TESTS_AT_THAT_BAR, 1))
         self.weight = _vote_weights(votes, shared_weights(votes, circle))
         self.scores = tally(self.weight, (len(votes.items), len(votes.classes)), votes.item, votes.label)
         self.rows = rows_by_code(circle[votes.source], circle.max() + 1)
@@ -31,31 +35,36 @@ class Witnesses:
         self.together: dict[int, bool] = {}
 
     def see_copying(self, first: int, second: int) -> bool:
-        cast, circle = self.cast, self.circle[first]
-        a, b = (slice(*cast.indptr[source : source + 2]) for source in (first, second))
-        items, in_a, in_b = np.intersect1d(cast.indices[a], cast.indices[b], True, return_indices=True)
-        agreed = cast.data[a][in_a] == cast.data[b][in_b]
-        items, label = items[agreed], cast.data[a][in_a][agreed] - 1
+        """Whether the pair is wrong together too often, on items where the others contradict it together."""
+        circle = self.circle[first]
+        items, label, shared = self._agreed_votes(first, second)
         support = softmax(self.outside(circle)[items], axis=1)[np.arange(len(items)), label]
-        allowed = _error_of_experts(1 - agreed.mean(), len(agreed), self._witnesses(circle, items))
+        heard = self._heard[items[:MOST_ITEMS]].tocoo()
+        outside = self.circle[self.votes.source[heard.col]] != circle
+        witnesses = outside.sum() / max(heard.shape[0], 1)
+
+        allowed = _error_of_experts(1 - len(items) / shared, shared, witnesses)
         if _shared_error(support, allowed, len(self.votes.classes)) <= self.bar:
             return False
         if not self.together.get(circle):
-            nearby = self._heard[items[:_MOST_ITEMS]].tocoo()
-            others = self.circle[self.votes.source[nearby.col]] != circle
             self.together[circle] = _contradicted_together(
-                self.votes, nearby.col[others], nearby.row[others], label, self.circle
+                self.votes, heard.col[outside], heard.row[outside], label, self.circle
             )
         return self.together[circle]
 
-    def _witnesses(self, circle: int, items: Rows) -> float:
-        """How many there are on one of these items, on average."""
-        heard = self._heard[items[:_MOST_ITEMS]]
-        return np.count_nonzero(self.circle[self.votes.source[heard.indices]] != circle) / max(
-            heard.shape[0], 1
+    def _agreed_votes(self, first: int, second: int) -> tuple[Rows, Codes, int]:
+        """The items on which a pair agrees, its class on each, and how many items it shares."""
+        cast = self.cast
+        one, other = (slice(*cast.indptr[source : source + 2]) for source in (first, second))
+        items, in_one, in_other = np.intersect1d(
+            cast.indices[one], cast.indices[other], assume_unique=True, return_indices=True
         )
+        label = cast.data[one][in_one] - 1
+        agreed = label == cast.data[other][in_other] - 1
+        return items[agreed], label[agreed], len(items)
 
     def _outside(self, circle: int) -> Floats:
+        """(N, d) The log odds of each class, by the sources outside a circle."""
         votes, own = self.votes, self.rows[circle]
         return self.scores - tally(self.weight[own], self.scores.shape, votes.item[own], votes.label[own])
 
@@ -66,7 +75,7 @@ class Witnesses:
         best = np.argsort(-self.weight, kind="stable")
         voice = voices(votes.item, self.circle[votes.source])
         best = best[np.sort(np.unique(voice[best], return_index=True)[1])]
-        best = best[pd.Series(best).groupby(votes.item[best]).cumcount() < _MOST_WITNESSES]
+        best = best[pd.Series(best).groupby(votes.item[best]).cumcount() < MOST_WITNESSES]
         shape = len(votes.items), len(votes)
         return sparse.csr_array((np.ones(len(best)), (votes.item[best], best)), shape)
 
@@ -77,7 +86,7 @@ def _vote_weights(votes: Votes, voice: Floats) -> Floats:
     cell, size = votes.item.astype(np.int64) * classes + votes.label, len(votes.items) * classes
     cast = np.bincount(votes.source, minlength=len(votes.sources))
     weight = voice * np.log(2.0 * (classes - 1))
-    for _ in range(10):
+    for _ in range(_STEPS):
         right = softmax(np.bincount(cell, weight, size).reshape(-1, classes), axis=1).ravel()[cell]
         accuracy = (np.bincount(votes.source, right, len(cast)) + 2) / (cast + 3)
         weight = voice * np.log((classes - 1) * accuracy / (1 - accuracy))[votes.source]
@@ -100,7 +109,7 @@ def _shared_error(support: Floats, allowed: float, classes: int) -> float:
 
     `support` is the other sources' probability that each agreed vote is right.
     """
-    support = (1 - _DOUBT) * support + _DOUBT / classes
+    support = (1 - DOUBT) * support + DOUBT / classes
     errors = np.geomspace(1e-3, 0.999, 60)[:, None]
     fit = np.log((1 - errors) * support + errors * (1 - support) / (classes - 1)).sum(axis=1)
     return float(fit.max() - fit[errors[:, 0] <= max(allowed, errors.min())].max())

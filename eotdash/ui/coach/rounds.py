@@ -15,6 +15,7 @@ from eotdash.charts.rounds import change_chart
 from eotdash.readers.batches import round_names
 from eotdash.readers.forms import without_round
 from eotdash.ui.agreement.slices import MATCH_RATE
+from eotdash.ui.results.source_view import show_clickable
 from eotdash.ui.shell.session import ShownFit, go_to, start_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
@@ -87,7 +88,7 @@ def _show_comparison(
     headline.markdown(" ".join([*_who_changed(changes, confusions), rounds.team_move(changes)]))
 
     drawn = compared.loc[rounds.most_telling(compared, MOST_DRAWN)]
-    st.altair_chart(change_chart(drawn), alt="Each source's change, with its interval")
+    show_clickable(change_chart(drawn), "Each source's change, with its interval", "rounds")
     caption = (
         f"{MATCH_RATE} A change is called a source's own only if it also shows against its colleagues on the "
         "same items, and beyond the luck of looking at many sources."

@@ -137,7 +137,8 @@ def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: C
             chosen = (cell.row, cell.column) if source == cell.source else None
             guides.append(_show_heatmap(diagnosis, source, short[source], view, across, chosen))
     st.caption(
-        f"{' '.join(dict.fromkeys(guides))} A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
+        f"{' '.join(dict.fromkeys(guides))} "
+        f"A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
         "Hover for the values and their 90% intervals. Click a cell to list its items, or a name to open it."
     )
     return cell

@@ -10,7 +10,7 @@ from eotdash.analysis.findings.review import Review
 from eotdash.message import PROSE
 from eotdash.ui.results.finding_parts import offer_feedback, show_finding, show_finding_items
 from eotdash.ui.results.source_view import open_source
-from eotdash.ui.shell.session import require_fit, shown_fit
+from eotdash.ui.shell.session import shown_fit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.text import code, code_list, markdown
 from eotdash.wording import count
@@ -26,12 +26,13 @@ def show_findings(diagnosis: Diagnosis) -> None:
 
 def show_review(review: Review, key: str) -> None:
     """The findings in some or all of the votes of the fit on show."""
-    diagnosis, faults = (shown_fit() or require_fit()).diagnosis, review.faults
+    if (shown := shown_fit()) is None:
+        return
+    diagnosis, faults = shown.diagnosis, review.faults
     if lead := _lead(review):
         st.markdown(lead)
     if faults and review.checks.profiles.mostly_rules:
         st.caption("A good rule also stands out when a broad, wrong one keeps voting against it.")
-    show_guidelines(diagnosis, review, key)
 
     if len(faults) > A_PAGE:
         faults = _narrowed(faults, key)
@@ -42,6 +43,7 @@ def show_review(review: Review, key: str) -> None:
             row = cards.columns(2)
         with row[place % 2].container(border=True, height="stretch", gap="xsmall"):
             _show_card(diagnosis, finding, f"{key} {place}")
+    show_guidelines(diagnosis, review, key)
     _show_the_unjudged(review)
 
 

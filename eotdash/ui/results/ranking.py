@@ -5,14 +5,14 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-from altair import LayerChart
+from streamlit.elements.lib.column_types import ButtonColumnResult, ColumnConfig
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import ENOUGH_GOLD
 from eotdash.charts import health as charts
 from eotdash.charts import theme
 from eotdash.reports.headlines import FIGURES
-from eotdash.ui.results.source_view import open_source
+from eotdash.ui.results.source_view import open_source, show_clickable
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
@@ -39,13 +39,13 @@ _COLUMNS = (
     *("accuracies", "work", "flags", "leniency", "spread", "noise"),
     *("gold_accuracy", "gold_votes", "gold_recall", "consistency"),
 )
+_LEGEND = "display: flex; flex-wrap: wrap; gap: 0 1.2rem; font-size: 0.85rem"
 _SHARES = {
     "accuracy": ("Accuracy", "The share of its own votes that are right."),
     "gold_accuracy": ("On known labels", "Of its votes on those items, the share that is right."),
     "gold_recall": ("Recall", "Of the known items in a rule's class, the share that it votes on."),
     "consistency": ("Agrees with itself", "How often its repeat votes on an item agree."),
 }
-_CLICKS = "health clicks"
 
 
 def ranked_by(diagnosis: Diagnosis) -> str:
@@ -63,9 +63,9 @@ def show_charts(diagnosis: Diagnosis, figure: str) -> None:
         _show_rows(rows, _TITLES[figure], str(league))
     _show_legend(known)
     st.caption(
-        "Click a source to open it. **Health** is 0 for guessing and 1 for perfect. Every class counts equally, "
-        "and sources are compared on the same items. Lines are 90% intervals. The doubt that moves all sources "
-        "together is drawn once, for the middle."
+        "Click a row to open its source. **Health** is 0 for guessing and 1 for perfect. "
+        "Every class counts equally, and sources are compared on the same items. Lines are 90% intervals. "
+        "The doubt that moves all sources together is drawn once, for the middle."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = sorted(diagnosis.votes.sources)
@@ -121,7 +121,7 @@ def _ranked(diagnosis: Diagnosis, figure: str) -> pd.DataFrame:
 
 def _show_rows(rows: pd.DataFrame, title: str, key: str) -> None:
     if len(rows) > MOST_ROWS:
-        _draw(charts.gap_overview(rows, title), "Health of every source, by rank", key)
+        show_clickable(charts.gap_overview(rows, title), "Health of every source, by rank", key)
         ends = {f"Weakest {ROWS_OF_MANY}": rows.tail, f"Strongest {ROWS_OF_MANY}": rows.head}
         end = st.segmented_control(
             "Close up",
@@ -139,19 +139,7 @@ def _show_rows(rows: pd.DataFrame, title: str, key: str) -> None:
         drawn["Accuracy"] = charts.accuracy_rows(rows)
     for column, (name, chart) in zip(st.columns([3, 2, 2][: len(drawn)]), drawn.items(), strict=True):
         with column:
-            _draw(chart, f"{name} of each source, with its interval", key)
-
-
-def _draw(chart: LayerChart, alt: str, key: str) -> None:
-    # A new key after each click forgets the selection, so that the same source can be clicked again.
-    name = f"{alt} {key} {st.session_state.get(_CLICKS, 0)}"
-    st.altair_chart(chart, key=name, on_select=partial(_open_clicked, name), alt=alt)
-
-
-def _open_clicked(chart: str) -> None:
-    if picked := st.session_state[chart]["selection"].get(charts.PICK):
-        st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
-        open_source(picked[0]["source"])
+            show_clickable(chart, f"{name} of each source, with its interval", key)
 
 
 def _open_chosen(key: str) -> None:
@@ -168,19 +156,18 @@ def _show_legend(ranked: pd.DataFrame) -> None:
         f'<span><b style="color: {colour}">{mark}</b> {html.escape(name)}</span>'
         for mark, name, colour in marks
     ]
-    st.html(
-        f'<div style="display: flex; flex-wrap: wrap; gap: 0 1.2rem; font-size: 0.85rem">{"".join(parts)}</div>'
-    )
+    st.html(f'<div style="{_LEGEND}">{"".join(parts)}</div>')
 
 
-def _column_config(figure: str, sources: list[str]) -> dict[str, object]:
+def _column_config(figure: str, sources: list[str]) -> dict[str, ColumnConfig | ButtonColumnResult | str]:
     column, key = st.column_config, "health row"
     number = partial(column.NumberColumn, format="%.2f")
     shares = {
         name: column.NumberColumn(title, help=said, format="%.0f%%")
         for name, (title, said) in _SHARES.items()
     }
-    return shares | {
+    return {
+        **shares,
         "rank": column.NumberColumn("Rank", pinned=True, width=50),
         "source": source_column(),
         "open": column.ButtonColumn(

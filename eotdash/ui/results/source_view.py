@@ -1,4 +1,4 @@
-"""One view of a source, over whatever page is open: its figures, findings, cost matrix and likely mistakes."""
+"""One view of a source, over any page: its figures, findings, cost matrix and likely mistakes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import streamlit as st
+from altair import LayerChart
 
 from eotdash.analysis.coaching.feedback import likely_mistakes
 from eotdash.analysis.diagnosis import Diagnosis
@@ -13,7 +14,7 @@ from eotdash.analysis.findings.confidence import confidence_table
 from eotdash.analysis.findings.finding import Finding
 from eotdash.analysis.sources import same_work
 from eotdash.charts.costs import heatmap, speaking_bars
-from eotdash.charts.health import confidence_curve
+from eotdash.charts.health import PICK, confidence_curve
 from eotdash.reports import one_source
 from eotdash.ui.results.finding_parts import offer_feedback, show_finding, show_finding_items
 from eotdash.ui.shell.session import shown_fit
@@ -24,10 +25,11 @@ from eotdash.wording import count, shortened
 MOST_LISTED = 200
 """Of the likely mistakes. A meeting, or the download, has them all."""
 _WIDTH = 980
+_CLICKS = "source clicks"
 _WORK = {
     same_work.HARDER: "Its items were harder than the team's. That lowers its accuracy, and not its health.",
     same_work.EASIER: "Its items were easier than the team's. That raises its accuracy, and not its health.",
-    same_work.BREAKS_TIES: "It breaks ties, so its items are the disputed ones. Only known labels can judge it.",
+    same_work.BREAKS_TIES: "It breaks ties, so only known labels can judge it.",
 }
 
 
@@ -39,6 +41,19 @@ def open_source(source: str, finding: Finding | None = None) -> None:
     st.session_state.pop("source tab", None)
     title = code(shortened([source], 60)[source])
     st.dialog(title, width=_WIDTH)(_show)(source, finding)
+
+
+def show_clickable(chart: LayerChart, alt: str, key: str) -> None:
+    """Draw a chart whose `PICK` selection opens the view of the source that it holds."""
+    # A new key after each click forgets the selection, so that the same source can be clicked again.
+    name = f"{alt} {key} {st.session_state.get(_CLICKS, 0)}"
+
+    def open_clicked() -> None:
+        if picked := st.session_state[name]["selection"].get(PICK):
+            st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
+            open_source(picked[0]["source"])
+
+    st.altair_chart(chart, key=name, on_select=open_clicked, alt=alt)
 
 
 def _show(source: str, first: Finding | None) -> None:
@@ -90,7 +105,8 @@ def _show_figures(diagnosis: Diagnosis, index: int) -> None:
 
 def _against_the_rest(diagnosis: Diagnosis, source: str) -> str:
     seen = diagnosis.ranking.contrast(source)
-    said = f"It is clearly better than {count(len(seen.worse), 'source')} and clearly worse than {len(seen.better):,}."
+    beaten = count(len(seen.worse), "source")
+    said = f"It is clearly better than {beaten} and clearly worse than {len(seen.better):,}."
     return f"{said} It can't be told from {code_list(seen.alike, 4)}." if seen.alike else said
 
 
@@ -121,7 +137,8 @@ def _show_costs(diagnosis: Diagnosis, index: int) -> None:
 def show_confidence(levels: pd.DataFrame) -> None:
     """From `confidence_table`."""
     st.altair_chart(confidence_curve(levels), alt="Its accuracy at each level of its confidence")
-    said = f"How often it is right at each level of its confidence, on {count(levels['votes'].sum(), 'checked vote')}."
+    votes = count(levels["votes"].sum(), "checked vote")
+    said = f"How often it is right at each level of its confidence, on {votes}."
     if levels["stated"].notna().all():
         said += " Below the dashed line, it is right less often than it says."
     st.caption(said)

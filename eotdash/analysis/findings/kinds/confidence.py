@@ -34,7 +34,7 @@ SMALLEST_EXCESS = 0.1
 BY_LUCK = 0.005
 """The most chance that a source which is as right as it says misses so often."""
 NO_BETTER_THAN, STANDARD_ERRORS = 0.6, 2.5
-"""The chance that a right vote is surer than a wrong one is a half for a coin. It must be clearly under this."""
+"""The chance that a right vote is surer than a wrong one, a half for a coin, must be clearly under this."""
 NEXT_TO_A_COIN = 0.54
 """And its estimate under this."""
 
@@ -60,11 +60,11 @@ def _overconfident(checks: Checks, source: int, rows: Rows) -> Finding | None:
     # Some of its misses are the others' own mistakes.
     excusable = 1 - (stated * checks.sureness[rows]).mean()
     weight = checks.votes.weight[rows]
-    total, missed = weight.sum(), weight @ (1 - checks.matched[rows])
+    total, missed = weight.sum(), float(weight @ (1 - checks.matched[rows]))
     if missed / total < excusable + SMALLEST_EXCESS or p_value(missed, total, excusable) > BY_LUCK:
         return None
     counts = "It gives its checked votes {stated:.0%} on average, and {part} of them are right."
-    evidence = Message(counts, stated=stated.mean(), part=Share(weight @ ~checks.missed[rows], total))
+    evidence = Message(counts, stated=stated.mean(), part=Share(weight[~checks.missed[rows]].sum(), total))
     headline = Message("Overconfident: it is right less often than it says.")
     return Finding(
         checks.votes.sources[source], OVERCONFIDENT, headline, evidence, _surest_misses(checks, rows)

@@ -58,7 +58,7 @@ def find(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def _worth_a_look(inquiry: Inquiry) -> Mask:
-    """(L,) Whether some cell, pair of cells or column has clearly more mistakes than the team's rates give."""
+    """(L,) Whether some cell, pair of cells or column has clearly more mistakes than the team's."""
     table = inquiry.checks.table
     wrong = ~np.eye(table.shape[1], dtype=bool)
     due = table.sum(axis=2, keepdims=True)
@@ -85,7 +85,7 @@ class _Tables:
     own: Counts
     usual: Floats
     worth: float
-    """What a vote counts for in a test. The usual rates are counts too, and few colleagues leave them in doubt."""
+    """What a vote counts for in a test. With few colleagues, the usual rates are in doubt too."""
 
     def faults(self) -> tuple[list[tuple[int, int]], list[int]]:
         """The confused pairs, and the over-used classes."""

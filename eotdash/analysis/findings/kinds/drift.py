@@ -56,7 +56,7 @@ def _steepest_fall(time: np.ndarray, matched: Floats) -> np.datetime64 | None:
 
 
 def _fall(values: Floats, late: Mask) -> tuple[float, float]:
-    """How much lower the late values are, and by how many standard errors. Zeros if either part is too small."""
+    """How much lower the late values are, and by how many standard errors. Zeros with too few."""
     counts = np.bincount(late, minlength=2)
     if counts.min() < ENOUGH_ITEMS or not values.var():
         return 0, 0

@@ -22,7 +22,7 @@ UNSETTLED = Kind(
 ALONE = Kind(
     "can't be assessed",
     0,
-    f"Have a third source vote on {ENOUGH_ITEMS} or more of the same items, or give known labels for as many.",
+    f"Have a third source vote on {ENOUGH_ITEMS} or more of its items, or give known labels for as many.",
     blames=False,
 )
 BREAKS_TIES = Kind(

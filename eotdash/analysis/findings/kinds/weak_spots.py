@@ -1,4 +1,4 @@
-"""Where a source fails: a kind of item on which it does clearly worse than elsewhere, and than its colleagues.
+"""Where a source fails: items on which it does clearly worse than elsewhere, and than its colleagues.
 
 Thousands of places may be searched, so the first test allows for their number. A rule can only be wrong by
 firing, so its places are the words that mark its false hits.
@@ -125,7 +125,8 @@ class _Search:
     def _by_class(self, among: Mask) -> Floats:
         """For each vote, how often the source is wrong on that class, among these votes.
 
-        A word that only marks a class which it confuses is no finding of its own. For a rule, that is the point.
+        A word that only marks a class which it confuses is no finding of its own. For a rule, that is the
+        point.
         """
         checks, weight, wrong = self.inquiry.checks, self._weight, self._wrong
         due = np.zeros_like(self.rows) if checks.profiles.one_sided[self.source] else checks.others[self.rows]
@@ -163,7 +164,8 @@ class _Search:
             "there": np.average(missed[inside], weights=self._weight[inside]),
             "elsewhere": np.average(missed[~inside], weights=self._weight[~inside]),
         }
-        counts = "It is wrong on {there:.0%} of the {items:checked item} {place}, against {elsewhere:.0%} elsewhere."
+        counts = "It is wrong on {there:.0%} of the {items:checked item} {place}, "
+        counts += "against {elsewhere:.0%} elsewhere."
         if _is_a_rule(self.inquiry, self.source):
             kind, headline = FALSE_HITS, "Fires wrongly on items {place}."
         else:
