@@ -12,13 +12,16 @@ from typing import Any
 import pandas as pd
 
 from eotdash import __version__
-from eotdash.analysis.groups.stacking import stacked
+from eotdash.analysis.groups.stacking import by_question, stacked
 from eotdash.analysis.groups.stand_ins.verdicts import StandIns
+from eotdash.analysis.known.aims import Aim
 from eotdash.analysis.labels.new_answers import known_classes, label_new_answers
 from eotdash.analysis.labels.new_labels import Prediction
+from eotdash.analysis.plans.offers import TOLERANCE
 from eotdash.analysis.questions import QuestionGrid, all_labels, label_sets, sets_as_text, standings
 from eotdash.api.fitting import fit, names_of
-from eotdash.api.result import ByItem, Result, Table
+from eotdash.api.result import ByItem, BySource, Result, Table
+from eotdash.api.sheets import write_sheets
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.progress import Progress, unwatched
@@ -83,9 +86,9 @@ class Results(Mapping[str, Result]):
     def form_stand_ins(self) -> StandIns | None:
         return StandIns.of_form(self.votes)
 
-    def check(self, count: int = 100) -> pd.DataFrame:
+    def check(self, count: int = 100, aim: Aim = "random") -> pd.DataFrame:
         """`Result.check` for every question, with `count` rows each and an item's rows together."""
-        sheet = pd.concat([each.check(count) for each in self.values()]).sort_index(kind="stable")
+        sheet = pd.concat([each.check(count, aim) for each in self.values()]).sort_index(kind="stable")
         return sheet.reset_index(drop=True)
 
     def with_known(
@@ -103,6 +106,23 @@ class Results(Mapping[str, Result]):
             {name: each.with_votes(form[name], notes, random_sample) for name, each in self.items()},
             self.notes,
         )
+
+    def totals(self, by: str | None = None, *, like_these: bool = False) -> pd.DataFrame:
+        """`Result.totals` for every question."""
+        return by_question({name: each.totals(by, like_these=like_these) for name, each in self.items()})
+
+    def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
+        """`Result.plans` for every question. A row's index is its number for that question's result."""
+        tables = {name: each.plans(prices, tolerance).reset_index(names="n") for name, each in self.items()}
+        return by_question(tables).set_index("n").rename_axis(None)
+
+    def next_votes(self, count: int = 100) -> pd.DataFrame:
+        """`Result.next_votes` for every question, with up to `count` rows each."""
+        return by_question({name: each.next_votes(count) for name, each in self.items()})
+
+    def save_sheets(self, folder: str | PathLike[str], count: int = 100) -> list[Path]:
+        """`Result.save_sheets`, with all of a source's questions on its sheet."""
+        return write_sheets([each.diagnosis for each in self.values()], Path(folder), count)
 
     def predict(self, data: Table, **reading: Any) -> dict[str, Prediction]:
         """`Result.predict` for each question that the new votes answer."""
@@ -166,9 +186,9 @@ def fit_questions(
         >>> results.overview.pivot(index="source", columns="question", values="health")
         >>> results["fluency"].labels
     """
-    reading = {f.name: keywords.pop(f.name) for f in fields(ReadOptions) if f.name in keywords}
-    readings = read_questions(*as_tables(data, ReadOptions(**reading), items, gold, anchor))
-    results = fit_readings(readings, **keywords)
+    options = ReadOptions(**{f.name: keywords.pop(f.name) for f in fields(ReadOptions) if f.name in keywords})
+    readings = read_questions(*as_tables(data, options, items, gold, anchor))
+    results = fit_readings(readings, text=options.text, **keywords)
     for note in results.notes:
         warnings.warn(note, stacklevel=2)
     return results

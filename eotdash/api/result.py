@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,10 +13,16 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
+from eotdash.analysis.known.aims import Aim
 from eotdash.analysis.known.sheet import blind_sheet
 from eotdash.analysis.labels.new_labels import Prediction, label_new_votes
+from eotdash.analysis.plans.more_votes import purchase
+from eotdash.analysis.plans.offers import TOLERANCE, Offers, offers_at
 from eotdash.analysis.sources.rules import rule_table
 from eotdash.analysis.sweep import Knob
+from eotdash.analysis.totals.totals import Totals
+from eotdash.analysis.totals.win_rates import win_rates
+from eotdash.api.sheets import write_sheets
 from eotdash.arrays import Floats
 from eotdash.errors import InputError
 from eotdash.message import PROSE, Message
@@ -26,6 +32,8 @@ from eotdash.readers.options import ReadOptions
 from eotdash.readers.read import as_tables
 from eotdash.readers.side_tables import as_side_table
 from eotdash.reports.agreement.files import stand_in_files
+from eotdash.reports.plan_words import plan_rule
+from eotdash.reports.plans import plan_table
 from eotdash.reports.summary import summary
 from eotdash.reports.tables import csv_bytes, parquet_bytes
 from eotdash.reports.team import Reports
@@ -35,6 +43,7 @@ from eotdash.workspace.sweeping import sweep_votes
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
 ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[Any]
+BySource: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, Any] | str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +56,8 @@ class Result:
 
     diagnosis: Diagnosis
     notes: tuple[str, ...] = ()
+    _listed: list[Offers] = field(default_factory=list, init=False)
+    """The plans that `plans` last listed, if it has, since their numbers depend on the prices."""
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -103,11 +114,12 @@ class Result:
         """What fit.json holds."""
         return summary(self.diagnosis, self.notes)
 
-    def check(self, count: int = 100) -> pd.DataFrame:
-        """Draw a blind sheet of random items, for an expert to label.
+    def check(self, count: int = 100, aim: Aim = "random") -> pd.DataFrame:
+        """Draw a blind sheet of items, for an expert to label.
 
         Args:
             count: How many items.
+            aim: What the labels should tell most about: "best-source", "totals" or "labels".
 
         Returns:
             `item`, the item's text, an empty `label`, and `sample`. Give it back, filled, as `anchor`.
@@ -117,7 +129,7 @@ class Result:
             >>> sheet["label"] = expert_labels
             >>> result.with_known(anchor=sheet).summary["label_accuracy"]
         """
-        return blind_sheet(self.diagnosis, count)
+        return blind_sheet(self.diagnosis, count, aim)
 
     def with_known(
         self, *, gold: ByItem | None = None, anchor: ByItem | None = None, random_sample: bool = False
@@ -146,6 +158,77 @@ class Result:
         added = more.known.as_random_sample() if random_sample else more.known
         votes = votes.with_known(votes.known.followed_by(added))
         return Result(replace(self.diagnosis, votes=votes), (*self.notes, *map(str, notes)))
+
+    def totals(self, by: str | None = None, *, like_these: bool = False) -> pd.DataFrame:
+        """Each class's true share, and on a scale the true mean `score`.
+
+        Args:
+            by: An item column. Each of its values is a `slice`, after "" for all the items.
+            like_these: Whether the intervals are about more items like these, and not about these alone.
+
+        Returns:
+            A row per `slice` and `class`: the `value` from `low` to `high`, and what the `raw` votes say.
+
+        Example:
+            >>> result.with_known(anchor=sheet).totals(by="system")
+        """
+        return self.diagnosis.once(Totals.of, by, like_these).table()
+
+    def compare(self, by: str, *, like_these: bool = False) -> pd.DataFrame:
+        """A row per `slice`, `other` and `class`: the `difference` of their totals, from `low` to `high`."""
+        return self.diagnosis.once(Totals.of, by, like_these).comparisons()
+
+    def win_rates(self, *, like_these: bool = False) -> pd.DataFrame:
+        """Where each item compares two systems, a row per `system`: its `win_rate` from `low` to `high`."""
+        return self.diagnosis.once(win_rates, like_these).copy()
+
+    def plans(self, prices: BySource | None = None, tolerance: float = TOLERANCE) -> pd.DataFrame:
+        """Compare ways to label more items: whom to ask, at what price, and how well.
+
+        Args:
+            prices: Of one vote: a mapping by source, or a table or file with `source` and `price`.
+                By default the votes' own, or else 1 for each.
+            tolerance: The accuracy that the suggestion may give up for a lower price. On a scale, in grades.
+
+        Returns:
+            A row per `plan`, cheapest first: its `price` per item, its `accuracy` with a 90% interval, and
+            which is `suggested`.
+
+        Example:
+            >>> plans = result.plans({"small": 0.0002, "medium": 0.001, "large": 0.01})
+            >>> result.labels_under(plans["suggested"].idxmax())
+        """
+        offers = offers_at(self.diagnosis, prices)
+        table = plan_table(offers, tolerance)
+        self._listed[:] = [offers]
+        return table
+
+    def labels_under(self, n: int) -> pd.Series:
+        """The labels that plan number `n` of the latest `plans` gives on these votes, by item."""
+        return self._offers().labels(n)
+
+    def rule_of(self, n: int) -> str:
+        """How to follow plan number `n` of the latest `plans`, in words."""
+        offers = self._offers()
+        return plan_rule(offers.plan(n), offers.trial).say(PROSE)
+
+    def _offers(self) -> Offers:
+        return self._listed[0] if self._listed else offers_at(self.diagnosis)
+
+    def next_votes(self, count: int = 100) -> pd.DataFrame:
+        """The items that another vote would help most, in that order, and who should cast it.
+
+        Args:
+            count: How many votes to buy. There are fewer rows where fewer items would gain.
+
+        Returns:
+            `item` and `source`.
+        """
+        return self.diagnosis.once(purchase, count).table()
+
+    def save_sheets(self, folder: str | PathLike[str], count: int = 100) -> list[Path]:
+        """Write `next_votes` as a sheet for each source, and one of the items that need an expert."""
+        return write_sheets([self.diagnosis], Path(folder), count)
 
     def sweep(self, knob: Knob, progress: Progress | None = None) -> pd.DataFrame:
         """Fit at several values of one knob, each time without the same fifth of the votes.

@@ -3,7 +3,8 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -13,23 +14,25 @@ from eotdash.message import Message
 from eotdash.readers import limits
 from eotdash.readers.cells import is_number, tidy
 from eotdash.readers.column import Column
-from eotdash.readers.open.header import find_start, two_row_header
+from eotdash.readers.open.header import find_start, joined_header, two_row_header
+from eotdash.readers.options import ReadOptions
 from eotdash.readers.table import Table
+from eotdash.readers.thresholds import FIRST_VALUES
 
 Row = Sequence[str]
 Merged = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 """The first and last row and column of each merged cell."""
-_HEAD = 200
 _ESCAPED_FORMULA = re.compile("'+[-=+@＝＋－＠]")
-_FOOTER = re.compile(r"(grand )?(totals?|sum|count|average|mean|summe|gesamt):?|```", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"(grand )?(totals?|sum|count|average|mean|summe|gesamt|kappa|accuracy|(% ?)?agreement):?|```",
+    re.IGNORECASE,
+)
 
 
-def table_from_rows(
-    rows: Iterable[Row], header_row: int | None, *, ragged: bool, merged: Merged = ()
-) -> Table:
+def table_from_rows(rows: Iterable[Row], options: ReadOptions, *, ragged: bool, merged: Merged = ()) -> Table:
     """`ragged` allows cells to the right of the header. In a CSV they mean that a row has slipped."""
-    rows = iter(rows)
-    raw = list(islice(rows, _HEAD))
+    rows, header_row = iter(rows), options.header_row
+    raw = list(islice(rows, FIRST_VALUES))
     head = [[_text(cell) for cell in row] for row in raw]
     if not any(map(any, head)):
         raise InputError("There is nothing in it.")
@@ -38,7 +41,13 @@ def table_from_rows(
     start, has_header = find_start(head) if header_row is None else (max(header_row - 1, 0), header_row > 0)
     header = head[start] if has_header else []
     first = start + has_header
-    if header and header_row is None and (both := two_row_header(head, start)):
+    captions = list[str]()
+    if header and options.header_rows:
+        first = start + options.header_rows
+        header, captions = joined_header(head[start:first])
+    elif not header and max(map(len, head)) == 1:  # A list of labels, in which an empty line keeps its place.
+        start = first = 0
+    elif header and header_row is None and (both := two_row_header(head, start)):
         start, header, first = both[0], both[1], both[0] + 2
     width = len(header) if header and not ragged else max(map(len, head[start:]))
 
@@ -67,7 +76,11 @@ def table_from_rows(
     header = [*header, *[""] * (width - len(header))]
     used = [position for position in range(width) if header[position] or filled[:, position].any()]
     columns = [Column.picked(codes[:, position], texts) for position in used]
-    return Table.from_columns([header[p] for p in used] if has_header else range(len(used)), columns, notes)
+    table = Table.from_columns([header[p] for p in used] if has_header else range(len(used)), columns, notes)
+    return replace(
+        table,
+        captions={name: captions[p] for name, p in zip(table.columns, used, strict=True) if captions[p:]},
+    )
 
 
 def _text(cell: str) -> str:
@@ -80,23 +93,28 @@ def _encode(rows: Iterable[Row], width: int, first_number: int, ragged: bool) ->
     limits.check_table(1, width)
     code_of: defaultdict[str, int] = defaultdict(lambda: len(code_of))
     codes = array("i")
-    for number, row in enumerate(rows, first_number):
-        if len(row) != width:
-            if not ragged and any(map(tidy, row[width:])):
-                kind = (
-                    "Row {row:d} has {cells} cells, but the table has {width:column}. Put quotes around text "
-                    "that holds the separator, or set the separator{--separator} or the header{--header-row}."
-                )
-                raise InputError(Message(kind, row=number, cells=len(row), width=width))
-            if len(row) <= 1 and not any(map(tidy, row)):
-                continue
-            row = [*row[:width], *[""] * (width - len(row))]
-        codes.extend(map(code_of.__getitem__, row))
-        if len(codes) > limits.MAX_CELLS:
-            limits.check_table(number, width)
+    rows, number = iter(rows), first_number
+    while batch := list(islice(rows, FIRST_VALUES)):
+        is_even = set(map(len, batch)) == {width}
+        even = batch if is_even else _evened(batch, width, number, ragged)
+        codes.extend(map(code_of.__getitem__, chain.from_iterable(even)))
+        number += len(batch)
+        limits.check_table(len(codes) // width, width)
     if not codes:
         raise InputError("There are no rows below the header.")
     return np.frombuffer(codes, np.intc).reshape(-1, width), [_text(text) for text in code_of]
+
+
+def _evened(rows: Iterable[Row], width: int, first_number: int, ragged: bool) -> Iterator[Row]:
+    for number, row in enumerate(rows, first_number):
+        if not ragged and any(map(tidy, row[width:])):
+            kind = (
+                "Row {row:d} has {cells} cells, but the table has {width:column}. Put quotes around text "
+                "that holds the separator, or set the separator{--separator} or the header{--header-row}."
+            )
+            raise InputError(Message(kind, row=number, cells=len(row), width=width))
+        if len(row) > 1 or width == 1 or any(map(tidy, row)):
+            yield [*row[:width], *[""] * (width - len(row))]
 
 
 def _end_of_data(codes: np.ndarray, texts: list[str], filled_rows: np.ndarray) -> int:
