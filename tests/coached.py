@@ -40,9 +40,22 @@ def voting(habits, items=400, seed=0, balance=None):
 
 
 def checked_by_truth(votes, truth, sureness=1.0):
-    """As if the other sources always settled on the true class, so that a test needs no fit."""
+    """As if every vote were held to the true class, so that a test needs no fit."""
     ones = np.ones(len(votes), int)
     alone = np.arange(len(votes.sources), dtype=np.int32)
-    parts = overlap(votes, truth if len(alone) == 1 else votes.known.anchors.labels)
-    checked = truth[votes.item], ones < 0, sureness * ones, 3 * ones, 4 * ones
-    return Checks(votes, profile(votes, alone), parts, alone < 0, 0 * alone, *checked)
+    assessable = overlap(votes, truth if len(alone) == 1 else votes.known.anchors.labels).assessable
+    return Checks(
+        votes,
+        profile(votes, alone),
+        assessable,
+        league=0 * alone,
+        cleared=alone < 0,
+        breaks_ties=alone < 0,
+        others=truth[votes.item],
+        checked=assessable[votes.source],
+        given=ones > 0,
+        sureness=sureness * ones,
+        support=3 * ones,
+        voters=4 * ones,
+        undisputed=ones > 0,
+    )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from eotdash.examples.habits import sound
+from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.overlap import overlap
 from tests.coached import matrix_votes, voting
 
@@ -32,7 +33,7 @@ def test_who_can_be_assessed(groups, accuracy, items, assessable):
     assert "".join("01"[int(each)] for each in overlap(votes, votes.known.labels).assessable) == assessable
 
 
-@pytest.mark.parametrize(("known", "settled"), [(1, False), (10, True)])
+@pytest.mark.parametrize(("known", "settled"), [(ENOUGH_ITEMS - 1, False), (ENOUGH_ITEMS, True)])
 def test_known_labels_settle_a_pair(known, settled):
     votes = design([(0, 1)])
     assert overlap(votes, np.where(np.arange(100) < known, 0, -1)).assessable.all() == settled

@@ -1,5 +1,6 @@
 """What to show one annotator. It addresses them, and nothing in it names another source."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,8 @@ STRONG, NEARLY_THE_TEAM = 0.7, 0.05
 """A strength is a class with at least this match rate, and no more than so much under the team's."""
 DESERVED, NOT_FAR_BEHIND = 0.6, 0.15
 """The same for the votes for that class. To find its items by giving it to everything is no strength."""
+_ABOUT_PEOPLE = re.compile(r"review|author|owner|assign|user|coder|label+er|agent|lead|name|file|by\b", re.I)
+"""A column so called may name people who are not among the sources."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +158,7 @@ def _topics(review: Review, source: int, rows: Rows, other: Rows) -> Rows:
         for true, voted in main_confusions(review.inquiry, source)
     ]
     places = [each for each in review.about(votes.sources[source]) if "place" in each.headline.values]
-    shows += [np.isin(votes.item[rows], finding.items) for finding in places]
+    shows = [np.isin(votes.item[rows], finding.items) for finding in places] + shows
     return np.select(shows, list(range(len(shows))), UNKNOWN) if shows else np.full(len(rows), UNKNOWN)
 
 
@@ -191,7 +194,7 @@ def _summary(checks: Checks, source: int, team: Floats) -> Message:
         "{cast} " + said,
         cast=cast,
         checked=own.sum(),
-        part=Share(own.trace(), own.sum()),
+        part=Share(own.trace(), max(own.sum(), 1)),
         typical=typical / comparable,
         off=(own * question.distance).sum() / max(own.sum(), 1),
         typical_off=own.sum(axis=1) @ (rates(team) * question.distance).sum(axis=1) / comparable,
@@ -246,7 +249,7 @@ def _is_discreet(remark: Message, votes: Votes, source: str, names: NameIndex) -
     place = remark.values.get("place")
     if not isinstance(place, Message):
         return True
-    is_a_range = "low" in place.values
-    if not is_a_range and place.values["column"] not in shown_columns(votes):
+    column, is_a_range = str(place.values["column"]), "low" in place.values
+    if not is_a_range and (column not in shown_columns(votes) or _ABOUT_PEOPLE.search(column)):
         return False
     return not any(names.gives_away(each, source) for each in place.values.values() if isinstance(each, str))

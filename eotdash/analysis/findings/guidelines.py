@@ -133,7 +133,8 @@ def _worst_place(by_item: Floats, counted: Mask, table: sparse.csr_array) -> int
     rate = strayed / size.clip(1)
     large = (rate >= TIMES_THE_REST * usual) & (rate >= SMALLEST_SHARE)
     clear = searched & large & (by_luck * searched.sum() < FALSE_ALARMS)
-    return int(np.where(clear, strayed - size * usual, -1).argmax()) if clear.any() else None
+    strength = (rate - usual) * np.sqrt(size * rest)
+    return int(np.where(clear, strength, -1).argmax()) if clear.any() else None
 
 
 def _strays_more(votes: Votes, strays: Floats, there: Mask) -> Mask:

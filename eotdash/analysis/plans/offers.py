@@ -15,7 +15,7 @@ from eotdash.analysis.plans.prices import Prices, has_prices, prices_of, relativ
 from eotdash.analysis.plans.scoring import Scorer
 from eotdash.analysis.plans.search import MOST_FINISHERS, Market
 from eotdash.analysis.plans.trial import Trial
-from eotdash.analysis.sources.quality import Estimate
+from eotdash.analysis.sources.estimate import Estimate
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.errors import InputError
 from eotdash.message import Message

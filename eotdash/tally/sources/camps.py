@@ -4,7 +4,7 @@ Where sources differ only in skill, the weaker set agrees with the stronger at l
 So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
 
 Any large team runs from one taste to its opposite, and its two ends would pass that test. So there must also
-be a gap between the camps, in which few sources stand.
+be a gap between the camps, which shows even between their nearest members.
 """
 
 from dataclasses import dataclass
@@ -30,8 +30,9 @@ LEAST_WITHIN = 0.3
 """Sources that agree less than this among themselves are weak, and no camp."""
 AGREES_WITH_NOBODY = 0.1
 """A source whose usual kappa is smaller has no opinion, and so no say in whether there are camps."""
-LEAST_SEPARATION = 3.3
-"""How many of their own standard deviations the camps stand apart. The halves of one bell curve have 2.7."""
+MOST_ACROSS = 0.9
+"""The thirds of the two sides that are nearest to each other may agree this well, for 1 within a side. In an
+unbroken range of tastes they are neighbours, and agree as well as any."""
 LEAST_TAKING_SIDES = 0.7
 """The share of the compared sources that must be in one camp or the other."""
 EXCHANGED_SHARE = 0.1
@@ -131,7 +132,7 @@ class _Panel:
         side = self._best_cut(fewest)
         kept = self._cores(side, fewest)
         leaning, gap = self._leanings(side, kept)
-        if gap <= SMALLEST_GAP / 2 or self._separation(leaning) < LEAST_SEPARATION:
+        if gap <= SMALLEST_GAP / 2 or not self._has_a_gap(leaning):
             return None
         return [self.sources[kept & (side == number)] for number in (0, 1)]
 
@@ -172,15 +173,17 @@ class _Panel:
         by_side = (sums @ members.T) / (pairs @ members.T)
         return with_side[1] - with_side[0], by_side.diagonal().min() - by_side[0, 1]
 
-    def _separation(self, leaning: Floats) -> float:
-        """The distance between those who lean either way, over their spread (Ashman's D)."""
-        weight = self.weight.sum(axis=1) + 1e-9
-        side = (leaning > 0).astype(int)
-        if side.min() == side.max():
-            return 0.0
-        centre = np.bincount(side, weight * leaning) / np.bincount(side, weight)
-        spread = np.sqrt(np.average((leaning - centre[side]) ** 2, weights=weight))
-        return float((centre[1] - centre[0]) / max(spread, 1e-9))
+    def _has_a_gap(self, leaning: Floats) -> bool:
+        """Whether kappa drops between those who only just lean one way and those who only just lean the other."""
+        inmost_first = np.argsort(np.abs(leaning))
+        one, other = inmost_first[leaning[inmost_first] <= 0], inmost_first[leaning[inmost_first] > 0]
+        within = min(self._mean_kappa(one, one), self._mean_kappa(other, other))
+        across = self._mean_kappa(one[: max(len(one) // 3, 1)], other[: max(len(other) // 3, 1)])
+        return across < MOST_ACROSS * within
+
+    def _mean_kappa(self, one: Rows, other: Rows) -> float:
+        pairs = np.ix_(one, other)
+        return float((self.weight * self.kappa)[pairs].sum() / max(self.weight[pairs].sum(), 1e-9))
 
 
 def _holds(table: Sides, sides: list[Rows], compared: int) -> bool:

@@ -1,17 +1,22 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import eotdash
 from eotdash.analysis.coaching.decisions import Decision, labelling_decisions
 from eotdash.analysis.coaching.feedback import batches_of, feedback
 from eotdash.analysis.coaching.meetings import guideline_list
 from eotdash.analysis.findings.review import Review
 from eotdash.analysis.labels.exhibits import Exhibit, exhibit
 from eotdash.examples.habits import leaning, mixing, sound
+from eotdash.votes import Origin
 from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
+
+SHARED = Path(__file__).parents[4] / "shared"
 
 
 def corrected_labels(decisions):
@@ -108,3 +113,28 @@ def test_unclear_items_and_notes_collect_by_pair():
 )
 def test_what_is_shown_of_an_item(column, value, shown):
     assert exhibit(changed(matrix_votes([[0]]), item_info=pd.DataFrame({column: [value]})), 0) == shown
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["datasets/dog", "panels/lesion"])
+def test_the_others_never_chose_what_fewer_of_them_did_than_sided_with_the_person(name):
+    if not (path := SHARED / name / "labels.csv").exists():
+        pytest.skip("needs the public sets")
+    frame, listed = pd.read_csv(path, dtype="str"), 0
+    for _, table in frame.groupby("question") if "question" in frame else [("", frame)]:
+        review, cast = (
+            eotdash.fit(table.filter(["item", "source", "label"])).diagnosis.review,
+            table.value_counts(["item", "label"]),
+        )
+        for source in review.checks.votes.sources:
+            for row in feedback(review, source).mistakes.itertuples():
+                listed += 1
+                assert cast[row.item, row.other] > cast[row.item, row.voted] - 1
+    assert listed > 400
+
+
+def test_a_picked_label_outranks_the_others_in_a_meeting():
+    fit = team_fit()
+    first = feedback(fit.review, "annotator 07").mistakes.iloc[0]
+    upheld = replace(fit, votes=fit.votes.with_anchors({first["item"]: first["voted"]}, Origin.PICKED))
+    assert first["item"] not in set(feedback(upheld.review, "annotator 07").mistakes["item"])

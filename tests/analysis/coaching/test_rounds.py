@@ -13,15 +13,34 @@ from eotdash.analysis.groups.agreement import Study
 from eotdash.analysis.labels.second_look import second_look
 from eotdash.examples import team
 from eotdash.examples.habits import sound
+from eotdash.settings import Settings
 from eotdash.tally.agreement.overall import agreement
-from eotdash.votes import UNKNOWN, encode
+from eotdash.votes import UNKNOWN, Origin, encode
+from eotdash.workspace.fitting import fit_votes
 from tests.changing import changed
 from tests.coached import checked_by_truth, matrix_votes, team_fit, voting
 
 
-def one_round(accuracies, seed, items=100, sureness=1.0):
-    truth, table = voting([sound(3, accuracy) for accuracy in accuracies], items, seed)
-    return checked_by_truth(matrix_votes(table), truth, sureness)
+def rounds_of(truth, table, sureness=(1.0, 1.0)):
+    """The first half of the items is the first round."""
+    votes = matrix_votes(table)
+    late = votes.item >= len(truth) // 2
+    return rounds.Rounds(checked_by_truth(votes, truth, np.take(sureness, late)), ~late, late)
+
+
+def two_rounds(before, after, seed=1, items=100, **options):
+    """From each source's accuracy in each round."""
+    both = [
+        voting([sound(3, each) for each in team], items, seed + turn)
+        for turn, team in enumerate((before, after))
+    ]
+    return rounds_of(*map(np.concatenate, zip(*both, strict=True)), **options)
+
+
+def one_source(before, after, items):
+    """From how many of its votes are right in each round."""
+    table = [[0]] * before + [[1]] * (items - before) + [[0]] * after + [[1]] * (items - after)
+    return rounds_of(np.zeros(2 * items, int), table)
 
 
 def test_in_the_example_one_improves_one_worsens_and_the_rest_show_no_change():
@@ -43,32 +62,30 @@ def test_in_the_example_one_improves_one_worsens_and_the_rest_show_no_change():
 
 
 def test_intervals_cover_nine_times_in_ten():
-    changes = rounds.source_changes(rounds.Rounds(one_round([0.7] * 800, 1), one_round([0.85] * 800, 2)))
+    changes = rounds.source_changes(two_rounds([0.7] * 800, [0.85] * 800))
     covered = (changes["change_low"] < 0.15) & (changes["change_high"] > 0.15)
     assert covered.mean() == pytest.approx(0.9, abs=3 * np.sqrt(0.9 * 0.1 / 800))
 
 
 def test_the_interval_is_newcombes():
-    before, after = (
-        checked_by_truth(matrix_votes([[0]] * n + [[1]] * (20 - n)), np.zeros(20, int)) for n in (9, 19)
-    )
-    (row,) = rounds.source_changes(rounds.Rounds(before, after)).itertuples()
+    (row,) = rounds.source_changes(one_source(9, 19, 20)).itertuples()
     first, second = (binomtest(n, 20).proportion_ci(0.9, "wilson") for n in (9, 19))
     assert row.change_low == pytest.approx(0.5 - np.hypot(0.95 - second.low, first.high - 0.45))
     assert row.change_high == pytest.approx(0.5 + np.hypot(second.high - 0.95, 0.45 - first.low))
 
 
 def test_luck_among_many_sources_is_no_clear_change():
-    changes = rounds.source_changes(rounds.Rounds(one_round([0.8] * 200, 1), one_round([0.8] * 200, 2)))
+    changes = rounds.source_changes(two_rounds([0.8] * 200, [0.8] * 200))
     assert (changes["change_low"] > 0).any()
-    assert rounds.headline(changes) == "No source's match rate shows a clear change."
+    assert rounds.headline(changes) == "No source shows a clear change of its own."
 
 
 def test_a_rise_that_surer_colleagues_explain_is_no_clear_change():
-    after = one_round([0.9] * 3, 2, 2000)
     for sureness, outcome in ((1.0, "better"), (0.88, "no clear change")):
-        changes = rounds.source_changes(rounds.Rounds(one_round([0.8] * 3, 1, 2000, sureness), after))
-        assert set(changes["outcome"]) == {outcome}
+        changes = rounds.source_changes(
+            two_rounds([0.8] * 3, [0.9, 0.8, 0.8], items=2000, sureness=(sureness, 1))
+        )
+        assert changes.set_index("source")["outcome"]["0"] == outcome
 
 
 def test_an_empty_round_compares_nothing():
@@ -118,17 +135,52 @@ def test_any_column_slices(values, names):
     assert not found.isna().any()
 
 
+@pytest.mark.slow
 def test_an_unchanged_person_is_rarely_named_though_a_colleague_improved():
     named = 0
     for seed in range(0, 600, 2):
-        compared = rounds.Rounds(one_round([0.6] + [0.8] * 7, seed), one_round([0.95] + [0.8] * 7, seed + 1))
+        compared = two_rounds([0.6] + [0.8] * 7, [0.95] + [0.8] * 7, seed)
         outcomes = rounds.source_changes(compared).set_index("source")["outcome"]
         named += outcomes.drop("0").isin(["better", "worse"]).any()
     assert binomtest(named, 300, rounds.FALSE_ALARMS, "greater").pvalue > 0.01
 
 
 def test_a_marginal_change_is_called_marginal():
-    before, after = (
-        checked_by_truth(matrix_votes([[0]] * n + [[1]] * (100 - n)), np.zeros(100, int)) for n in (70, 82)
+    assert rounds.source_changes(one_source(70, 82, 100))["outcome"][0] == "marginally better"
+
+
+def test_a_harder_round_is_the_teams_and_nobodys():
+    changes = rounds.source_changes(two_rounds([0.92] * 5, [0.7] * 5, items=500))
+    assert set(changes["outcome"]) == {rounds.UNCLEAR}
+    assert rounds.team_move(changes).startswith("The whole team's match rate fell by about 2")
+    assert rounds.team_move(rounds.source_changes(two_rounds([0.9] * 5, [0.6] + [0.9] * 4))) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("pairs", "known", "worse"),
+    [
+        ([(0, 1), (1, 2), (2, 0)], 0, ["1"]),
+        ([(0, 1), (0, 2), (0, 3)], 0, ["1"]),
+        ([(0, 1)], 30, []),
+        ([(0, 1)], 600, ["1"]),
+    ],
+    ids=["a ring", "a lead and three others", "two, with few known labels", "two, with many"],
+)
+def test_of_two_who_disagree_only_the_one_who_changed_is_blamed(pairs, known, worse):
+    sources = np.max(pairs) + 1
+    both = [
+        voting([sound(3, 0.95), sound(3, each), *[sound(3, 0.95)] * 2], 900, 1 + (each < 0.9))
+        for each in (0.95, 0.6)
+    ]
+    truth, table = map(np.concatenate, zip(*both, strict=True))
+    asked = np.array([np.isin(range(sources), pair) for pair in pairs])[np.arange(1800) % len(pairs)]
+    drawn = np.random.default_rng(0).permutation(1800) < known
+    votes = changed(
+        matrix_votes(np.where(asked, table[:, :sources], -1)),
+        gold=np.where(drawn, truth, -1),
+        origin=Origin.DRAWN,
     )
-    assert rounds.source_changes(rounds.Rounds(before, after))["outcome"][0] == "marginally better"
+    late = votes.item >= 900
+    changes = rounds.source_changes(rounds.Rounds(fit_votes(votes, Settings()).review.checks, ~late, late))
+    assert list(changes.loc[changes["outcome"].str.contains("worse"), "source"]) == worse

@@ -138,6 +138,6 @@ def test_any_votes_end_in_findings_feedback_and_a_comparison(sources, classes, i
     found = Review(checks)
     told = [feedback(found, source) for source in checks.votes.sources]
     assert "nan" not in repr([found.findings, found.team_confusions, told])
-    compared = Rounds(checks, checks.select(checks.votes.item % 2 == 0))
+    compared = Rounds(checks, checks.votes.item >= 0, checks.votes.item % 2 == 0)
     for changes in (source_changes(compared), confusion_changes(compared)):
         assert not (changes["change_low"] > changes["change"]).any()

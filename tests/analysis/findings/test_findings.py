@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.feedback import judged_teams
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.findings.checks import SETTLED
 from eotdash.analysis.findings.review import Review
+from eotdash.analysis.sources.standard import SETTLED
 from eotdash.examples import rules, team
 from eotdash.examples.habits import sound
 from eotdash.settings import Settings
@@ -57,7 +57,7 @@ def test_the_rules_example_has_a_blind_rule_a_broad_one_and_a_double():
         ("under 110 characters", "near-constant"),
         ("says subscribe", "copies"),
     }
-    assert "302 of 302 (100%) of its items" in str(found.faults[-1].evidence)
+    assert "302 of 302 (100%) of its items" in str([each.evidence for each in found.about("says subscribe")])
 
 
 def test_copies_are_flagged_and_neither_outvote_nor_outrank():

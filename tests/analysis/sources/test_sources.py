@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from eotdash.analysis.sources.quality import PRIOR_VOTES, Estimate
 from scipy.stats import beta
 
 from eotdash.analysis.sources.costs import cell_items
+from eotdash.analysis.sources.credit import PRIOR_VOTES
+from eotdash.analysis.sources.estimate import Estimate
 from eotdash.analysis.sources.ranking import STRONGER, TYPICAL, UNASSESSED, WEAKER, Contrast, Ranking
 from eotdash.examples.habits import leaning, mixing, sound
 from eotdash.votes import Origin, Votes
@@ -64,6 +65,7 @@ def ranking_of(values, spread=0.01):
         Estimate(np.array(values), draws + np.linspace(-1, 1, 2000)),
         np.ones(len(values), bool),
         np.zeros(len(values), int),
+        np.ones(len(values), bool),
     )
 
 
@@ -77,11 +79,29 @@ def test_sources_that_cannot_be_told_apart_share_their_ranks():
     assert ranking.contrast("s0") == Contrast(("s2",), ("s3", "s4"), ("s1",))
 
 
-@pytest.mark.parametrize(("lead", "clear"), [(0.015, False), (0.03, True)])
-def test_a_standing_is_clear_only_in_95_percent_of_the_draws(lead, clear):
-    # Two draws differ with a spread of 0.014, so these leads hold in 86% and in 98% of them.
+@pytest.mark.parametrize(
+    ("lead", "spread", "clear"), [(0.04, 0.01, False), (0.06, 0.01, True), (0.015, 0, False)]
+)
+def test_a_standing_is_clear_only_beyond_a_gap_that_matters(lead, spread, clear):
+    # Two draws differ with a spread of 0.014, so the first two leads pass 0.02 in 92% and 99.8% of them.
     expected = [STRONGER, TYPICAL, WEAKER] if clear else [TYPICAL] * 3
-    assert list(ranking_of([0.8 + lead, 0.8, 0.8 - lead]).columns()["standing"]) == expected
+    assert list(ranking_of([0.8 + lead, 0.8, 0.8 - lead], spread).standing) == expected
+
+
+def test_the_last_of_many_equal_sources_is_not_clearly_weaker():
+    values = np.random.default_rng(1).normal(0.7, 0.1, 300)
+    assert values.min() < 0.7 - 2.5 * 0.1
+    assert ranking_of(values, 0.1).weaker == ()
+    assert ranking_of([*values, 0.1], 0.1).weaker == ("s300",)
+
+
+def test_a_gaps_interval_leaves_out_what_all_sources_share():
+    gaps = ranking_of([0.9, 0.8, 0.5]).gaps()
+    assert gaps["gap"].tolist() == pytest.approx([0.1, 0, -0.3])
+    assert (gaps["gap_high"] - gaps["gap_low"] < 0.04).all()
+    assert gaps.loc[0, ["level", "level_low", "level_high"]].tolist() == pytest.approx(
+        [0.8, -0.1, 1.7], abs=0.02
+    )
 
 
 def test_two_sources_are_ranked_only_by_known_labels(fit_of):

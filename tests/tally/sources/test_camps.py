@@ -1,11 +1,16 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.sets import on_gold, read_set
 from eotdash.examples import paper, rules, team
 from eotdash.tally.agreement.sides import Sides
 from eotdash.tally.sources.profiles import profile
 from tests.simulated import raters, read, voters
+
+DOG = Path(__file__).parents[4] / "shared/datasets/dog"
 
 
 def camps(votes):
@@ -85,3 +90,24 @@ def test_a_side_that_never_uses_the_commonest_class_is_a_camp():
     frame = frame[(truth == "x") | (frame.index < 300)].reset_index(drop=True)
     frame.iloc[:, :6] = frame.iloc[:, :6].replace("x", "q")
     assert camps(read(frame)) == [list(frame)[:6], list(frame)[6:]]
+
+
+@pytest.mark.parametrize("guessers", [0, 2, 12])
+def test_guessers_neither_hide_camps_nor_join_one(guessers):
+    frame, _ = voters(np.random.default_rng(0), [0.8] * 9 + [0] * guessers, 400, swayed=6)
+    assert camps(read(frame)) == [list(frame)[:6], list(frame)[6:9]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_two_ends_of_a_range_of_tastes_are_no_camps(seed):
+    """Each draws the line between two classes in a place of its own."""
+    rng = np.random.default_rng(seed)
+    seen = rng.normal(size=(600, 1)) + rng.normal(0, 0.4, (600, 40))
+    assert camps(read(pd.DataFrame(np.where(seen > rng.normal(0, 0.5, 40), "x", "q")).add_prefix("s"))) == []
+
+
+@pytest.mark.skipif(not DOG.exists(), reason="needs the public sets")
+def test_dropping_the_worst_of_a_crowd_makes_no_camps():
+    votes = read_set(DOG)
+    worst_first = [votes.sources[code] for code in on_gold(votes).sort_values("accuracy").index]
+    assert not any(camps(votes.without_sources(worst_first[:dropped])) for dropped in range(12))

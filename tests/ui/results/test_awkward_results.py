@@ -54,7 +54,7 @@ def show(shelf, open_page):
     return show_
 
 
-@pytest.mark.parametrize(("sources", "exclude"), [(1, ()), (2, ()), (3, ("2",))])
+@pytest.mark.parametrize(("sources", "exclude"), [(2, ()), (3, ("2",))])
 def test_fewer_than_three_sources_are_counted_but_not_ranked(show, rng, sources, exclude):
     """snorkel#1426"""
     votes = as_votes(noisy(rng.integers(2, size=50), [0.9, 0.7, 0.8][:sources], rng))

@@ -33,7 +33,7 @@ def test_health_leads_with_the_ends_of_its_ranking(fit, save_project, open_page)
     assert f"`source 5` ranks last, at {table['health'].iloc[-1]:.2f}" in said(app)
     assert list(table["gold_votes"]) == [21] * 5
     app.selectbox[0].select("source 5").run()
-    assert "`source 5` is clearly better than 0 sources and clearly worse than 4" in said(app)
+    assert "It is clearly better than 0 sources and clearly worse than 4" in said(app)
     named(app.selectbox, "Rank by").select("health_paper").run()
     assert f"an Eq. 3 of {fit.sources['health_paper'].max():.3g}" in said(app)
 
