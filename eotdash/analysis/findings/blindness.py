@@ -145,7 +145,7 @@ def _without_skill(checks: Checks) -> Mask:
     error = np.sqrt(np.einsum("lc,lck,lk->l", due, surprise**2, voted) / total) / room
 
     # The others err too, which pulls every source's skill down.
-    votes, guess = checks.votes, 1 / len(match)
+    votes, guess = checks.votes, 1 / max(len(match), 2)
     sureness = np.bincount(votes.source, votes.weight * checks.sureness * checks.checked, len(total)) / total
     reach = (sureness - guess) / (1 - guess)
     return has_room & (skill <= NO_SKILL * reach) & (skill + STANDARD_ERRORS * error <= CLEAR_SKILL * reach)

@@ -83,12 +83,11 @@ class Review:
                 each.headline.say(style),
                 each.evidence.say(style),
                 each.kind.next_step,
-                len(each.items),
                 "; ".join(names[item] for item in each.items[:MOST_ITEMS_LISTED]),
             )
             for each in self.findings
         ]
-        columns = ["source", "flag", "finding", "evidence", "next step", "item count", "items"]
+        columns = ["source", "flag", "finding", "evidence", "next step", "items"]
         return pd.DataFrame(rows, columns=columns)
 
     @cached_property

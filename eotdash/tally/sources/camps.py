@@ -174,7 +174,7 @@ class _Panel:
         return with_side[1] - with_side[0], by_side.diagonal().min() - by_side[0, 1]
 
     def _has_a_gap(self, leaning: Floats) -> bool:
-        """Whether kappa drops between those who only just lean one way and those who only just lean the other."""
+        """Whether kappa drops between those who only just lean one way, and only just the other."""
         inmost_first = np.argsort(np.abs(leaning))
         one, other = inmost_first[leaning[inmost_first] <= 0], inmost_first[leaning[inmost_first] > 0]
         within = min(self._mean_kappa(one, one), self._mean_kappa(other, other))

@@ -65,7 +65,7 @@ def test_findings_can_be_searched(save_project, open_page, monkeypatch):
     monkeypatch.setattr("eotdash.ui.results.findings.A_PAGE", 2)
     app = choose(open_findings(open_page), "Search the findings", "Source: annotator 02")
     assert re.search("Swaps `(account|shipping)` and `(account|shipping)`", said(app))
-    assert [text.value for text in app.markdown if "-badge[" in text.value] == [
+    assert [button.label for button in app.button if "-badge[" in button.label] == [
         "`annotator 02` :orange-badge[swaps]"
     ]
 

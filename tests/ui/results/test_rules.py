@@ -100,7 +100,7 @@ def test_costs_draw_how_often_a_rule_votes(fit, save_project, open_page):
     save_project(fit)
     app = open_page("costs")
     app.multiselect[0].set_value(["sound 1"]).run()
-    assert "**`sound 1`** only votes `spam`" in said(app)
+    assert "**`sound 1`** only votes `spam`" in [button.label for button in app.button]
     assert "of those items" in said(app)
     assert json.loads(app.get("vega_lite_chart")[0].proto.spec)["layer"][0]["mark"]["type"] == "bar"
 
