@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from eotdash.arrays import Codes, Counts, Floats, Mask, Rows
-from eotdash.tally.counting import rows_by_code, tally
+from eotdash.tally.counting import rows_by_code, tally, voices
 from eotdash.tally.sources.profiles import Profiles
-from eotdash.votes import Votes
+from eotdash.votes import UNKNOWN, Votes
 
 PER_VOTE = ("others", "checked", "given", "sureness", "support", "voters", "undisputed")
 
@@ -80,10 +80,16 @@ class Checks:
         """The positions of each source's votes."""
         return rows_by_code(self.votes.source, len(self.votes.sources))
 
+    @cached_property
+    def voice(self) -> Rows:
+        """A number for each vote, which it shares with its family's other votes on the item."""
+        return family_voices(self.votes, self.profiles)
+
     def items_of(self, source: int, which: Mask | None = None) -> Rows:
         """The items that a source voted on. `which` has an entry for each of its `rows`."""
         rows = self.rows[source]
-        return np.unique(self.votes.item[rows if which is None else rows[which]])
+        items = np.sort(self.votes.item[rows if which is None else rows[which]])
+        return items[np.diff(items, prepend=UNKNOWN) > 0]  # Several times quicker than `np.unique`.
 
     def misses_of(self, source: int, cells: Mask | None = None) -> Rows:
         """The items on which it missed, or only those in these (d, d) cells of its table."""
@@ -97,6 +103,12 @@ class Checks:
         """Only these votes, each still held to the same class."""
         kept = {name: getattr(self, name)[keep] for name in PER_VOTE}
         return replace(self, votes=self.votes.select(keep), **kept)
+
+
+def family_voices(votes: Votes, profiles: Profiles) -> Rows:
+    if (profiles.weight == 1).all():  # No copy and no repeat, as is usual.
+        return np.arange(len(votes))
+    return voices(votes.item, profiles.family[votes.source])
 
 
 def rates(table: Floats | Counts) -> Floats:

@@ -41,11 +41,7 @@ def agreement(checks: Checks) -> Floats:
 
 def _voice_sizes(checks: Checks) -> Floats:
     """For each vote, how many of its source's family voted on the item."""
-    votes, family = checks.votes, checks.profiles.family
-    if np.bincount(family).max() == 1:
-        return np.ones(len(votes))
-    voice = voices(votes.item, family[votes.source])
-    return np.bincount(voice, votes.weight).astype(float)[voice]
+    return np.bincount(checks.voice, checks.votes.weight).astype(float)[checks.voice]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +60,14 @@ class Colleagues:
     def table(self, source: int) -> Floats:
         """(d, d) The table of an average colleague on this source's items, like `Checks.table`."""
         checks, votes = self.checks, self.checks.votes
-        on_its_items = self._by_item[checks.items_of(source)].indices
-        family, other = checks.profiles.family, votes.source[on_its_items]
+        items, (in_order, starts) = checks.items_of(source), self._by_item
+        sizes = starts[items + 1] - starts[items]
+        item = np.repeat(np.arange(len(items)), sizes)
+        rows = in_order[np.arange(len(item)) + (starts[items] - (sizes.cumsum() - sizes))[item]]
+
+        family, other = checks.profiles.family, votes.source[rows]
         is_colleague = (family[other] != family[source]) & (checks.league[other] == checks.league[source])
-        rows = on_its_items[is_colleague]
-        _, item = np.unique(votes.item[rows], return_inverse=True)
+        rows, item = rows[is_colleague], item[is_colleague]
         weight = votes.weight[rows] / np.bincount(item, votes.weight[rows])[item]
         checked, classes = checks.checked[rows], len(votes.classes)
         cells = checks.others[rows[checked]], votes.label[rows[checked]]
@@ -151,18 +150,18 @@ class Colleagues:
         return self.sources[self.checks.votes.source]
 
     @cached_property
-    def _by_item(self) -> sparse.csr_array:
-        """Items by the colleagues' votes."""
+    def _by_item(self) -> tuple[Rows, Rows]:
+        """The colleagues' votes, item by item, and (N + 1,) where each item's start."""
         votes, rows = self.checks.votes, np.flatnonzero(self._heard)
-        return sparse.csr_array(
-            (np.ones(len(rows), bool), (votes.item[rows], rows)), (len(votes.items), len(votes))
-        )
+        cells = np.ones(len(rows), bool), (votes.item[rows], rows)
+        table = sparse.csr_array(cells, (len(votes.items), len(votes)))
+        return table.indices, table.indptr
 
     @cached_property
     def _company(self) -> "_Company":
         checks, votes = self.checks, self.checks.votes
         case = votes.item * np.int64(checks.league.max(initial=0) + 1) + checks.league[votes.source]
-        voice = voices(votes.item, checks.profiles.family[votes.source])
+        voice = checks.voice
         weight = np.where(self._heard, votes.weight / _voice_sizes(checks), 0)
 
         def of_the_others(values: Floats | Rows | float) -> Floats:

@@ -1,8 +1,10 @@
 """What each source's own votes earn, counted against the joint draws of the labels."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 from scipy.special import logit
 
@@ -16,16 +18,28 @@ PRIOR_VOTES = 2
 """What the team's accuracy is worth beside a source's own votes, and the fit's response in each class."""
 OPEN_LABELS = 0.25
 """How much more a figure varies by luck when it is counted against the others' votes, and not the truth."""
-_TINY = 1e-6
+_TINY, _STRIDE = 1e-6, 7
+
+
+class Counted(NamedTuple):
+    """By true class. The last axis has the expected count, and then each draw's."""
+
+    near: Floats
+    """(L, d, 1 + S) The closeness of each source's votes."""
+    exact: Floats
+    """Its right votes."""
+    seen: Floats
+    """All its votes."""
+    items: Floats
+    """(d, 1 + S)"""
 
 
 class Credit:
-    """The last axis of every array has the expected count, and then each draw's."""
+    """One vote earns `credit[true, vote]`, from 0 to 1, and `right` has the sums, as in `Counted`."""
 
-    def __init__(self, standard: Standard, credit: Floats) -> None:
-        """`credit[true, vote]` is what one vote earns, from 0 to 1."""
+    def __init__(self, standard: Standard, counts: Counted, credit: Floats, right: Floats) -> None:
         self.standard, self.credit, self.votes = standard, credit, standard.scored.votes
-        self.right, self.seen, self.items = _counts(standard, credit)
+        self.right, self.seen, self.items = right, counts.seen, counts.items
         self.hits, self.cast = self.right.sum(axis=1), self.seen.sum(axis=1)
 
     def mean(self) -> Estimate:
@@ -108,31 +122,46 @@ class Credit:
         truth, sources = self.standard.calibrated, len(self.hits)
         team = np.clip(self.hits[:, 0].sum() / self.cast[:, 0].sum(), 0.05, 0.95)
         prior = PRIOR_VOTES * np.array([team, 1 - team])[:, None, None]
-        drawn = truth.random("sources").standard_gamma(prior, (2, sources, truth.size))
-        drawn = drawn[:, truth.layer.sight.patterns.order.source]
+        # Gamma draws are slow, so each source takes a run of its own from one long row of them.
+        row = truth.random("sources").standard_gamma(prior[:, 0], (2, _STRIDE * sources + truth.size))
+        runs = sliding_window_view(row, truth.size, axis=1)
+        drawn = runs[:, _STRIDE * truth.layer.sight.patterns.order.source]
         prior_hits, prior_misses = np.dstack([prior * np.ones((sources, 1)), drawn])
         return np.clip((self.hits + prior_hits) / (self.cast + prior_hits + prior_misses), _TINY, 1 - _TINY)
 
 
-def _counts(standard: Standard, credit: Floats) -> tuple[Floats, Floats, Floats]:
-    """By true class: (L, d, 1 + S) each source's credit and all its votes, and (d, 1 + S) the items."""
+def near_and_exact(standard: Standard) -> tuple[Credit, Credit]:
+    """For being near the true class, and for hitting it. Without a scale they are the same."""
+    closeness, counts = standard.votes.question.closeness, _count(standard)
+    near = Credit(standard, counts, closeness, counts.near)
+    if counts.near is counts.exact:
+        return near, near
+    return near, Credit(standard, counts, np.eye(len(closeness)), counts.exact)
+
+
+def _count(standard: Standard) -> Counted:
     votes, probabilities, labels, item = standard.scored
-    weights = standard.resampling[item]
+    weights, closeness = standard.resampling[item], votes.question.closeness.astype(np.float32)
     (rows, draws), sources, classes = weights.shape, len(votes.sources), len(votes.classes)
-    weight = votes.weight.astype(np.float32)
+    weight, has_near_misses = votes.weight.astype(np.float32), np.count_nonzero(closeness) > classes
     place = votes.label * np.int64(sources) + votes.source, votes.item
     by_vote = sparse.csr_array((weight, place), (classes * sources, rows))
-    cast = sparse.csr_array((weight, (votes.source, votes.item)), (sources, rows))
+    # With a few classes, one product gives every cell. With many, that would be mostly empty cells.
+    in_one = has_near_misses or classes * sources < len(votes) / classes
+    cast = None if in_one else sparse.csr_array((weight, (votes.source, votes.item)), (sources, rows))
 
-    right, seen = np.empty((2, sources, classes, 1 + draws), np.float32)
-    items = np.empty((classes, 1 + draws))
+    exact, seen = np.empty((2, sources, classes, 1 + draws), np.float32)
+    near, items = np.empty_like(exact) if has_near_misses else exact, np.empty((classes, 1 + draws))
     of_class = np.empty((rows, 1 + draws), np.float32)
     for label in range(classes):
         of_class[:, 0] = probabilities[:, label]
         np.multiply(weights, labels == label, out=of_class[:, 1:])
-        near = np.flatnonzero(credit[label])
-        by_class = by_vote[near[0] * sources : (near[-1] + 1) * sources] @ of_class
-        right[:, label] = np.tensordot(credit[label, near], by_class.reshape(len(near), sources, -1), 1)
-        seen[:, label] = cast @ of_class
-        items[label] = of_class[: len(votes.items)].sum(axis=0)
-    return right, seen, items
+        items[label] = np.ones(len(votes.items), np.float32) @ of_class[: len(votes.items)]
+        if cast is None:
+            cells = (by_vote @ of_class).reshape(classes, sources, -1)
+            exact[:, label], seen[:, label] = cells[label], cells.sum(axis=0)
+            near[:, label] = np.tensordot(closeness[label], cells, 1)
+        else:
+            exact[:, label] = by_vote[label * sources : (label + 1) * sources] @ of_class
+            seen[:, label] = cast @ of_class
+    return Counted(near, exact, seen, items)

@@ -7,7 +7,7 @@ import numpy as np
 
 from eotdash.analysis.findings.inquiry import Inquiry
 from eotdash.analysis.sources.costs import Confusions
-from eotdash.analysis.sources.credit import Credit
+from eotdash.analysis.sources.credit import Credit, near_and_exact
 from eotdash.analysis.sources.estimate import Estimate, median
 from eotdash.analysis.sources.ranking import SMALLEST_GAP, Ranking
 from eotdash.analysis.sources.same_work import SameWork, on_the_same_work
@@ -52,9 +52,7 @@ class Figures(Mapping[str, Estimate]):
     @cached_property
     def accuracy(self) -> Estimate:
         """The share of its own votes that are right."""
-        if "error" not in self._names:
-            return self._near.mean()
-        return Credit(self.standard, np.eye(len(self.standard.votes.classes))).mean()
+        return self._credits[1].mean()
 
     @cached_property
     def error(self) -> Estimate:
@@ -82,8 +80,12 @@ class Figures(Mapping[str, Estimate]):
         return self._rankings[figure]
 
     @cached_property
+    def _credits(self) -> tuple[Credit, Credit]:
+        return near_and_exact(self.standard)
+
+    @property
     def _near(self) -> Credit:
-        return Credit(self.standard, self.standard.votes.question.closeness)
+        return self._credits[0]
 
     @cached_property
     def _same_work(self) -> SameWork:

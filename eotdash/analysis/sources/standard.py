@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eotdash.analysis.findings.checks import Checks
+from eotdash.analysis.findings.checks import Checks, family_voices
 from eotdash.analysis.labels.labelling import Labelling
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.calibration.calibrated import Calibrated, Scored
 from eotdash.calibration.consensus import Consensus
 from eotdash.tally.binomial import p_values
-from eotdash.tally.counting import tally, voices
+from eotdash.tally.counting import tally
 from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.jury import Jury, jury
 from eotdash.tally.sources.tie_breaks import TieBreaks, tie_breaks
@@ -217,8 +217,8 @@ class _Others:
         self.votes = votes
         self.heard = np.where(profiles.blanket[votes.source], 0, votes.weight)
         self.counts = tally(self.heard, (len(votes.items), len(votes.classes)), votes.item, votes.label)
-        one_each = (profiles.weight == 1).all()
-        self.voice = None if one_each else voices(votes.item, profiles.family[votes.source])
+        self.voice = family_voices(votes, profiles)
+        self.one_each = self.voice.max() + 1 == len(votes)
         self.voters = np.bincount(votes.item, self.heard)[votes.item] - self._own(self.heard)
 
         # Without one voice, the class with the most votes is still one of these two.
@@ -241,7 +241,7 @@ class _Others:
         return np.maximum(*(np.where(leader == label, 0, count) for leader, count in pairs))
 
     def _own(self, values: Floats) -> Floats:
-        return values if self.voice is None else np.bincount(self.voice, values).astype(float)[self.voice]
+        return values if self.one_each else np.bincount(self.voice, values).astype(float)[self.voice]
 
 
 def _by_a_jury(judges: Jury) -> _Opinion:

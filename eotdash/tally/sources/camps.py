@@ -3,8 +3,9 @@
 Where sources differ only in skill, the weaker set agrees with the stronger at least as well as with itself.
 So both sets must beat the agreement between them. Agreement is kappa, with quadratic weights on a scale.
 
-Any large team runs from one taste to its opposite, and its two ends would pass that test. So there must also
-be a gap between the camps, which shows even between their nearest members.
+Any large team runs from one taste to its opposite, and its two ends would pass that test. So most sources
+must take a side. In a crowd, whose sources seldom meet and are placed only roughly, there must also be a gap
+between the camps' nearest members.
 """
 
 from dataclasses import dataclass
@@ -114,6 +115,10 @@ class _Panel:
         """What each pair counts for."""
         return self.shared / max(self.shared.max(), 1) * (1 - np.eye(len(self.sources)))
 
+    @cached_property
+    def _weighed(self) -> Floats:
+        return self.weight * self.kappa
+
     def with_opinions(self, items: Floats) -> "_Panel":
         """Without the sources that neither agree nor disagree with anyone, beyond chance."""
         squares = self.kappa**2 - 1 / self.shared.clip(1)
@@ -132,7 +137,8 @@ class _Panel:
         side = self._best_cut(fewest)
         kept = self._cores(side, fewest)
         leaning, gap = self._leanings(side, kept)
-        if gap <= SMALLEST_GAP / 2 or not self._has_a_gap(leaning):
+        is_a_crowd = self.shared.mean() < self.shared.diagonal().mean() / 2
+        if gap <= SMALLEST_GAP / 2 or (is_a_crowd and not self._has_a_gap(leaning)):
             return None
         return [self.sources[kept & (side == number)] for number in (0, 1)]
 
@@ -168,7 +174,7 @@ class _Panel:
         """Each source's kappa with side 1 less that with side 0. Then the smaller of the sides' own kappas,
         less that between them."""
         members = np.array([kept & (side == 0), kept & (side == 1)], float)
-        sums, pairs = members @ (self.weight * self.kappa), members @ self.weight + 1e-9
+        sums, pairs = members @ self._weighed, members @ self.weight + 1e-9
         with_side = sums / pairs
         by_side = (sums @ members.T) / (pairs @ members.T)
         return with_side[1] - with_side[0], by_side.diagonal().min() - by_side[0, 1]
@@ -183,7 +189,7 @@ class _Panel:
 
     def _mean_kappa(self, one: Rows, other: Rows) -> float:
         pairs = np.ix_(one, other)
-        return float((self.weight * self.kappa)[pairs].sum() / max(self.weight[pairs].sum(), 1e-9))
+        return float(self._weighed[pairs].sum() / max(self.weight[pairs].sum(), 1e-9))
 
 
 def _holds(table: Sides, sides: list[Rows], compared: int) -> bool:

@@ -99,11 +99,12 @@ def test_guessers_neither_hide_camps_nor_join_one(guessers):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_two_ends_of_a_range_of_tastes_are_no_camps(seed):
+def test_the_two_ends_of_a_crowds_range_of_tastes_are_no_camps(seed):
     """Each draws the line between two classes in a place of its own."""
     rng = np.random.default_rng(seed)
-    seen = rng.normal(size=(600, 1)) + rng.normal(0, 0.4, (600, 40))
-    assert camps(read(pd.DataFrame(np.where(seen > rng.normal(0, 0.5, 40), "x", "q")).add_prefix("s"))) == []
+    seen = rng.normal(size=(2000, 1)) + rng.normal(0, 0.4, (2000, 40))
+    frame = pd.DataFrame(np.where(seen > rng.normal(0, 0.5, 40), "x", "q")).add_prefix("s")
+    assert camps(read(frame.mask(rng.random(frame.shape) > 0.3))) == []
 
 
 @pytest.mark.skipif(not DOG.exists(), reason="needs the public sets")
