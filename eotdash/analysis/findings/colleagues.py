@@ -94,6 +94,10 @@ class Colleagues:
             change = np.median([change, beyond_the_usual, np.zeros_like(change)], axis=0)
         return Gap(change, np.hypot(first.error, second.error))
 
+    def mostly_paired(self, rows: Rows) -> bool:
+        """Whether most of these votes have too few colleagues to show how hard their items were."""
+        return 2 * np.count_nonzero(self._company.voices[rows] < 2) > len(rows)
+
     def _mean_lead(self, part: Mask) -> Gap:
         lead, doubt = self._leads_within(part)
         votes, counted = self.checks.votes, part & ~np.isnan(lead)
@@ -123,11 +127,11 @@ class Colleagues:
             rows = np.flatnonzero(kind & part & self._heard)
             if len(rows):
                 baseline[rows], doubt[rows] = self._elsewhere(rows, partner)
-        return self._agreement - baseline, doubt
+        return self.agreement - baseline, doubt
 
     def _elsewhere(self, rows: Rows, partner: Codes | None) -> tuple[Floats, Floats]:
         """For each of these votes, the mean agreement of its partner, or else of anyone, on the rest."""
-        source, agreed = self.checks.votes.source[rows], self._agreement[rows]
+        source, agreed = self.checks.votes.source[rows], self.agreement[rows]
         # Each vote is in a pool, and asks for the mean of one without the votes of its `own` source or pair.
         pool = asked = np.zeros_like(source)
         own: Rows = source
@@ -141,7 +145,7 @@ class Colleagues:
         return total / items, agreed.var() * together / items
 
     @cached_property
-    def _agreement(self) -> Floats:
+    def agreement(self) -> Floats:
         return agreement(self.checks)
 
     @cached_property
@@ -169,7 +173,7 @@ class Colleagues:
             return (by_all[case] - own[voice]).astype(float)
 
         count = of_the_others(1.0).round()
-        mean = of_the_others(self._agreement) / np.where(count > 0, count, np.nan)
+        mean = of_the_others(self.agreement) / np.where(count > 0, count, np.nan)
         partner = np.where(count == 1, of_the_others(votes.source).round(), 0).astype(np.int32)
         # A tie-breaker is no colleague, but its vote does tell the two before it apart.
         refereed = (count == 1) & checks.breaks_ties.any()

@@ -20,7 +20,7 @@ from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.calibration.calibrated import Calibrated, Scored
 from eotdash.calibration.consensus import Consensus
 from eotdash.tally.binomial import p_values
-from eotdash.tally.counting import tally
+from eotdash.tally.counting import tally, voices
 from eotdash.tally.enough import ENOUGH_ITEMS
 from eotdash.tally.jury import Jury, jury
 from eotdash.tally.sources.tie_breaks import TieBreaks, tie_breaks
@@ -31,6 +31,8 @@ SETTLED = 0.8
 BUSY = 5 * ENOUGH_ITEMS
 """A source with so many votes where the others are fairly sure, and too few where they are sure, is checked
 on the former. Else it never would be."""
+ALWAYS = 0.9
+"""Two sources are a fixed pair if this share of each one's paired items are with the other."""
 CLEARING_LUCK = 0.05
 """The most chance that known labels clear a source whose colleagues are as good as they seem."""
 
@@ -140,10 +142,10 @@ class Standard:
         label = votes.known.labels[votes.item]
         cleared = self._cleared(known, label)
 
-        # Against one partner alone, a difference is only something to talk over.
-        has_judges = self.consensus.overlap.assessable | (self._reference is not None)
-        by_others = has_judges & ~cleared & ~self.tie_breaks.breakers
-        checked = known | ((opinion.others != UNKNOWN) & (by_others[votes.source] | self._given))
+        # Between two who are only ever set against each other, a difference is only something to talk over.
+        has_judges = self.consensus.overlap.assessable & ~cleared & ~self.tie_breaks.breakers
+        by_others = (opinion.others != UNKNOWN) & has_judges[votes.source] & ~self._in_a_fixed_pair()
+        checked = self._given | by_others
         return Checks(
             votes,
             self.consensus.profiles,
@@ -188,6 +190,20 @@ class Standard:
                 members = self.league == number
                 settled &= ~members[votes.source] | (jury(votes, members).labels == best)
         return _Opinion(np.where(settled, best, UNKNOWN), sureness, support, others.voters, support > rival)
+
+    def _in_a_fixed_pair(self) -> Mask:
+        """For each vote, whether the only other on its item is from its source's constant partner."""
+        votes, sources = self.votes, len(self.votes.sources)
+        paired = (np.bincount(votes.item, minlength=len(votes.items)) == 2) & ~self.tie_breaks.agreed
+        rows, fixed = np.flatnonzero(paired[votes.item]), np.zeros(len(votes), bool)
+        if len(rows):
+            item, source = votes.item[rows], votes.source[rows]
+            partner = (np.bincount(item, source)[item] - source).astype(np.int32)
+            pair, in_pairs = voices(source, partner), np.bincount(source, minlength=sources)
+            together = np.bincount(pair)[pair]
+            always = together >= ALWAYS * np.maximum(in_pairs[source], in_pairs[partner])
+            fixed[rows] = always & (together >= ENOUGH_ITEMS)
+        return fixed
 
     @cached_property
     def _overturned(self) -> Mask:

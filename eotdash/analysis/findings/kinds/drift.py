@@ -24,8 +24,10 @@ SMALLEST_FALL = 0.12
 """In its match rate."""
 STANDARD_ERRORS = 2.8
 """Luck passes this at one of the splits for about one source in 150."""
-BEHIND_BY = 3
-"""The same for the fall in its lead over its colleagues. Harder items leave that as the only test."""
+BEHIND_BY, BEHIND_A_STEADY_TEAM = 3, 1.5
+"""The same for the fall in its lead over its colleagues. Where they fell too, that is the only real test."""
+STEADY = 1.5
+"""Its colleagues fell too if by more standard errors than this."""
 
 
 def find(inquiry: Inquiry) -> Iterator[Finding]:
@@ -65,12 +67,15 @@ def _fall(values: Floats, late: Mask) -> tuple[float, float]:
 
 
 def _fell_behind(inquiry: Inquiry, source: int, rows: Rows, moment: np.datetime64) -> bool:
-    time, lead = inquiry.checks.votes.time, inquiry.colleagues.lead
+    time, colleagues = inquiry.checks.votes.time, inquiry.colleagues
+    compared = rows[~np.isnan(colleagues.lead[rows])]
+    lead, late = colleagues.lead[compared], time[compared] >= moment
+    _, their_fall = _fall(colleagues.agreement[compared] - lead, late)
+    bar = BEHIND_BY if their_fall > STEADY or colleagues.mostly_paired(compared) else BEHIND_A_STEADY_TEAM
     # Its own leads are quick to test. Only then is everyone's change worked out.
-    compared = rows[~np.isnan(lead[rows])]
-    if _fall(lead[compared], time[compared] >= moment)[1] < BEHIND_BY - 1:
+    if _fall(lead, late)[1] < bar - 1:
         return False
-    return bool(inquiry.colleagues.change(time < moment, time >= moment).z[source] < -BEHIND_BY)
+    return bool(colleagues.change(time < moment, time >= moment).z[source] < -bar)
 
 
 def _finding(inquiry: Inquiry, source: int, rows: Rows, moment: np.datetime64) -> Finding:
