@@ -39,7 +39,17 @@ _ANSWERS_KEPT = 64
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """Don't change its arrays or tables in place: they are shared."""
+    """A fit with the labels that are known now. Don't change its arrays or tables in place: they are shared.
+
+    | Part | What it answers |
+    |---|---|
+    | `labelling` | What is each item's label? `measures` says how good those are |
+    | `standard` | What is each vote held to? |
+    | `figures` | How good is each source? `ranking` orders them |
+    | `confusions` | What does each take for what? |
+    | `review` | What is wrong with each, and with the team? |
+    | `divide` | Do they fall into camps? |
+    """
 
     votes: Votes
     """Without the excluded sources, and with the labels that are known now."""
@@ -108,7 +118,8 @@ class Diagnosis:
     @cached_property
     def labels(self) -> pd.DataFrame:
         """labels.csv"""
-        return self.labelling.answers.table().assign(**(self.divide.label_columns() if self.divide else {}))
+        table = self.labelling.answers.table()
+        return table.assign(**self.divide.label_columns()) if self.divide else table
 
     @cached_property
     def reference(self) -> Jury | None:
@@ -187,6 +198,7 @@ class Diagnosis:
     def pruner(self) -> Pruner:
         if not self.reference:
             return Pruner(self.labelling.answers, self.truth.calibrated, self.ranking.worst_first)
+        # The reference is what the vote is scored by, so its members are no part of that vote.
         members, none = self.votes.roster.in_reference, np.full_like(self.votes.known.gold.labels, UNKNOWN)
         others = self.votes.without_sources(list(compress(self.votes.sources, members)))
         found = answers(others, self.labelling.cross_validated, none, self.assessable[~members])

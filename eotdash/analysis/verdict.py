@@ -53,9 +53,7 @@ def _alerts(diagnosis: Diagnosis) -> Iterator[Message]:
             "The figures about sources go by those."
         )
         if diagnosis.votes.known.untaught:
-            said += (
-                " The labels still follow the consensus, until you let the known labels teach them{--anchor}."
-            )
+            said += " The labels still follow the consensus, until you let those correct them{--anchor}."
         yield Message(said, wrong=1 - right.value, items=right.items)
 
 
