@@ -63,9 +63,10 @@ def test_upload_fit_health_cell_prune_download(server, page, shelf):
     expect(page.get_by_text("has 27 votes")).to_be_hidden()
     page.get_by_role("button", name="Fit these votes").click()
 
-    expect(page.get_by_role("heading", name=f"{BAD} ranks last")).to_be_visible()
-    page.locator(".mark-symbol.role-mark path").nth(5).click()
+    expect(page.get_by_text(f"{BAD} ranks last")).to_be_visible()
+    page.locator(".mark-rect.role-mark path").nth(5).click()
     expect(page.get_by_text("clearly better than 0 sources and clearly worse than 5")).to_be_visible()
+    page.keyboard.press("Escape")
     assert f"'{BAD}" in list(download(page, "Download the sources")["source"])
 
     page.get_by_role("link", name="Confusions").click()
@@ -82,9 +83,7 @@ def test_upload_fit_health_cell_prune_download(server, page, shelf):
     assert list(pruned["label"].astype(int)) == list(kept["label"].astype(int))
 
     page.get_by_role("button", name="Refit without them").click()
-    expect(
-        page.get_by_role("heading", name=re.compile(r"[a-z] ranks last|No source is clearly better"))
-    ).to_be_visible()
+    expect(page.get_by_text(re.compile(r"[a-z] ranks last|No source is clearly better"))).to_be_visible()
     page.get_by_role("link", name="Labels").click()
     labels = download(page, "Download all labels")
     majority = np.sign(kept["label"].astype(int).groupby(kept["item"], sort=False).sum()) * 2

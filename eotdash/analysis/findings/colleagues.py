@@ -96,7 +96,7 @@ class Colleagues:
 
     def mostly_paired(self, rows: Rows) -> bool:
         """Whether most of these votes have too few colleagues to show how hard their items were."""
-        return 2 * np.count_nonzero(self._company.voices[rows] < 2) > len(rows)
+        return bool(2 * np.count_nonzero(self._company.voices[rows] < 2) > len(rows))
 
     def _mean_lead(self, part: Mask) -> Gap:
         lead, doubt = self._leads_within(part)
