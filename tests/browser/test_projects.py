@@ -77,6 +77,8 @@ def test_visitors_of_a_shared_server_see_only_their_own_projects(
 
     button(one, "Delete").click()
     button(one, "Delete for good").click()
+    expect(one.get_by_text("Find out which of your labelers to trust")).to_be_visible()
+    one.reload()
     expect(list_projects(one).get_by_text("There are no projects yet")).to_be_visible()
     other.goto(url)
     expect(button(list_projects(other), "Export")).to_be_visible()
