@@ -1,0 +1,117 @@
+"""Judges of two answers that favour one for its position, its length or the model that wrote it.
+
+A fair judge errs as often towards a trait as away from it, however often the trait really wins.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from eotdash.analysis.findings.checks import Checks
+from eotdash.analysis.findings.finding import Finding, Kind
+from eotdash.analysis.findings.inquiry import Inquiry
+from eotdash.arrays import Floats, Rows
+from eotdash.message import Message, Share
+from eotdash.tally.binomial import p_value, wilson
+from eotdash.tally.matches import Matches, find_matches
+
+POSITION = Kind(
+    "favours a position",
+    5,
+    "Ask it each pair in both orders, and call it a tie where its two votes differ.",
+    "You pick {favoured} more often than it deserves. Do you read both to the end?",
+)
+LENGTH = Kind(
+    "favours longer answers",
+    2,
+    "Tell it that length is no merit, and show it pairs where the shorter answer wins.",
+    "You pick {favoured} more often than it deserves. What does the extra length add?",
+)
+OWN_MODEL = Kind(
+    "favours its own model",
+    2,
+    "Leave its own model's answers to another judge.",
+    "You pick {favoured} more often than it deserves.",
+)
+
+SMALLEST_LEAN = 0.15
+"""How much more often it must err towards the trait than away from it."""
+BY_LUCK = 0.005
+"""The most chance that a fair judge errs so often towards it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Trait:
+    kind: Kind
+    name: Message
+    side: Floats
+    """(N,) 1 where the first answer has it, −1 where the second has, and else 0."""
+
+
+def find(inquiry: Inquiry) -> Iterator[Finding]:
+    checks, matches = inquiry.checks, find_matches(inquiry.checks.votes)
+    if matches is None:
+        return
+    for source in np.flatnonzero(inquiry.judged).tolist():
+        found: list[_Trait] = []
+        for trait in _traits(matches, checks.votes.sources[source]):
+            rows = _unexplained(checks, source, trait, found)
+            # A lean that the whole panel shares shows only against known labels, so those are asked alone
+            # too.
+            by_known_labels = _lean(checks, matches, source, trait, rows[checks.given[rows]])
+            finding = by_known_labels or _lean(checks, matches, source, trait, rows[checks.checked[rows]])
+            if finding:
+                found.append(trait)
+                yield finding
+
+
+def _unexplained(checks: Checks, source: int, trait: _Trait, found: list[_Trait]) -> Rows:
+    """Its votes, but for those where the answer with this trait also has one that it is known to favour."""
+    rows = checks.rows[source]
+    for other in found:
+        rows = rows[(trait.side * other.side)[checks.votes.item[rows]] <= 0]
+    return rows
+
+
+def _traits(matches: Matches, source: str) -> Iterator[_Trait]:
+    first = np.ones(len(matches.first))
+    yield _Trait(POSITION, Message("the first answer"), first)
+    yield _Trait(POSITION, Message("the second answer"), -first)
+    if matches.longer is not None:
+        yield _Trait(LENGTH, Message("the longer answer"), matches.longer)
+    if (own := matches.own_system(source)) is not None:
+        side = 1.0 * (matches.first == own) - (matches.second == own)
+        yield _Trait(OWN_MODEL, Message("the answer of {system}", system=matches.systems[own]), side)
+
+
+def _lean(checks: Checks, matches: Matches, source: int, trait: _Trait, rows: Rows) -> Finding | None:
+    votes = checks.votes
+    # Both are positive for the answer with the trait, and negative for the other.
+    picked = matches.outcome[votes.label] * trait.side[votes.item]
+    deserved = matches.outcome[checks.others[rows]] * trait.side[votes.item[rows]]
+    if picked[checks.rows[source]].sum() <= 0:
+        return None  # Beside colleagues who all lean one way, a fair judge seems to lean the other.
+
+    worse, better = rows[deserved < 0], rows[deserved > 0]
+    if not len(worse) or not len(better):
+        return None
+    towards = Share(votes.weight[worse[picked[worse] > 0]].sum(), votes.weight[worse].sum())
+    away = Share(votes.weight[better[picked[better] < 0]].sum(), votes.weight[better].sum())
+    others_mistakes = 1 - checks.sureness[worse].mean()
+    if towards.part / towards.whole < away.part / away.whole + others_mistakes + SMALLEST_LEAN:
+        return None
+    at_worst = wilson(away.part / away.whole, away.whole)[1] + others_mistakes
+    if p_value(towards.part, towards.whole, at_worst) > BY_LUCK:
+        return None
+
+    evidence = Message(
+        "Where that answer is the worse, it picks it in {towards}. Where it is the better, it "
+        "picks the other "
+        "in {away}.",
+        towards=towards,
+        away=away,
+    )
+    headline = Message("It favours {favoured}.", favoured=trait.name)
+    items = np.unique(votes.item[worse[picked[worse] > 0]])
+    return Finding(votes.sources[source], trait.kind, headline, evidence, items)
