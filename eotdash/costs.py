@@ -10,6 +10,17 @@ Cells = TypeVar("Cells", bound=Any)
 """(..., d, K)"""
 
 
+def row_sums(cells: Cells) -> Cells:
+    """(..., d, 1) NumPy sums along a short last axis several times faster this way."""
+    return cells.__array_namespace__().einsum("...k->...", cells)[..., None]
+
+
+def _row_minima(cells: Cells) -> Cells:
+    """(..., d, 1) Likewise."""
+    xp = cells.__array_namespace__()
+    return xp.moveaxis(cells, -1, 0).copy().min(axis=0)[..., None]
+
+
 def health_score(cost: Cells) -> Cells:
     """Eq. 3: the mean cost of a wrong vote less the mean cost of the right one. Abstaining is left out."""
     classes = cost.shape[-2]
@@ -23,9 +34,9 @@ def costs_for(odds: Cells, temperature: Any) -> Cells:
     xp = odds.__array_namespace__()
     # The floor stops one very rare vote from using up the whole row.
     gaps = temperature / (odds + xp.minimum(temperature, np.float32(auto_temperature(odds.shape[-1]))) / 4)
-    gaps -= gaps.min(axis=-1, keepdims=True)
+    gaps -= _row_minima(gaps)
     # What the gaps leave of the row is shared out evenly. Gaps that do not fit are scaled down smoothly.
-    used = gaps.sum(axis=-1, keepdims=True)
+    used = row_sums(gaps)
     total = xp.sqrt(1 + used**2)
     return (gaps + 1 / ((total + used) * odds.shape[-1])) / total
 

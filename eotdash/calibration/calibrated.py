@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from eotdash.arrays import Floats, Mask, Rows
@@ -85,8 +86,10 @@ class Calibrated:
 
     def resampling(self) -> Floats:
         """(N, S) Weights of the Bayesian bootstrap (Rubin, 1981), since the items are a sample of others."""
-        weights = self.random("items").standard_exponential((self.known.size, self.size), np.float32)
-        return weights[self._place]
+        rng, items = self.random("items"), self.known.size
+        # Each item takes a run from one long row, at a random start. That spares N × S random numbers.
+        row = rng.standard_exponential(items + self.size, np.float32)
+        return sliding_window_view(row, self.size)[rng.permutation(items)[self._place]]
 
     def random(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng(self._seed(purpose))

@@ -22,7 +22,7 @@ from jax import Array
 from jax.scipy.special import logit
 
 from eotdash.arrays import Codes, Floats
-from eotdash.costs import Cells, costs_for
+from eotdash.costs import Cells, costs_for, row_sums
 from eotdash.model.inference.target import Curvature
 from eotdash.model.prior import Tables
 from eotdash.model.responses import Transport
@@ -107,9 +107,7 @@ class Pooled:
         seen, terms = counts.sum(axis=-1, keepdims=True), self._terms
         items = seen.sum() / max(self.presence.sum() * self.coverage.mean(), 1)
         diagonal = terms.precision(counts, items, self.side != UNKNOWN, self.curves)
-        return Curvature(
-            diagonal, lambda mode, noise: mode + terms.moves(noise, self._odds(mode), seen, diagonal)
-        )
+        return Curvature(diagonal, lambda mode, noise: terms.moves(noise, self._odds(mode), seen, diagonal))
 
     @property
     def _terms(self) -> Terms:
@@ -124,7 +122,7 @@ class Pooled:
         skill = 1 + math.log(classes - 1) + named["level"][..., None] + named["skill"] / xp.ptp(self.near)
         team = (mutual + named["directed"])[..., None, :, :]
         odds = xp.exp(skill[..., None, None] * self.near + team + self._taste(named) + named["quirk"])
-        return odds / odds.sum(axis=-1, keepdims=True)
+        return odds / row_sums(odds)
 
     def _taste(self, named: dict[str, Cells]) -> Cells:
         """(..., L, 1, d)"""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eotdash.arrays import Floats, Mask
-from eotdash.costs import Cells
+from eotdash.costs import Cells, row_sums
 
 SPREADS = {
     "level": 1.0,
@@ -101,6 +101,6 @@ class Terms(NamedTuple):
         move = noise / np.sqrt(precision)
         named, right = self.values(move), np.eye(self.classes, dtype=np.float32)
         shift = named["skill"][..., None, None] * right + named["taste"][..., None, :]
-        shift -= (odds * shift).sum(axis=-1, keepdims=True)
+        shift -= row_sums(odds * shift)
         self.views(move)["quirk"] -= pinned * shift / SPREADS["quirk"]
         return move

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -39,7 +40,7 @@ def rows_by_code(codes: Codes, size: int) -> list[Rows]:
 def voices(item: Codes, voter: Codes) -> Rows:
     """A number for each vote, which it shares with its voter's other votes on the same item."""
     pairs = item.astype(np.int64) * (int(voter.max(initial=0)) + 1) + voter
-    return np.unique(pairs, return_inverse=True)[1]
+    return pd.factorize(pairs)[0]
 
 
 def shared_weights(votes: Votes, family: Codes) -> NDArray[np.float32]:

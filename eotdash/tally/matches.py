@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -28,24 +27,6 @@ class Matches:
     outcome: Floats
     """(d,) 1 for a class that says that the first side wins, −1 for the second, and 0 for a tie."""
 
-    @cached_property
-    def longer(self) -> Floats | None:
-        """(N,) 1 where the first answer is the longer, and −1 where the second is.
-
-        None without the answers.
-        """
-        columns = self.votes.items.columns
-        for one, other in _paired_columns(columns):
-            if any(word in one.casefold() for word in _ANSWERS):
-                return np.sign(
-                    columns[one].fillna("").str.len() - columns[other].fillna("").str.len()
-                ).to_numpy(float)
-        if "text" in columns:
-            answers = columns["text"].str.extract(r"(?s)\[A\](.*)\[B\](.*)")
-            if answers[0].notna().any():
-                return np.sign(answers[0].str.len() - answers[1].str.len()).fillna(0).to_numpy(float)
-        return None
-
     def own_system(self, source: str) -> int | None:
         """The system that a judge's name says it is. Of several, that with the longest name."""
         words = _words(source)
@@ -62,13 +43,26 @@ def find_matches(votes: Votes) -> Matches | None:
     """It takes two columns such as `system_a` and `system_b`, and classes such as A, B and tie."""
     columns = votes.items.columns
     for one, other in _paired_columns(columns):
-        if any(word in one.casefold() for word in _ANSWERS) or (outcome := _outcome(votes.classes)) is None:
+        if any(word in one.casefold() for word in _ANSWERS) or (outcome := outcome_of(votes.classes)) is None:
             continue
         code, systems = pd.factorize(
             pd.concat([columns[one], columns[other]]).fillna("").str.strip(), sort=True
         )
         if 2 <= len(systems) <= max(len(columns) / 2, 2) and "" not in systems:
             return Matches(votes, tuple(systems), code[: len(columns)], code[len(columns) :], outcome)
+    return None
+
+
+def longer_side(columns: pd.DataFrame) -> Floats | None:
+    """(N,) 1 where the first answer is the longer, and −1 where the second is. None without the answers."""
+    for one, other in _paired_columns(columns):
+        if any(word in one.casefold() for word in _ANSWERS):
+            first, second = (columns[name].fillna("").str.len().to_numpy(float) for name in (one, other))
+            return np.sign(first - second)
+    if "text" in columns:
+        answers = columns["text"].str.extract(r"(?s)\[A\](.*)\[B\](.*)")
+        if answers[0].notna().any():
+            return np.sign(answers[0].str.len() - answers[1].str.len()).fillna(0).to_numpy(float)
     return None
 
 
@@ -83,7 +77,8 @@ def _paired_columns(columns: pd.DataFrame) -> list[tuple[str, str]]:
     ]
 
 
-def _outcome(classes: tuple[str, ...]) -> Floats | None:
+def outcome_of(classes: tuple[str, ...]) -> Floats | None:
+    """As `Matches.outcome`. None unless each class names a side or a tie."""
     for first, second in _SIDES:
         meaning = {first: 1, second: -1, f"{first} {second}": 1, f"{second} {first}": -1}
         said = [" ".join(_OUTCOME_WORDS.sub("", " ".join(_words(name))).split()) for name in classes]

@@ -7,7 +7,7 @@ but say nothing of how often the sources are right, or how common a class is.
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -41,7 +41,9 @@ COLUMNS = {
 }
 
 
+@cache
 def _no_entries() -> pd.DataFrame:
+    """One table for all, since entries are never changed in place."""
     return pd.DataFrame({name: pd.Series([], dtype=kind) for name, kind in COLUMNS.items()})
 
 
@@ -122,6 +124,8 @@ class Known:
 
         Others have UNKNOWN.
         """
+        if self.entries.empty:
+            return np.full(self.size, UNKNOWN, np.int32)
         way = self.entries.groupby(["origin", "via"]).ngroup()
         batch = replace(self, entries=self.entries.assign(way=way))._by_item("way", UNKNOWN)
         return np.where(self.drawn, UNKNOWN, batch).astype(np.int32)

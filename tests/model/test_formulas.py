@@ -116,7 +116,7 @@ def test_inference_takes_any_log_density(method):
     target, rng = Target(gaussian, (mean, spread), np.zeros(2)), np.random.default_rng(0)
     if method == "laplace":
         found = laplace(
-            target, Curvature(spread**-2, lambda mode, noise: mode + spread * noise), rng, unwatched
+            target, Curvature(spread**-2, lambda mode, noise: spread * noise), rng, unwatched
         )
     else:
         found = variational(target, lambda before, after: 0, rng, unwatched)

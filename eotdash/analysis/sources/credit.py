@@ -145,10 +145,12 @@ def _count(standard: Standard) -> Counted:
     (rows, draws), sources, classes = weights.shape, len(votes.sources), len(votes.classes)
     weight, has_near_misses = votes.weight.astype(np.float32), np.count_nonzero(closeness) > classes
     place = votes.label * np.int64(sources) + votes.source, votes.item
-    by_vote = sparse.csr_array((weight, place), (classes * sources, rows))
     # With a few classes, one product gives every cell. With many, that would be mostly empty cells.
     in_one = has_near_misses or classes * sources < len(votes) / classes
-    cast = None if in_one else sparse.csr_array((weight, (votes.source, votes.item)), (sources, rows))
+    # By columns, a product reads each item's draws once and in order. By rows, one class is quickly cut out.
+    layout = sparse.csc_array if in_one else sparse.csr_array
+    by_vote = layout((weight, place), (classes * sources, rows))
+    cast = None if in_one else sparse.csc_array((weight, (votes.source, votes.item)), (sources, rows))
 
     exact, seen = np.empty((2, sources, classes, 1 + draws), np.float32)
     near, items = np.empty_like(exact) if has_near_misses else exact, np.empty((classes, 1 + draws))

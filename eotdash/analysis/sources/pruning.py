@@ -22,14 +22,17 @@ class Suggestion:
 
 
 def suggest(pruner: Pruner) -> Suggestion:
-    """The number whose gain has the highest lower end. The draws allow for the model's being wrong."""
+    """The fewest that the surest gain does not clearly beat. The draws allow for the model's being wrong."""
     most = len(pruner.order) - SOURCES_KEPT
     if most < 1:
         return Suggestion()
-    low, high = np.quantile(pruner.gains(most), INTERVAL, axis=1)
-    best = int(low.argmax())
-    if low[best] < WORTH_SUGGESTING:
+    gains = pruner.gains(most)
+    low, high = np.quantile(gains, INTERVAL, axis=1)
+    if low.max() < WORTH_SUGGESTING:
         return Suggestion()
+    # Nobody is dropped for a further gain that is not itself clear.
+    further = np.quantile(gains[low.argmax()] - gains, INTERVAL[0], axis=1)
+    best = int(np.argmax((low >= WORTH_SUGGESTING) & (further < WORTH_SUGGESTING)))
     number, accuracy = best + 1, pruner.curve["accuracy"]
     gain = float(accuracy[number] - accuracy[0])
     return Suggestion(pruner.order[:number], (gain, min(low[best], gain), max(high[best], gain)))

@@ -1,6 +1,7 @@
 """The mode by L-BFGS, and a Gaussian around it."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -29,7 +30,7 @@ def laplace(
     found = minimize(loss, 0 * scale, jac=True, method="L-BFGS-B", options=options)
     mode = (target.start + scale * found.x).astype(np.float32)
     return Approximation(
-        lambda count: curvature.around(mode, mirrored_noise(rng, count, len(mode))),
+        lambda count: mode + mirrored_noise(rng, count, len(mode), partial(curvature.moves, mode)),
         mode[None],
         Diagnostics(bool(found.nfev < MAX_STEPS and np.isfinite(found.fun)), 0, int(found.nfev)),
     )

@@ -37,8 +37,9 @@ def _compiled(log_density: LogDensity) -> Callable[..., Any]:
 class Curvature(NamedTuple):
     diagonal: Floats
     """About the second derivatives of the negative log density."""
-    around: Callable[[Floats, Floats], Floats]
-    """Turns the mode and rows of standard normal noise into draws from Laplace's approximation."""
+    moves: Callable[[Floats, Floats], Floats]
+    """Turns the mode and rows of standard normal noise into draws of Laplace's approximation, less the
+    mode."""
 
 
 class Approximation(NamedTuple):
@@ -49,7 +50,12 @@ class Approximation(NamedTuple):
     diagnostics: Diagnostics
 
 
-def mirrored_noise(rng: np.random.Generator, count: int, dimension: int) -> Floats:
-    """Each row comes with its negative, which cancels most of the noise in a mean."""
-    noise = rng.standard_normal((-(-count // 2), 1, dimension), np.float32)
-    return np.concatenate([noise, -noise], axis=1).reshape(-1, dimension)[:count]
+def mirrored_noise(
+    rng: np.random.Generator, count: int, dimension: int, shaped: Callable[[Floats], Floats] = np.asarray
+) -> Floats:
+    """Each row comes with its negative, which cancels most of the noise in a mean.
+
+    `shaped` must be linear.
+    """
+    noise = shaped(rng.standard_normal((-(-count // 2), dimension), np.float32))
+    return np.stack([noise, -noise], axis=1).reshape(-1, dimension)[:count]

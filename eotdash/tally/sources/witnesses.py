@@ -74,7 +74,7 @@ class Witnesses:
         votes = self.votes
         best = np.argsort(-self.weight, kind="stable")
         voice = voices(votes.item, self.circle[votes.source])
-        best = best[np.sort(np.unique(voice[best], return_index=True)[1])]
+        best = best[~pd.Index(voice[best]).duplicated()]
         best = best[pd.Series(best).groupby(votes.item[best]).cumcount() < MOST_WITNESSES]
         shape = len(votes.items), len(votes)
         return sparse.csr_array((np.ones(len(best)), (votes.item[best], best)), shape)
@@ -83,11 +83,12 @@ class Witnesses:
 def _vote_weights(votes: Votes, voice: Floats) -> Floats:
     """Each vote's log odds, with one accuracy per source found by expectation maximisation."""
     classes = len(votes.classes)
-    cell, size = votes.item.astype(np.int64) * classes + votes.label, len(votes.items) * classes
+    # Class by class, since NumPy reduces over long rows far faster than along short ones.
+    cell, size = votes.label * np.int64(len(votes.items)) + votes.item, len(votes.items) * classes
     cast = np.bincount(votes.source, minlength=len(votes.sources))
     weight = voice * np.log(2.0 * (classes - 1))
     for _ in range(_STEPS):
-        right = softmax(np.bincount(cell, weight, size).reshape(-1, classes), axis=1).ravel()[cell]
+        right = softmax(np.bincount(cell, weight, size).reshape(classes, -1), axis=0).ravel()[cell]
         accuracy = (np.bincount(votes.source, right, len(cast)) + 2) / (cast + 3)
         weight = voice * np.log((classes - 1) * accuracy / (1 - accuracy))[votes.source]
     return weight

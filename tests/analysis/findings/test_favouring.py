@@ -91,3 +91,11 @@ def test_classes_say_which_side_won(classes, outcome):
     matches = find_matches(votes)
     found = None if matches is None else [matches.outcome[votes.classes.index(name)] for name in classes]
     assert found == outcome
+
+
+def test_length_needs_no_names_of_systems():
+    rng, about, _, picks_first, traits = contest(5)
+    picks_first[:, 0] = lean(rng, picks_first[:, 0], traits["favours longer answers"])
+    unnamed = about.drop(columns=["model_a", "model_b"])
+    assert favours(picks_first, unnamed) == {("ash-judge", "favours longer answers")}
+    assert not favours(picks_first, about[["item"]])

@@ -14,7 +14,7 @@ from eotdash.analysis.findings.inquiry import Inquiry
 from eotdash.arrays import Floats, Rows
 from eotdash.message import Message, Share
 from eotdash.tally.binomial import p_value, wilson
-from eotdash.tally.matches import Matches, find_matches
+from eotdash.tally.matches import Matches, find_matches, longer_side, outcome_of
 
 POSITION = Kind(
     "favours a position",
@@ -50,17 +50,21 @@ class _Trait:
 
 
 def find(inquiry: Inquiry) -> Iterator[Finding]:
-    checks, matches = inquiry.checks, find_matches(inquiry.checks.votes)
-    if matches is None:
+    checks, votes = inquiry.checks, inquiry.checks.votes
+    outcome = outcome_of(votes.classes)
+    if outcome is None:
+        return
+    matches, longer = find_matches(votes), longer_side(votes.items.columns)
+    if matches is None and longer is None:  # Then A and B may be any two classes.
         return
     for source in np.flatnonzero(inquiry.judged).tolist():
         found: list[_Trait] = []
-        for trait in _traits(matches, checks.votes.sources[source]):
+        for trait in _traits(len(votes.items), longer, matches, votes.sources[source]):
             rows = _unexplained(checks, source, trait, found)
             # A lean that the whole panel shares shows only against known labels, so those are asked alone
             # too.
-            by_known_labels = _lean(checks, matches, source, trait, rows[checks.given[rows]])
-            finding = by_known_labels or _lean(checks, matches, source, trait, rows[checks.checked[rows]])
+            by_known_labels = _lean(checks, outcome, source, trait, rows[checks.given[rows]])
+            finding = by_known_labels or _lean(checks, outcome, source, trait, rows[checks.checked[rows]])
             if finding:
                 found.append(trait)
                 yield finding
@@ -74,22 +78,22 @@ def _unexplained(checks: Checks, source: int, trait: _Trait, found: list[_Trait]
     return rows
 
 
-def _traits(matches: Matches, source: str) -> Iterator[_Trait]:
-    first = np.ones(len(matches.first))
+def _traits(items: int, longer: Floats | None, matches: Matches | None, source: str) -> Iterator[_Trait]:
+    first = np.ones(items)
     yield _Trait(POSITION, Message("the first answer"), first)
     yield _Trait(POSITION, Message("the second answer"), -first)
-    if matches.longer is not None:
-        yield _Trait(LENGTH, Message("the longer answer"), matches.longer)
-    if (own := matches.own_system(source)) is not None:
+    if longer is not None:
+        yield _Trait(LENGTH, Message("the longer answer"), longer)
+    if matches is not None and (own := matches.own_system(source)) is not None:
         side = 1.0 * (matches.first == own) - (matches.second == own)
         yield _Trait(OWN_MODEL, Message("the answer of {system}", system=matches.systems[own]), side)
 
 
-def _lean(checks: Checks, matches: Matches, source: int, trait: _Trait, rows: Rows) -> Finding | None:
+def _lean(checks: Checks, outcome: Floats, source: int, trait: _Trait, rows: Rows) -> Finding | None:
     votes = checks.votes
     # Both are positive for the answer with the trait, and negative for the other.
-    picked = matches.outcome[votes.label] * trait.side[votes.item]
-    deserved = matches.outcome[checks.others[rows]] * trait.side[votes.item[rows]]
+    picked = outcome[votes.label] * trait.side[votes.item]
+    deserved = outcome[checks.others[rows]] * trait.side[votes.item[rows]]
     if picked[checks.rows[source]].sum() <= 0:
         return None  # Beside colleagues who all lean one way, a fair judge seems to lean the other.
 
