@@ -57,7 +57,9 @@ def draw_items(diagnosis: Diagnosis, aim: Aim, count: int, skipped: Mask | None 
     pool = pool[~diagnosis.truth.told[pool]]
     chances = diagnosis.truth.calibrated.probabilities[pool]
     if aim == "totals":
-        interest = np.sqrt((chances * (1 - chances)).sum(axis=1))
+        # By the rule of three, n labels can't rule out that 3 in n of the surest items are wrong.
+        unseen_error = 3 / (len(votes.known) + count)
+        interest = np.sqrt((chances * (1 - chances)).sum(axis=1) + 2 * unseen_error)
     else:
         interest = _disagreement_of_the_best(diagnosis)[pool] ** 2
     in_order = np.lexsort((interest.round(2), chances.argmax(axis=1)))
