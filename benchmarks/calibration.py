@@ -10,7 +10,6 @@ family.
 
 import argparse
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +64,13 @@ def eotdash(fit, votes, known, rest, truth):
     diagnosis = with_known(fit, votes, np.flatnonzero(known != UNKNOWN), Origin.DRAWN)
     row = about_labels(votes, diagnosis.labelling.answers.soft, diagnosis.labelling.answers.shares, rest)
     row |= about_sources(truth, *diagnosis.figures["accuracy"].columns("accuracy").values())
-    pruned = replace(fit, votes=votes).pruner.outcome(diagnosis.suggestion.sources).gain.difference
-    return row | about_pairs(diagnosis, truth) | {"pruning": pruned}
+    pruned = votes.without_sources(diagnosis.suggestion.sources)
+    gain = _majority_accuracy(pruned, rest) - _majority_accuracy(votes, rest)
+    return row | about_pairs(diagnosis, truth) | {"pruning": gain}
+
+
+def _majority_accuracy(votes, items):
+    return votes.question.majority(vote_counts(votes))[items, votes.known.labels[items]].mean()
 
 
 def _per_source(votes, values, counted):

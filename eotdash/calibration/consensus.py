@@ -106,17 +106,18 @@ class Consensus:
     @cached_property
     def slips(self) -> Slips:
         """The same votes, explained as if the useful sources only slipped."""
-        return find_slips(self.profiles.patterns, self._useful_in_order)
+        return find_slips(self.profiles.patterns, self.useful[self._in_order])
 
     @cached_property
     def misfit(self) -> float:
         if self.useful.sum() < 3:  # Fewer can't show that they only slip.
             return 1.0
-        return misfit(self.slips, self.profiles.patterns, self._useful_in_order)
+        return misfit(self.slips, self.profiles.patterns, self.profiles.family[self._in_order])
 
     @property
-    def _useful_in_order(self) -> Mask:
-        return self.useful[np.argsort(self.profiles.patterns.order.source)]
+    def _in_order(self) -> Rows:
+        """The sources, as the patterns have them."""
+        return np.argsort(self.profiles.patterns.order.source)
 
     @cached_property
     def by_others(self) -> tuple[Codes, Floats]:

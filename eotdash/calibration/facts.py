@@ -9,7 +9,8 @@ from eotdash.votes import SourceKind
 
 
 class Facts(NamedTuple):
-    """Every source counts by its `Consensus.worth`, so that a useless one changes none of them."""
+    """Every source counts by its `Consensus.worth`, and copies once, so a useless one or a copy changes
+    none."""
 
     filled: float
     """How much of the item × source table has a vote."""
@@ -33,11 +34,12 @@ class Facts(NamedTuple):
 
 def facts_about(consensus: Consensus, kinds: tuple[SourceKind, ...]) -> Facts:
     votes, worth = consensus.profiles.votes, consensus.worth
-    cast = consensus.profiles.items * worth + 1e-9
+    weight = consensus.profiles.weight * worth[votes.source]
+    cast = np.bincount(votes.source, weight, len(worth)) + 1e-9
     items = max(int(votes.voted.sum()), 1)
     distance = votes.question.distance
     off = (consensus.probabilities @ distance)[votes.item, votes.label]
-    mean_off = (off @ (votes.weight * worth[votes.source]) + 1) / (cast.sum() + 1)
+    mean_off = (off @ weight + 1) / (cast.sum() + 1)
     return Facts(
         filled=float(np.average(consensus.profiles.items, weights=cast) / items),
         disagreement=float(np.log(mean_off / distance.mean())),

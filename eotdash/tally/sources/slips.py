@@ -1,15 +1,18 @@
-"""The plainest account of some votes: each source is right at its own rate, and slips evenly otherwise.
+"""The plainest account of some votes: each source is right at its own rate, and otherwise slips.
 
 This is the one-coin model of Dawid and Skene (1979), by expectation maximisation. It has so few parameters
-that the votes pin them all down, the class balance too. Where a team does only slip, it is exact.
+that the votes pin them all down, the class balance too. Where a team does only slip, it is exact. Some
+classes draw more of the team's slips than others, so a class that hardly anyone uses changes nothing.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
-from eotdash.arrays import Floats, Mask, Rows
+from eotdash.arrays import Codes, Floats, Mask, Rows
+from eotdash.tally.counting import tally, voices
 from eotdash.tally.patterns import Patterns
 
 TEAM_VOTES = 5
@@ -23,19 +26,46 @@ _CELLS_COMPARED = 200_000
 class Slips:
     """Sources and classes are in the order of the `Patterns`."""
 
+    heard: Mask
+    """(L,) The sources to go by."""
     accuracy: Floats
-    """(L,) That of guessing, for a source that is left out."""
+    """(L,)"""
     balance: Floats
     """(d,)"""
+    draw: Floats
+    """(d,) Each class's share of the slips. Those from one class are shared out among the others."""
 
     def log_odds(self, patterns: Patterns) -> Floats:
         """(patterns, d) What the votes add to each class's log probability."""
-        return patterns.tally(self.say[patterns.source])
+        weight = patterns.weight * self.heard[patterns.source]
+        return self.added(patterns.pattern, len(patterns.count), patterns.source, patterns.label, weight)
+
+    def added(self, row: Rows, rows: int, source: Codes, label: Codes, weight: Floats) -> Floats:
+        """(rows, d) The same for any votes, each in a row."""
+        say = self.source_say[source] + self.class_say[label]
+        for_own_class = tally(weight * say, (rows, len(self.draw)), row, label)
+        return for_own_class + np.bincount(row, weight, rows)[:, None] * self.for_every_class
 
     @property
-    def say(self) -> Floats:
-        """(L,) What one vote adds."""
-        return np.log(self.accuracy * (len(self.balance) - 1) / (1 - self.accuracy))
+    def source_say(self) -> Floats:
+        """(L,) With `class_say`, what one vote adds to its own class."""
+        return logit(self.accuracy)
+
+    @property
+    def class_say(self) -> Floats:
+        """(d,)"""
+        return -logit(self.draw)
+
+    @property
+    def for_every_class(self) -> Floats:
+        """(d,) What any vote adds. A class that draws many slips shares its own among fewer."""
+        return -np.log1p(-self.draw)
+
+    def expected(self, chances: Floats, source: Codes) -> Floats:
+        """(d, votes) The chance of each class being voted, from (d, votes) chances of the true class."""
+        slipping = chances / (1 - self.draw[:, None])
+        drawn = self.draw[:, None] * (slipping.sum(axis=0) - slipping)
+        return chances * self.accuracy[source] + drawn * (1 - self.accuracy[source])
 
 
 def find_slips(patterns: Patterns, heard: Mask) -> Slips:
@@ -45,21 +75,33 @@ def find_slips(patterns: Patterns, heard: Mask) -> Slips:
     place = patterns.label * np.int64(size) + patterns.pattern, patterns.source
     cast = sparse.csr_array((patterns.weight * heard[patterns.source], place), (classes * size, len(heard)))
     counts = (cast @ np.ones(len(heard))).reshape(classes, size)
-    items = patterns.count * counts.any(axis=0)
+    voters = counts.sum(axis=0)
+    items = patterns.count * (voters > 0)
     given = cast.T @ np.tile(items, classes)
 
-    chances, before = _normalised(counts), np.zeros(1 + classes)
+    chances, before, draw = _normalised(counts), np.zeros(1 + classes), np.full(classes, 1 / classes)
     for _ in range(MOST_STEPS):
-        right = cast.T @ (chances * items).ravel()
+        of_class = chances * items
+        right = cast.T @ of_class.ravel()
         team = (right.sum() + 1) / (given.sum() + 2)
-        accuracy = np.where(heard, (right + TEAM_VOTES * team) / (given + TEAM_VOTES), 1 / classes)
-        slips = Slips(accuracy, (chances @ items + 1) / (items.sum() + classes))
+        accuracy = (right + TEAM_VOTES * team) / (given + TEAM_VOTES)
+        hits = np.einsum("cp,cp->c", of_class, counts)
+        draw = _next_draw(draw, into=counts @ items - hits, out_of=of_class @ voters - hits)
+        slips = Slips(heard, accuracy, (of_class.sum(axis=1) + 1) / (items.sum() + classes), draw)
         now = np.append(slips.balance, team)
         if np.abs(now - before).max() < TOLERANCE:
             break
-        chances = _normalised((cast @ slips.say).reshape(classes, size) + np.log(slips.balance)[:, None])
-        before = now
+        added = (cast @ slips.source_say).reshape(classes, size) + counts * slips.class_say[:, None]
+        added += np.outer(slips.for_every_class, voters)
+        chances, before = _normalised(added + np.log(slips.balance)[:, None]), now
     return slips
+
+
+def _next_draw(draw: Floats, into: Floats, out_of: Floats) -> Floats:
+    """A step towards the shares under which so many slips go into each class (Hunter, 2004)."""
+    pressure = (out_of + 1) / (1 - draw)
+    shares = (into + 1) / (pressure.sum() - pressure)
+    return shares / shares.sum()
 
 
 def _normalised(log_chances: Floats) -> Floats:
@@ -67,33 +109,33 @@ def _normalised(log_chances: Floats) -> Floats:
     return chances / chances.sum(axis=0)
 
 
-def misfit(slips: Slips, patterns: Patterns, heard: Mask) -> float:
+def misfit(slips: Slips, patterns: Patterns, family: Codes) -> float:
     """How far the votes are from plain slips, or may be where they are few. It is about χ² per vote.
 
-    Each vote is set beside what `slips` expects of it, given the item's other votes. The surprises are added
-    up in three ways, which show a source's own habits, the whole team's confusions, and items that are hard
-    for everyone.
+    Each vote is set beside what `slips` expects of it, given the item's votes from outside its source's
+    `family`. The surprises are added up in three ways, which show a source's own habits, the whole team's
+    confusions, and items that are hard for everyone.
     """
-    classes, counts = patterns.classes, patterns.tally(heard[patterns.source])
-    votes = np.flatnonzero(heard[patterns.source] & (counts.sum(axis=1) > 1.5)[patterns.pattern])
+    classes, counts = patterns.classes, patterns.tally(slips.heard[patterns.source])
+    votes = np.flatnonzero(slips.heard[patterns.source] & (counts.sum(axis=1) > 1.5)[patterns.pattern])
     votes = votes[: _CELLS_COMPARED // classes]  # The patterns are in no meaningful order.
     pattern, source, label = patterns.pattern[votes], patterns.source[votes], patterns.label[votes]
-    weight = patterns.weight[votes]
+    weight, voice = patterns.weight[votes], voices(pattern.astype(np.int32), family[source])
     times = weight * patterns.count[pattern]
     cast = label == np.arange(classes)[:, None]
 
     log_chances = slips.log_odds(patterns) + np.log(slips.balance)
-    by_others = _normalised(log_chances.T[:, pattern] - cast * weight * slips.say[source])
-    right = slips.accuracy[source]
-    expected = by_others * right + (1 - by_others) * (1 - right) / (classes - 1)
-    likeliest = by_others.argmax(axis=0)
+    own = slips.added(voice, len(votes), source, label, weight)
+    by_others = _normalised(np.ascontiguousarray((log_chances[pattern] - own[voice]).T))
+    expected, likeliest = slips.expected(by_others, source), by_others.argmax(axis=0)
 
     each = np.arange(len(votes))
     agrees = label == likeliest
-    dissent = counts.sum(axis=1)[pattern] - counts[pattern, likeliest] - weight * ~agrees
+    own_dissent = np.bincount(voice, weight * ~agrees)[voice]
+    dissent = counts.sum(axis=1)[pattern] - counts[pattern, likeliest] - own_dissent
     chance = expected[likeliest, each]
     tests = (
-        _surprise(source * classes + likeliest, cast, expected, times),
+        _surprise(family[source] * classes + likeliest, cast, expected, times),
         _surprise(likeliest, cast, expected, times),
         _surprise(
             dissent.round().astype(int), np.array([agrees, ~agrees]), np.array([chance, 1 - chance]), times

@@ -12,7 +12,7 @@ def explained(votes):
     return (
         slips.accuracy[patterns.order.source],
         slips.balance[patterns.order.label],
-        misfit(slips, patterns, heard),
+        misfit(slips, patterns, np.arange(len(heard))),
     )
 
 
@@ -24,6 +24,16 @@ def test_it_finds_the_accuracies_and_the_balance_of_a_team_that_slips():
     assert accuracy == pytest.approx([0.9, 0.8, 0.7, 0.6], abs=0.04)
     assert balance == pytest.approx([0.7, 0.2, 0.1], abs=0.04)
     assert off < 0.003
+
+
+def test_it_finds_which_classes_draw_the_slips():
+    draw = np.array([0.6, 0.3, 0.09, 0.01])
+    slipping = (1 - np.eye(4)) * draw / (1 - draw[:, None])
+    votes = confused_votes(np.array([0.8 * np.eye(4) + 0.2 * slipping] * 4), 5000)
+    patterns = profile(votes).patterns
+    # There are about 4,000 slips, so a share's standard error is under 0.01.
+    assert find_slips(patterns, np.ones(4, bool)).draw[patterns.order.label] == pytest.approx(draw, abs=0.03)
+    assert explained(votes)[2] < 0.003
 
 
 def test_a_shared_confusion_is_far_from_slips():
