@@ -12,7 +12,7 @@ from eotdash.cli.main import build_parser
 
 ROOT = Path(__file__).parents[2]
 each_page = pytest.mark.parametrize(
-    "page", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
 )
 
 
