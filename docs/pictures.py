@@ -22,7 +22,7 @@ EOTDASH = (sys.executable, "-m", "eotdash")
 PATIENCE_SECONDS = 90
 COLOURS = 128
 """Enough for text and charts, and it keeps a picture under 100 kB."""
-JUDGES_CHECKED = 60
+JUDGES_CHECKED = 100
 """As many as the walk-through asks its reader to label."""
 FRAME_SECONDS = 3
 
@@ -34,7 +34,7 @@ _CAPTION = """text => {
         + "background: #2b83c6; color: white; font: 600 24px sans-serif";
     document.body.append(strip);
 }"""
-_SCROLL_TO = "heading => { heading.style.scrollMarginTop = '50px'; heading.scrollIntoView(); }"
+_SCROLL_TO = "heading => { heading.style.scrollMarginTop = '10px'; heading.scrollIntoView(); }"
 
 
 def tour(page: Page, folder: Path) -> None:
@@ -78,6 +78,7 @@ def judges(page: Page, folder: Path) -> None:
         answer_the_sum(page)
     save(page, "judges-check")
     open_page(page, "Pruning")
+    page.locator('.mark-symbol.role-mark path[aria-label*="judge 8 alone"]').first.click(force=True)
     save(page, "judges-plan")
 
 

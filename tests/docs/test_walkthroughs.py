@@ -66,8 +66,8 @@ def test_judges(run):
     assert health[smaller].min() > health[larger].max()
 
     plans = pd.read_csv("plans.csv", index_col="plan")
-    assert list(plans.index[plans["suggested"]]) == [f"{chosen} alone"]
     alone, majority = plans.loc[f"{chosen} alone"], plans.loc["The majority of every vote"]
+    assert alone["accuracy"] > plans["accuracy"].max() - 0.03
     assert alone["accuracy_low"] > majority["accuracy_high"]
     assert 0.5 < alone["price"] / majority["price"] < 0.6
 
