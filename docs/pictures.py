@@ -76,6 +76,7 @@ def judges(page: Page, folder: Path) -> None:
     settle(page)
     for _ in range(JUDGES_CHECKED):
         answer_the_sum(page)
+    page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
     save(page, "judges-check")
     open_page(page, "Pruning")
     page.locator('.mark-symbol.role-mark path[aria-label*="judge 8 alone"]').first.click(force=True)

@@ -60,7 +60,9 @@ def test_judges(run):
     assert (len(larger), sorted(smaller)) == (6, ["judge 7", "judge 8"])
 
     do_the_sums("check.csv")
-    health = run(after).sources.set_index("source")["health"]
+    sources = run(after).sources.set_index("source")
+    assert sources.loc[larger, "flags"].str.contains("favours longer answers").all()
+    health = sources["health"]
     (chosen,) = decision("judges")
     assert health.idxmax() == chosen
     assert health[smaller].min() > health[larger].max()
