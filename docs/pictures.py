@@ -39,7 +39,7 @@ _SCROLL_TO = "heading => { heading.style.scrollMarginTop = '10px'; heading.scrol
 
 def tour(page: Page, folder: Path) -> None:
     """From an upload to pruning, as one animation."""
-    frames = []
+    frames: list[Image.Image] = []
 
     def frame(caption: str) -> None:
         page.evaluate(_CAPTION, f"{len(frames) + 1}. {caption}")
@@ -114,7 +114,7 @@ def answer_the_sum(page: Page) -> None:
     settle(page, pause_ms=0)
     item = page.locator(".st-key-item")
     name = item.locator("code").first.inner_text()
-    first, second, answer_a = re.search(r"(\d+) \+ (\d+)\D+(\d+)", item.inner_text()).groups()
+    first, second, answer_a = re.findall(r"(\d+) \+ (\d+)\D+(\d+)", item.inner_text())[0]
     label = "A" if int(first) + int(second) == int(answer_a) else "B"
     page.locator(f"[class*='{name.replace(' ', '-')}-{label}'] button").click()
     expect(item.locator("code").first).not_to_have_text(name)
