@@ -3,7 +3,7 @@ DATASETS ?= ../shared/datasets
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test lint bench prior calibration speed table1 table2
+.PHONY: run test lint bench prior calibration decisions findings speed table1 table2
 
 run: .venv/installed
 	$(BIN)/eotdash
@@ -26,11 +26,22 @@ prior: .venv/installed
 calibration: .venv-bench/installed
 	$(BENCH)/python -m benchmarks.calibration $(DATASETS)
 	$(BENCH)/python -m benchmarks.picked $(DATASETS)
+	$(BENCH)/python -m benchmarks.evidence $(DATASETS)
 	$(BENCH)/python -m benchmarks.scales $(DATASETS)
 
-speed: .venv/installed .venv-bench/installed
+decisions: .venv-bench/installed
+	$(BENCH)/python -m benchmarks.totals $(DATASETS)
+	$(BENCH)/python -m benchmarks.plans $(DATASETS)
+
+findings: .venv/installed
+	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.feedback $(DATASETS)
+	$(BIN)/python -m benchmarks.weak_spots $(DATASETS)
+
+speed: .venv/installed-dev .venv-bench/installed
 	$(BENCH)/python -m benchmarks.speed $(DATASETS)
 	$(BIN)/python -m benchmarks.features
+	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.nuts_speed
 

@@ -88,7 +88,7 @@ def steps(votes):
         name: seconds(lambda name=name: getattr(study, name), 1)
         for name in ("figures", "classes", "pairs", "sources")
     }
-    return row | {"stand-ins": seconds(lambda: (stand_ins.table, stand_ins.handover().left), 1)}
+    return row | {"stand-ins": seconds(lambda: (stand_ins.table, stand_ins.handover().answered_by_models), 1)}
 
 
 def coverage():

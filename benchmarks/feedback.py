@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.planted import ORIGINAL, faults_for, planted_team
 from benchmarks.sets import catalog, read_set
-from eotdash.analysis.labels.second_look import most_doubtful
+from eotdash.analysis.labels.doubtful import most_doubtful
 from eotdash.settings import Settings
 from eotdash.votes import UNKNOWN
 from eotdash.workspace.fitting import fit_votes

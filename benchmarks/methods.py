@@ -22,12 +22,12 @@ class Output:
     """The method's own labels, with ties shared out, where they are not simply the largest probability."""
 
 
-def eotdash_with(settings):
-    def method(votes):
-        fit = fit_votes(votes.without_known(), settings)
-        return Output(fit.labelling.answers.soft, fit.figures["health"].value, fit.labelling.answers.shares)
+def output_of(fit):
+    return Output(fit.labelling.answers.soft, fit.figures["health"].value, fit.labelling.answers.shares)
 
-    return method
+
+def eotdash_with(settings):
+    return lambda votes: output_of(fit_votes(votes.without_known(), settings))
 
 
 def majority_vote(votes):

@@ -10,21 +10,22 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from benchmarks.sets import catalog, read_set, scored_items
-from eotdash.settings import Settings
-from eotdash.workspace.fitting import fit_votes
+from benchmarks.unseen import fit_unseen
+from eotdash.tally.majority import vote_counts
 
 
-def measure(votes):
-    diagnosis, items, stick = fit_votes(votes, Settings()), scored_items(votes), len(votes.classes) - 1
+def measure(folder):
+    votes = read_set(folder)
+    answers, items = fit_unseen(votes, folder).labelling.answers, scored_items(votes)
+    gold = votes.known.labels[items]
+    off, median = votes.question.distance[gold], votes.question.majority(vote_counts(votes))
     mean = pd.Series(votes.label).groupby(votes.item).mean()[items]
     return {
         "found a scale": votes.question.ordered,
-        "error": (1 - diagnosis.measures.against_majority.model_closeness) * stick,
-        "median vote's": (1 - diagnosis.measures.against_majority.majority_closeness) * stick,
-        "rank correlation": spearmanr(
-            diagnosis.labels["score"][items], votes.known.gold.labels[items]
-        ).statistic,
-        "mean vote's": spearmanr(mean, votes.known.gold.labels[items]).statistic,
+        "error": (answers.shares[items] * off).sum(axis=1).mean(),
+        "median vote's": (median[items] * off).sum(axis=1).mean(),
+        "rank correlation": spearmanr(answers.table()["score"][items], gold).statistic,
+        "mean vote's": spearmanr(mean, gold).statistic,
     }
 
 
@@ -32,7 +33,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("datasets", type=Path)
     datasets = parser.parse_args().datasets
-    rows = {name: measure(read_set(datasets / name)) for name in catalog(datasets).query("ordered").index}
+    rows = {name: measure(datasets / name) for name in catalog(datasets).query("ordered").index}
     table = pd.DataFrame(rows).T.astype(float)
     print(pd.concat([table, table.mean().to_frame("mean").T]).round(3).to_string())
 

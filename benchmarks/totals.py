@@ -171,8 +171,10 @@ def main():
                     rows += [{"set": name, "case": case} | row for row in found]
         per_set = pd.DataFrame(rows).groupby(["set", "case", "method"], sort=False).mean().reset_index()
         if part == "shares":
-            peer = per_set[per_set["method"] == "PPI++"].set_index("set")["squared error"]
-            per_set["against PPI++"] = per_set["squared error"] / per_set["set"].map(peer)
+            errors = per_set.pivot(index="set", columns="method", values="squared error")
+            print(
+                "Aimed over PPI++, at the median set:", (errors["aimed"] / errors["PPI++"]).median().round(2)
+            )
         if args.each:
             print(per_set.round(5).to_string(index=False, na_rep=""))
         print(

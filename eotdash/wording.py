@@ -6,6 +6,12 @@ from os.path import commonprefix
 
 import regex
 
+LONGEST_STEM = 50
+"""Characters. At four bytes each, a file's name stays under the 255 bytes that file systems allow."""
+_LEAD_IN = 3
+"""Characters kept before the first in which two long names differ."""
+_ROUNDING_ERROR = 1e-9
+
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """1 item, 1,200 items, 3 classes."""
@@ -15,9 +21,15 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def share(part: float, whole: float) -> str:
     """41 of 50 (82%). Nearly all is never rounded to all, nor a few to none."""
+    if not whole:
+        return "0 of 0"
     fraction = part / whole
-    percent = "over 99%" if 0.995 <= fraction < 1 - 1e-9 else f"{fraction:.0%}"
-    return f"{part:,.0f} of {whole:,.0f} ({'under 1%' if 1e-9 < fraction <= 0.005 else percent})"
+    percent = f"{fraction:.0%}"
+    if percent == "100%" and fraction < 1 - _ROUNDING_ERROR:
+        percent = "over 99%"
+    elif percent == "0%" and fraction > _ROUNDING_ERROR:
+        percent = "under 1%"
+    return f"{part:,.0f} of {whole:,.0f} ({percent})"
 
 
 def points(change: float, decimals: int = 0) -> str:
@@ -39,7 +51,7 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 
 
 def shortened(names: Iterable[str], letters: int) -> dict[str, str]:
-    """Each name in about so many letters: its start, and then where it parts from the names most like it."""
+    """A short form for each name. Names with a long start in common lose their middles, to stay distinct."""
     ordered, head = sorted(set(names)), letters // 3
     short = {}
     for place, name in enumerate(ordered):
@@ -48,11 +60,11 @@ def shortened(names: Iterable[str], letters: int) -> dict[str, str]:
         if len(name) <= letters or shared < letters - head:
             short[name] = name if len(name) <= letters else name[: letters - 1] + "…"
         else:
-            start = min(shared - 3, len(name) - (letters - head - 1))
-            rest = name[start:]
-            short[name] = (
-                f"{name[:head]}…{rest if len(rest) < letters - head else rest[: letters - head - 2] + '…'}"
-            )
+            room = letters - head - 1
+            rest = name[min(shared - _LEAD_IN, len(name) - room) :]
+            if len(rest) > room:
+                rest = rest[: room - 1] + "…"
+            short[name] = f"{name[:head]}…{rest}"
     # Names that part in several places may still meet, and then stay whole.
     taken = Counter(short.values())
     return {name: cut if taken[cut] == 1 else name for name, cut in short.items()}
@@ -60,4 +72,4 @@ def shortened(names: Iterable[str], letters: int) -> dict[str, str]:
 
 def file_stem(name: str) -> str:
     """The name with only what every file system takes, in any script."""
-    return regex.sub(r"\W+", "-", name).strip("-")[:50]
+    return regex.sub(r"\W+", "-", name).strip("-")[:LONGEST_STEM]

@@ -12,6 +12,7 @@ from eotdash.wording import count, listed, points, share, shortened
         (share(999, 1000), "999 of 1,000 (over 99%)"),
         (share(1, 1000), "1 of 1,000 (under 1%)"),
         (share(0, 9), "0 of 9 (0%)"),
+        (share(0, 0), "0 of 0"),
         (points(-0.0001), "+0"),
         (points(-0.0123, 1), "-1.2"),
         (listed("abc", 2), "'a', 'b' and 1 more"),

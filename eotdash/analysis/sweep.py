@@ -70,7 +70,7 @@ def held_out(votes: Votes, seed: int) -> Mask:
     return np.asarray((lot % np.uint64(HELD_OUT) == 0) & varies[votes.source])
 
 
-class Trial(NamedTuple):
+class SweepPoint(NamedTuple):
     """What is kept of one fit."""
 
     settings: Settings
@@ -83,7 +83,7 @@ class Trial(NamedTuple):
     """Accuracy on the known labels, or on a scale `Votes.closeness`. NaN with none."""
 
     @classmethod
-    def of(cls, knob: Knob, trained: Diagnosis, votes: Votes, hidden: Mask) -> "Trial":
+    def of(cls, knob: Knob, trained: Diagnosis, votes: Votes, hidden: Mask) -> "SweepPoint":
         """`trained` saw all the `votes` but the `hidden`. Its costs then serve for them all."""
         posterior = trained.posterior
         whole = Diagnosis.of(votes, posterior)
@@ -117,7 +117,7 @@ class Sweep:
     items: int
 
     @classmethod
-    def of(cls, knob: Knob, trials: Iterable[Trial], settings: Settings, votes: Votes) -> "Sweep":
+    def of(cls, knob: Knob, trials: Iterable[SweepPoint], settings: Settings, votes: Votes) -> "Sweep":
         trials = list(trials)
         now = next(each for each in trials if each.settings == settings)
         scored = len(now.log_chances) >= FEWEST_HELD_OUT
@@ -145,7 +145,7 @@ class Sweep:
         return another_is_best or bool(self.table["changed"].max() > FEW_LABELS * self.items)
 
 
-def _clearly_best(trials: list[Trial], now: Trial) -> Trial:
+def _clearly_best(trials: list[SweepPoint], now: SweepPoint) -> SweepPoint:
     """The trial that predicts best, if it leads the one in use by two standard errors. Else that one."""
     top = max(trials, key=lambda each: each.log_chances.mean())
     gain = top.log_chances - now.log_chances

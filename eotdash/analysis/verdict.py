@@ -13,10 +13,12 @@ from eotdash.message import Message
 from eotdash.posterior import Posterior
 from eotdash.tally.enough import ENOUGH_ITEMS
 
-LOW_CEILING, HIGH_CEILING, NEAR = 0.9, 0.98, 0.05
-"""A ceiling under the first holds most teams down. One under the second matters if a source comes near it."""
+LOW_CEILING = 0.9
+"""A T that caps every source's accuracy under this holds most teams down."""
+HIGH_CEILING, NEAR = 0.98, 0.05
+"""A cap under HIGH_CEILING matters only if the best source comes NEAR to it."""
 FLATTENING = 0.95
-"""As ψ·K·log K nears 1, the hinge outweighs any difference between a row's costs."""
+"""As ψ·K·log K nears 1, for K columns of costs, the hinge makes good and bad sources look alike."""
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,14 @@ def judge(diagnosis: Diagnosis) -> FitVerdict:
 
 
 def _alerts(diagnosis: Diagnosis) -> Iterator[Message]:
-    if right := diagnosis.measures.contradiction:
+    if consensus_accuracy := diagnosis.measures.contradiction:
         said = (
             "The sources share mistakes: their consensus is wrong on {wrong:.0%} of {items:known label}. "
             "The figures about sources go by those."
         )
         if diagnosis.votes.known.untaught:
             said += " The labels still follow the consensus, until you let those correct them{--anchor}."
-        yield Message(said, wrong=1 - right.value, items=right.items)
+        yield Message(said, wrong=1 - consensus_accuracy.value, items=consensus_accuracy.items)
 
 
 def _about_the_model(diagnosis: Diagnosis) -> Iterator[Message]:
@@ -68,8 +70,8 @@ def _about_the_model(diagnosis: Diagnosis) -> Iterator[Message]:
             yield Message("The fit was still moving when it ended. See whether NUTS agrees.")
 
     ceiling = posterior.ceiling
-    best = np.einsum("lcc->l", diagnosis.consensus.response).max() / len(posterior.classes)
-    if ceiling < LOW_CEILING or ceiling < min(HIGH_CEILING, best + NEAR):
+    accuracy = np.trace(diagnosis.consensus.response, axis1=1, axis2=2) / len(posterior.classes)
+    if ceiling < LOW_CEILING or ceiling < min(HIGH_CEILING, accuracy.max() + NEAR):
         yield Message(
             "At this T the model lets no source be right more than {ceiling:.0%} of the time, "
             "so it underrates any source that is better. A lower T raises that ceiling.",
@@ -83,7 +85,8 @@ def _about_the_model(diagnosis: Diagnosis) -> Iterator[Message]:
 
 def _about_the_team(diagnosis: Diagnosis) -> Iterator[Message]:
     votes, profiles = diagnosis.votes, diagnosis.profiles
-    if copies := np.count_nonzero(np.bincount(profiles.family)[profiles.family] > 1):
+    family_sizes = np.bincount(profiles.family)
+    if copies := int(family_sizes[family_sizes > 1].sum()):
         yield Message("{copies} sources copy one another. Each group of copies counts as one.", copies=copies)
 
     explained = votes.roster.in_reference | diagnosis.standard.tie_breaks.breakers

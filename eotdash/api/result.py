@@ -41,8 +41,8 @@ from eotdash.votes import Votes
 from eotdash.workspace import fit_folder
 from eotdash.workspace.sweeping import sweep_votes
 
-Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[Any] | Mapping[str, Any]
-ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[Any]
+Table: TypeAlias = pd.DataFrame | np.ndarray | Sequence[object] | Mapping[str, object]
+ByItem: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | Mapping[Any, Any] | Sequence[object]
 BySource: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, Any] | str | PathLike[str]
 
 

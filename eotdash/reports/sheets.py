@@ -2,8 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Collection, Mapping
-from itertools import chain, count
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -16,17 +15,21 @@ from eotdash.wording import file_stem
 
 FOR_AN_EXPERT = "for-an-expert.csv"
 _OWN_COLUMNS = ("item", "question", "source", "label", "sample")
+"""The sheet's own. An item's column with one of these names is renamed."""
 
 
 def vote_sheet(purchase: Purchase) -> pd.DataFrame:
     """A row for each vote to be cast, with an empty `label`. Filled, it reads as a round of votes."""
-    sheet = _showing(purchase.diagnosis.votes, purchase.item)
+    sheet = _item_table(purchase.diagnosis.votes, purchase.item)
     return sheet.assign(source=purchase.table()["source"], label="")
 
 
 def expert_sheet(purchase: Purchase) -> pd.DataFrame:
-    """Filled, it reads as anchors. `sample` tells the reader that they stand for no other items."""
-    return _showing(purchase.diagnosis.votes, purchase.for_an_expert).assign(label="", sample="doubtful")
+    """A blank sheet of the hardest items.
+
+    When it comes back, `sample` says that they are no random sample.
+    """
+    return _item_table(purchase.diagnosis.votes, purchase.for_an_expert).assign(label="", sample="doubtful")
 
 
 def sheet_files(purchases: Collection[Purchase]) -> dict[str, bytes]:
@@ -43,22 +46,24 @@ def source_files(purchases: Collection[Purchase]) -> dict[str, bytes]:
     taken = set[str]()
     for source, sheet in pd.concat(map(vote_sheet, purchases)).groupby("source"):
         stem = f"votes-{file_stem(str(source))}"
-        stems = chain([stem], (f"{stem}-{copy}" for copy in count(2)))
-        unused = next(each for each in stems if each.casefold() not in taken)
+        unused, copy = stem, 1
+        while unused.casefold() in taken:
+            copy += 1
+            unused = f"{stem}-{copy}"
         taken.add(unused.casefold())
         files[f"{unused}.csv"] = csv_bytes(sheet)
     return files
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
+        for name, content in files:
             archive.writestr(name, content)
     return packed.getvalue()
 
 
-def _showing(votes: Votes, items: Rows) -> pd.DataFrame:
+def _item_table(votes: Votes, items: Rows) -> pd.DataFrame:
     """`item`, the question's name where there are several, and the columns that are the item itself."""
     sheet = votes.items.columns[shown_columns(votes)].iloc[items].reset_index(drop=True)
     sheet = sheet.rename(columns={name: f"item's {name}" for name in _OWN_COLUMNS})

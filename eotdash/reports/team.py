@@ -1,7 +1,5 @@
 """The report for a team's lead, and the whole set of reports as files."""
 
-import io
-import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +22,7 @@ from eotdash.reports import headlines, known, one_source
 from eotdash.reports.agreement.files import agreement_section, stand_in_section
 from eotdash.reports.annotator import annotator_report
 from eotdash.reports.render import render
+from eotdash.reports.sheets import zipped
 from eotdash.reports.tables import csv_bytes
 from eotdash.votes import Source, Votes
 from eotdash.wording import file_stem
@@ -50,7 +49,7 @@ class ReportSet(ABC):
 
     @abstractmethod
     def mistakes(self, source: str) -> pd.DataFrame | None:
-        """What a model or a rule gets in place of a person's report."""
+        """The list of a model's or a rule's mistakes. None for a person, who gets a report."""
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each file's path and content. No two paths differ by case alone, and none leaves the folder."""
@@ -66,11 +65,7 @@ class ReportSet(ABC):
                 yield f"{stem}.csv", csv_bytes(mistakes)
 
     def zipped(self) -> bytes:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path, content in self.files():
-                archive.writestr(path, content)
-        return packed.getvalue()
+        return zipped(self.files())
 
 
 @dataclass(frozen=True)
@@ -82,7 +77,8 @@ class Reports(ReportSet):
     since: Sequence[str] = ()
     """What has changed in the project after this fit."""
     more_sources: Sequence[Source] = ()
-    """The project's, with those that this fit lacks. A person's report names none of them either."""
+    """All the project's sources, also those outside this fit, so that a person's report can hide their
+    names."""
 
     @property
     def sources(self) -> Sequence[str]:

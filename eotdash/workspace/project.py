@@ -1,10 +1,10 @@
 """One project, open at one of its questions: the votes, the settings and the fits."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -215,5 +215,5 @@ def _diagnosis(project: Project, saved: SavedFit, name: str, given: tuple[GivenL
 
 
 @lru_cache(maxsize=2048)
-def _answer(ask: Callable[[Diagnosis], object], *which: Any) -> object:
+def _answer(ask: Callable[[Diagnosis], object], *which: Hashable) -> object:
     return ask(_diagnosis(*which))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from eotdash.analysis.known.given import GivenLabel, with_given
-from eotdash.analysis.sweep import SYMBOLS, Knob, Sweep, Trial, candidates, held_out
+from eotdash.analysis.sweep import SYMBOLS, Knob, Sweep, SweepPoint, candidates, held_out
 from eotdash.model.size import vote_columns
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Settings
@@ -27,7 +27,7 @@ def sweep_votes(votes: Votes, settings: Settings, knob: Knob, progress: Progress
     for place, each in enumerate(tried):
         step = f"Trying value {place + 1} of {len(tried)} for {SYMBOLS[knob]}"
         part = stretch(progress, place / len(tried), (place + 1) / len(tried), step)
-        trials.append(Trial.of(knob, fit_votes_alone(rest, each, part), votes, hidden))
+        trials.append(SweepPoint.of(knob, fit_votes_alone(rest, each, part), votes, hidden))
     return Sweep.of(knob, trials, settings, votes)
 
 

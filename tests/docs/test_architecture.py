@@ -11,6 +11,8 @@ import pytest
 
 from eotdash.analysis.findings import kinds
 from eotdash.analysis.findings.review import Review
+from eotdash.calibration import evidence
+from eotdash.calibration.design import Design
 from eotdash.readers import open as filetypes
 from eotdash.readers.open.files import modules_in
 from tests.coached import team_fit
@@ -18,7 +20,7 @@ from tests.reading import read_files
 
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-PAGE, FINDING, FILE_FORMAT = re.findall(r"```python\n(.*?)```", TEXT, re.S)
+PAGE, FINDING, EVIDENCE, FILE_FORMAT = re.findall(r"```python\n(.*?)```", TEXT, re.S)
 
 
 def test_every_path_and_function_exists():
@@ -45,6 +47,15 @@ def test_a_finding_is_one_file(tmp_path, monkeypatch):
     del sys.modules[f"{kinds.__name__}.idle"]
     review = Review(team_fit().review.checks)
     assert [each.source for each in review.findings if each.kind.flag == "idle"] == ["annotator 14"]
+
+
+def test_a_kind_of_evidence_is_one_file(tmp_path, monkeypatch, request):
+    sight = team_fit().labelling.calibrated.layer.sight
+    (tmp_path / "lone.py").write_text(EVIDENCE)
+    monkeypatch.setattr(evidence, "__path__", [*evidence.__path__, str(tmp_path)])
+    evidence.blocks.cache_clear()
+    request.addfinalizer(evidence.blocks.cache_clear)
+    assert list(Design.of(sight).block).count("lone votes") == 1
 
 
 @pytest.fixture

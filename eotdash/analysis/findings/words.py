@@ -10,7 +10,7 @@ from scipy import sparse
 from eotdash.tally.enough import ENOUGH_ITEMS
 
 MOST_LETTERS = 20_000_000
-"""So many are read in about a second. Past that, long texts are read from both ends, as far as it goes."""
+"""The most that are read in all, about a second's work. Past that, long texts lose their middles."""
 LONGEST_WORD = 40
 """Anything longer is an address or a code."""
 
@@ -22,7 +22,7 @@ _TWO_SYLLABLES = regex.compile(_SYLLABLE * 2, regex.V1)
 
 
 def words_in(texts: pd.Series) -> tuple[sparse.csr_array, list[str]]:
-    """Texts by words, with 1 where a text has the word, and those words. Only those in enough texts are kept.
+    """A (texts, words) matrix with 1 where a text has the word, and its words. Rare words are left out.
 
     Where a script puts no spaces between words, every two neighbouring letters stand for one.
     """
@@ -32,7 +32,7 @@ def words_in(texts: pd.Series) -> tuple[sparse.csr_array, list[str]]:
     starts = by_space.offsets.to_numpy()
     by_piece = sparse.csr_array((np.ones(len(pieces), np.float32), pieces.indices.to_numpy(), starts), shape)
 
-    # Most pieces come many times, and are taken apart once.
+    # A piece is what stands between two spaces. Most come many times, and are split into words only once.
     found = [_words_of(piece) for piece in pieces.dictionary.to_pylist()]
     codes, words = pd.factorize(np.array([word for each in found for word in each], object))
     starts = np.cumsum([0, *map(len, found)])
@@ -41,9 +41,8 @@ def words_in(texts: pd.Series) -> tuple[sparse.csr_array, list[str]]:
     table = by_piece @ in_piece
     table.data[:] = 1
     common = np.bincount(table.indices, minlength=len(words)) >= ENOUGH_ITEMS
-    kept = sorted(
-        (each for each in np.flatnonzero(common) if len(words[each]) <= LONGEST_WORD), key=words.item
-    )
+    usable = [code for code in np.flatnonzero(common) if len(words[code]) <= LONGEST_WORD]
+    kept = sorted(usable, key=lambda code: words[code])
     return table[:, kept], list(words[kept])
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from pandas.util import hash_array
 
 from eotdash.analysis.diagnosis import Diagnosis
-from eotdash.analysis.labels.second_look import most_doubtful
+from eotdash.analysis.labels.doubtful import most_doubtful
 from eotdash.arrays import Floats, Mask, Rows
 from eotdash.errors import InputError
 from eotdash.message import Message

@@ -8,7 +8,7 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.known.aims import Aim, chance_of_being_best, merit_draws
-from eotdash.analysis.labels.second_look import most_doubtful
+from eotdash.analysis.labels.doubtful import most_doubtful
 from eotdash.analysis.totals.totals import Totals
 
 FEWEST_BEFORE_STOPPING = 30

@@ -94,24 +94,27 @@ def answers(
     given = np.where(unvoted, default, known)
     soft = np.array(probabilities, order="F")  # Laid out like the counts.
 
-    # One vote against one is a tie, where nothing says whose is better.
-    even = counts.sum(axis=1) > 0
-    even[votes.item[assessable[votes.source]]] = False
-    top = votes.question.majority(counts[even])
-    soft[even] = np.where(top > 0, (soft[even] * top).sum(axis=1, keepdims=True), soft[even])
-    members = vote_counts(votes.select(votes.roster.in_reference[votes.source]))
-    ruled = members.any(axis=1) & ~told
-    soft[ruled] = members[ruled] / members[ruled].sum(axis=1, keepdims=True)
+    # Where no voter on an item can be assessed, classes that tie in votes tie in probability too.
+    unassessed = counts.sum(axis=1) > 0
+    unassessed[votes.item[assessable[votes.source]]] = False
+    top = votes.question.majority(counts[unassessed])
+    mean_of_the_top = (soft[unassessed] * top).sum(axis=1, keepdims=True)
+    soft[unassessed] = np.where(top > 0, mean_of_the_top, soft[unassessed])
+
+    reference_counts = vote_counts(votes.select(votes.roster.in_reference[votes.source]))
+    by_reference = reference_counts.any(axis=1) & ~told
+    reference_counts = reference_counts[by_reference]
+    soft[by_reference] = reference_counts / reference_counts.sum(axis=1, keepdims=True)
     soft[given != UNKNOWN] = np.eye(len(votes.classes))[given[given != UNKNOWN]]
 
-    leads = votes.question.picks(soft)
+    leads, blank = votes.question.picks(soft), unvoted & (given == UNKNOWN)
     if votes.question.ordered:
-        leads[even & ~told] = top[~told[even]] > 0
-    leads[ruled] = votes.question.majority(members[ruled]) > 0
-    leads[unvoted & (given == UNKNOWN)] = True
+        leads[unassessed & ~told] = votes.question.majority(counts[unassessed & ~told]) > 0
+    leads[by_reference] = votes.question.majority(reference_counts) > 0
+    leads[blank] = True  # All the classes tie.
     shares = leads / leads.sum(axis=1, keepdims=True)
     label = sole_leader(shares)
-    guessed = unvoted & (given == UNKNOWN) & (False if text is None else text.any(axis=1))
+    guessed = np.zeros_like(blank) if text is None else blank & text.any(axis=1)
     status = np.select([unvoted, label == UNKNOWN], [NO_VOTES, TIE], DECIDED)
     return Answers(
         votes, counts, soft, shares, label, majority_labels(counts, votes.question), status, told, guessed

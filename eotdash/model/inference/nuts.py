@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any
 
 import jax
 import numpy as np
@@ -19,6 +18,7 @@ from eotdash.posterior import Diagnostics
 from eotdash.progress import Progress
 
 WARM_UP = 300
+"""Steps in which each chain tunes its step size and scales. They are not kept."""
 MAX_R_HAT, MIN_ESS, MAX_DIVERGENT = 1.05, 100, 0.01
 _STRETCH, _CENTRES = 10, 100
 _OPTIONS = {"step_size": 0.1, "target_accept_prob": 0.85, "max_tree_depth": 8, "trajectory_length": None}
@@ -71,11 +71,13 @@ def _diagnostics(watched: Floats, divergences: int) -> Diagnostics:
 
 @cache
 def _programs(log_density: LogDensity) -> tuple[jit, jit]:
-    def begin(position: Array, key: Array, data: tuple[Any, ...]) -> tuple[HMCState, Callable[..., HMCState]]:
+    def begin(
+        position: Array, key: Array, data: tuple[object, ...]
+    ) -> tuple[HMCState, Callable[..., HMCState]]:
         init, step = hmc(lambda point: -log_density(point, *data)[0], algo="NUTS")
         return init(position, num_warmup=WARM_UP, rng_key=key, **_OPTIONS), step
 
-    def advance(state: HMCState, data: tuple[Any, ...]) -> tuple[HMCState, tuple[Array, Array]]:
+    def advance(state: HMCState, data: tuple[object, ...]) -> tuple[HMCState, tuple[Array, Array]]:
         # NumPyro's step reads its warm-up schedule from `init`, whose state is unused and never computed.
         step = begin(state.z, state.rng_key, data)[1]
 

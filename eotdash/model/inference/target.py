@@ -20,7 +20,7 @@ LogDensity = Callable[..., tuple[Array, Any]]
 @dataclass(frozen=True)
 class Target:
     log_density: LogDensity
-    data: tuple[Any, ...]
+    data: tuple[object, ...]
     start: Floats
 
     def __call__(self, point: Floats) -> tuple[float, Floats, Any]:

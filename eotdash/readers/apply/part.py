@@ -19,7 +19,10 @@ from eotdash.readers.tools.tool import Tool
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Each item has at least one row, even if its answer is empty. So does each source that has a column."""
+    """One of the user's tables, reshaped to a row for each answer.
+
+    Each item has at least one row, even if its answer is empty. So does each source that has a column.
+    """
 
     layout: Layout
     table: Table
@@ -27,7 +30,10 @@ class Part:
     row: Rows
     """The table's row that each came from."""
     cells: Cells
-    """By role, and the file. The item, the source and the vote are always there."""
+    """The columns by their role, and FILE for each row's file.
+
+    The item, the source and the vote are always there.
+    """
     about: Cells
     """What may describe the items."""
     content: tuple[str, ...]
@@ -87,15 +93,16 @@ class Part:
             rows = ~why.filled
             left_out += why.count(self.answers.filled if self.is_matrix else slice(None))
         for reason, column in (("no item", self.ids), ("no source", self.voters)):
-            if column.distinct < len(column.texts):
+            if "" in column.texts:
                 left_out[reason] = int(np.count_nonzero(rows & ~column.filled & self.answers.filled))
                 rows = rows & column.filled
         if not self.is_matrix and not self.layout.by_file:
             left_out["empty"] = int(np.count_nonzero(rows & ~self.answers.filled))
-        return rows, +left_out
+        return rows, +left_out  # The plus drops the reasons with a count of 0.
 
     @cached_property
     def values(self) -> Counter[str]:
+        """How often each answer stands in the rows that may hold votes."""
         rows = self.screened[0]
         return self.answers.count(slice(None) if rows.all() else rows)
 

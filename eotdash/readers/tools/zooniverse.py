@@ -18,11 +18,12 @@ def _flattened(table: Table) -> Table:
     workflow = cells.get("workflow_id")
     if workflow and workflow.distinct > 1:  # Each workflow has a task T0 of its own.
         called = cells.get("workflow_name", workflow).at(first_rows(workflow.codes))
+        # The workflow's name goes before a tab in each cell, so that each distinct pair is parsed once.
         tasks = Column.joined([Column(workflow.codes, names.made_distinct(called)), tasks], ": \t")
     parts = (text.rpartition("\t") for text in tasks.texts)
     rows = [
-        {"answer": {start + task: a for task, a in _answers(parsed(text)).items()}}
-        for start, _, text in parts
+        {"answer": {prefix + task: given for task, given in _answers(parsed(text)).items()}}
+        for prefix, _, text in parts
     ]
     cells |= taken(cells_from_records(rows), tasks.codes)
     if subjects := cells.pop("subject_data", None):
@@ -40,7 +41,8 @@ def _layouts(table: Table) -> list[Layout]:
     answers, fields, gold = (
         list(names.with_prefix(table.cells, start)) for start in ("answer.", "data.", "gold.")
     )
-    fields, gold = [c for c in fields if names.key(c) != "dataid"], [c for c in gold if table.cells[c].votes]
+    fields = [column for column in fields if names.key(column) != "dataid"]
+    gold = [column for column in gold if table.cells[column].votes]
     (layout,) = form.of_form(
         table.cells,
         "subject_ids",
@@ -61,11 +63,13 @@ def _answers(tasks: Any) -> Record:
         inner = as_records(value)
         if inner and "task" in inner[0]:  # A combo task.
             found |= _answers(inner)
-        elif len(inner) > 1 and any(entry.keys() & {"option", "select_label"} for entry in inner):
+        elif any(entry.keys() & {"option", "select_label"} for entry in inner):
             for number, select in enumerate(inner, 1):  # Of a dropdown.
-                name = f"{tidy(task.get('task'))} {tidy(select.get('select_label')) or number}"
+                name = tidy(task.get("task"))
+                if len(inner) > 1:
+                    name += f" {tidy(select.get('select_label')) or number}"
                 found[name] = tidy(select.get("label", select.get("value")))
-        elif inner:
+        elif inner:  # An entry with an x is a mark that was drawn, and no choice.
             picked = (entry.get("choice") or entry.get("label") for entry in inner if "x" not in entry)
             found[tidy(task.get("task"))] = answer(list(filter(None, picked)) or None)
         else:
@@ -74,7 +78,8 @@ def _answers(tasks: Any) -> Record:
 
 
 def _subject(text: str) -> Record:
-    data = as_record(next(iter(as_record(parsed(text)).values()), None))
+    by_subject_id = as_record(parsed(text))
+    data = as_record(next(iter(by_subject_id.values()), None))
     return {name: value for name, value in data.items() if name != "retired"}
 
 

@@ -145,7 +145,7 @@ def _about_the_joint_votes(found: StandIns) -> Message:
 
 def handover(split: Handover) -> Message:
     """How many items could be left to the candidates, and how that went on held-out items."""
-    if not split.left:
+    if not split.answered_by_models:
         said = (
             "At {target:.0%} agreement with the reference, no items are shown to be safe to leave to the "
             "candidates."
@@ -160,14 +160,16 @@ def _what_is_left(split: Handover) -> Message:
         "Aiming at {target:.0%} agreement with the reference, the {noun:s} that could be left to the "
         "candidates are {left}"
     )
-    if split.left == split.answers:
+    if split.answered_by_models == split.answers:
         said += "."
     elif len(bars) == 1:
         said += ": those where {bar:.0f} or more of them back the vote of the best."
     else:
         said += ", by a bar for each question."
     noun = "items" if len(bars) == 1 else "answers"
-    return Message(said, target=split.target, noun=noun, left=Share(split.left, split.answers), bar=bars[0])
+    return Message(
+        said, target=split.target, noun=noun, left=Share(split.answered_by_models, split.answers), bar=bars[0]
+    )
 
 
 def _how_it_went(split: Handover) -> Message:

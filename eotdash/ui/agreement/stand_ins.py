@@ -139,8 +139,8 @@ def _show_handover(found: StandIns, key: str) -> float:
     split = found.handover(percent / 100)
     st.markdown(markdown(stand_ins.handover(split)))
     with st.container(horizontal=True):
-        if split.left < split.answers:
+        if split.answered_by_models < split.answers:
             csv_button("Download the items for people", split.for_people, "for_people.csv")
-        if split.left:
+        if split.answered_by_models:
             csv_button("Download the candidates' labels", split.for_models, "for_models.csv")
     return split.target

@@ -14,7 +14,9 @@ from eotdash.ui.learn.stage import show
 from eotdash.wording import count
 
 LAMS = log_steps(1e-4, 10)
-LAST_STEP = 60
+ITERATIONS = 30
+LAST_STEP = 2 * ITERATIONS
+"""Each iteration rescales the rows, and then the columns."""
 _Y, _NU = (0.5, 0.3, 0.2), (0.15, 0.25, 0.6)
 _COST = ((0.0, 0.3, 1.0), (0.3, 0.0, 0.3), (1.0, 0.3, 0.0))
 
@@ -55,9 +57,9 @@ def show_coupling(problem: Problem, lam: float) -> None:
 
 def show_steps(lesson: Lesson, problem: Problem, lam: float) -> None:
     every_step = range(LAST_STEP + 1)
-    steps, now = solvers.steps(problem, lam, LAST_STEP // 2), lesson.read("step", every_step, 0)
+    steps, now = solvers.steps(problem, lam, ITERATIONS), lesson.read("step", every_step, 0)
     if st.session_state.get("play"):
-        _play(lesson, problem, steps, now % LAST_STEP)
+        _play(lesson, problem, steps, 0 if now == LAST_STEP else now)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Play", icon=":material/play_arrow:", type="primary", key="play")
@@ -67,18 +69,18 @@ def show_steps(lesson: Lesson, problem: Problem, lam: float) -> None:
 
 
 def _play(lesson: Lesson, problem: Problem, steps: list[Solution], start: int) -> None:
-    """Play the steps. Only the last goes in the address, so that Back need not wade through the rest."""
+    """Play the steps. Only the one where it stops goes into the URL, to keep the browser's history short."""
     shown = counting(start)
 
     @st.fragment(run_every=0.8)
     def frame() -> None:
-        now = next(shown)
+        previous = next(shown)
         with st.container(height=74, border=False, vertical_alignment="center"):
             paused = st.button("Pause", icon=":material/pause:", type="primary")
-        if paused or now == LAST_STEP:
-            lesson.set("step", now if paused else LAST_STEP)
+        if paused or previous == LAST_STEP:
+            lesson.set("step", previous if paused else LAST_STEP)
             st.rerun()
-        _show_step(problem, steps, now + 1)
+        _show_step(problem, steps, previous + 1)
 
     frame()
 
@@ -115,7 +117,7 @@ def show_sweep(problem: Problem, lam: float) -> None:
 
 
 def show_underflow(problem: Problem, lam: float) -> None:
-    kernel, logged = solvers.kernel(problem, lam), solvers.entropic(problem, lam)
+    kernel, in_log_domain = solvers.kernel(problem, lam), solvers.entropic(problem, lam)
 
     def verdict(found: Solution) -> str:
         after = f"after {count(found.iterations, 'iteration')}"
@@ -124,13 +126,13 @@ def show_underflow(problem: Problem, lam: float) -> None:
         return f"**has not converged** {after}" if np.isfinite(found.error) else f"**breaks down** {after}"
 
     st.markdown(
-        f"Plain Sinkhorn {verdict(solvers.plain(problem, lam))}.  \nThe log domain {verdict(logged)}."
+        f"Plain Sinkhorn {verdict(solvers.plain(problem, lam))}.  \nThe log domain {verdict(in_log_domain)}."
     )
     left, right = st.columns(2)
     with left:
         show(charts.kernel(kernel, lam), "The kernel", 420)
     with right:
-        show(charts.coupling(logged.plan, "The log domain's plan"), "Plan from the log domain", 420)
+        show(charts.coupling(in_log_domain.plan, "The log domain's plan"), "Plan from the log domain", 420)
 
 
 def show_smooth(lam: float) -> None:

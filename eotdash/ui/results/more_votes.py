@@ -29,7 +29,7 @@ def show_more_votes(shown: ShownFit) -> None:
         with controls:
             file_button(
                 "Download a sheet for each source",
-                lambda: sheets.zipped(sheets.source_files([bought])),
+                lambda: sheets.zipped(sheets.source_files([bought]).items()),
                 "more-votes.zip",
                 primary=True,
             )

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_exponential
 
 from eotdash.errors import InputError
@@ -20,7 +19,7 @@ from eotdash.errors import InputError
 FORMAT_VERSION = 3
 
 Record = dict[str, Any]
-Arrays = dict[str, NDArray[Any]]
+Arrays = dict[str, np.ndarray]
 
 # What json, zipfile, NumPy and our own constructors raise on bytes that we did not write.
 DAMAGE = (

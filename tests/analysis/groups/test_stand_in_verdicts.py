@@ -50,7 +50,7 @@ def test_the_sentences_and_the_handover_follow_the_verdict():
     assert said.startswith("No: no candidate")
     assert "'safe' can't stand in: always giving one answer" in said
     assert "of the members' votes for 'unsafe', where another member finds" in said
-    assert found.handover().left == 0
+    assert found.handover().answered_by_models == 0
     assert not found.margins.query("margin == 0.15")["stands_in"].any()
 
 
@@ -84,7 +84,7 @@ def test_the_middle_grade_does_not_stand_in_for_raters_who_differ():
     votes = changed(matrix_votes(table, 5), reference=tuple("0123"), ordered=True)
     found = table_of(votes).loc[["4", "5"]]
     assert (found["passes"].tolist(), found["verdict"].tolist()) == ([True, True], ["yes", "no"])
-    assert StandIns.of_form({"": votes.without_sources(["4"])}).handover().left == 0
+    assert StandIns.of_form({"": votes.without_sources(["4"])}).handover().answered_by_models == 0
 
 
 def as_options(votes):

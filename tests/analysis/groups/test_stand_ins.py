@@ -143,14 +143,14 @@ def test_the_handover_keeps_its_word_on_items_that_the_reference_never_saw():
     hidden[1000:, :3] = -1
     split = StandIns.of_form({"": panel(table=hidden)}).handover(0.8)
     models, people = split.for_models().astype(int), split.for_people()
-    assert 0 < len(models) == split.left < 4000
+    assert 0 < len(models) == split.answered_by_models < 4000
     assert sorted([*models["item"], *people["item"].astype(int)]) == list(range(4000))
     assert people["reference_votes"].is_monotonic_increasing
     new = models[models["item"] >= 1000]
     matched = (table[new["item"], :3] == new["label"].to_numpy()[:, None]).mean()
     assert split.agreement.low < matched < split.agreement.high
     assert matched == pytest.approx(0.8, abs=0.02)
-    assert StandIns.of_form({"": panel(table=hidden)}).handover(0.99).left == 0
+    assert StandIns.of_form({"": panel(table=hidden)}).handover(0.99).answered_by_models == 0
 
 
 def test_saying_the_same_again_changes_nothing():

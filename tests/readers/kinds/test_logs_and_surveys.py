@@ -113,6 +113,15 @@ def test_zooniverse_dropdown_with_two_selects():
     check(rows, kind, question="T0 Tree")
 
 
+def test_zooniverse_dropdown_with_one_select_that_was_typed_in():
+    place = team(0, classes=("north", "south"))
+    tasks = [
+        json.dumps([{"task": "T0", "value": [{"option": False, "value": p}]}]) for p in place.long["label"]
+    ]
+    columns = {"user_name": place.long["source"], "annotations": tasks, "subject_ids": place.long["item"]}
+    check(pd.DataFrame(columns), place)
+
+
 def test_sagemaker_named_radio_buttons_and_check_boxes():
     tone = team(0, classes=("calm", "angry"))
     late, broken = tone.another(("no", "yes")), tone.another(("no", "yes"))

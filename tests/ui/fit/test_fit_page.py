@@ -6,7 +6,7 @@ import pytest
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.fit_comparison import compare_fits
-from eotdash.analysis.sweep import Sweep, Trial
+from eotdash.analysis.sweep import Sweep, SweepPoint
 from eotdash.analysis.verdict import diagnostics_table, judge
 from eotdash.posterior import Diagnostics
 from eotdash.settings import Settings
@@ -47,7 +47,9 @@ def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, save
 def test_a_sweep_is_marked_old_once_anything_that_it_rests_on_changes(open_page, saved_project, monkeypatch):
     votes, settings = saved_project.votes(), saved_project.settings()
     scores, labels = np.zeros(30), np.zeros(len(votes.items), np.int32)
-    sweep = Sweep.of("psi", [Trial(settings, 0.0, scores, labels, np.arange(5.0), np.nan)], settings, votes)
+    sweep = Sweep.of(
+        "psi", [SweepPoint(settings, 0.0, scores, labels, np.arange(5.0), np.nan)], settings, votes
+    )
     job = Job(sweep_project, (SweepOrder.now(saved_project, "psi"),), "done", result=sweep)
     monkeypatch.setattr("eotdash.ui.shell.jobs.latest", lambda name: job if "sweep" in name else None)
 

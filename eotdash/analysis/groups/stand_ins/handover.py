@@ -35,11 +35,14 @@ class QuestionHandover:
 
     @cached_property
     def bar(self) -> float:
-        """The backing from which an item is left to the models, or infinity if none is."""
+        """The *backing* that sends an item to the models: how many vote for its label.
+
+        Infinity if none is safe.
+        """
         return self.bar_of(self.vote.final) if self.tried.any() else np.inf
 
     @property
-    def is_left(self) -> Mask:
+    def goes_to_models(self) -> Mask:
         """(N,) The items for the models."""
         return self.vote.final.backing >= self.bar
 
@@ -57,17 +60,20 @@ class QuestionHandover:
         """The least backing that is safe on the items that this lineup was chosen on, or infinity."""
         backing = lineup.backing[lineup.chosen_on]
 
-        def from_each_backing(values: Floats) -> Floats:
-            return np.bincount(backing, values[lineup.chosen_on])[::-1].cumsum()[::-1].round(9)
+        def sum_from_each_backing(values: Floats) -> Floats:
+            """Entry b is the sum over the items with a backing of b or more."""
+            by_backing = np.bincount(backing, values[lineup.chosen_on])
+            return by_backing[::-1].cumsum()[::-1].round(9)
 
         safe = np.bincount(backing) > 0
         safe[:1] = False
-        safe &= from_each_backing(lineup.match - self.target) >= 0
+        # The mean agreement on the items that are taken must reach the target.
+        safe &= sum_from_each_backing(lineup.match - self.target) >= 0
         for is_rare, cases, members_found in self._rare:
             total = cases[lineup.chosen_on].sum()
             if total >= FEWEST_CASES:
                 found = np.where(is_rare[lineup.label], cases, 0)
-                safe &= from_each_backing(members_found - found) <= self.margin * total
+                safe &= sum_from_each_backing(members_found - found) <= self.margin * total
         return float(min(np.flatnonzero(safe), default=np.inf))
 
     @cached_property
@@ -89,7 +95,7 @@ class QuestionHandover:
 
     def _beats_a_constant(self) -> bool:
         votes = self.vote.with_joint_votes
-        best = len(votes.sources) - 1
+        best = len(votes.sources) - 1  # The vote of the best comes last.
         votes = votes.select(votes.roster.in_reference[votes.source] | (votes.source == best))
         panel = Panel(votes, np.arange(len(votes.sources)), np.arange(len(votes.items)))
         hurdles = ConstantTest(gains(panel), len(votes.sources)).by_class(LEVEL)
@@ -120,9 +126,9 @@ class Handover:
         return sum(len(vote.votes.items) for vote in self.joint.values())
 
     @property
-    def left(self) -> int:
+    def answered_by_models(self) -> int:
         """How many of those go to the models."""
-        return sum(int(each.is_left.sum()) for each in self.questions.values())
+        return sum(int(each.goes_to_models.sum()) for each in self.questions.values())
 
     @cached_property
     def trial(self) -> pd.DataFrame:
@@ -146,14 +152,17 @@ class Handover:
         return Figure(rate, float(low), float(high))
 
     def for_people(self) -> pd.DataFrame:
-        """The items for people, those that no member has seen first. The models' labels would sway them."""
+        """The items for people, those that no member has seen first. The models' labels would sway them.
+
+        The link stays, since it opens the item in the tool where they work.
+        """
         tables = {}
         for name, each in self.questions.items():
             items = each.vote.votes.items
             table = items.columns.filter(["text", "image", "link"]).reset_index(drop=True)
             table.insert(0, "item", items.names)
             table = table.assign(reference_votes=each.vote.members.voters.astype(int), label="")
-            tables[name] = table[~each.is_left].sort_values("reference_votes", kind="stable")
+            tables[name] = table[~each.goes_to_models].sort_values("reference_votes", kind="stable")
         return by_question(tables)
 
     def for_models(self) -> pd.DataFrame:
@@ -163,5 +172,5 @@ class Handover:
             lineup, votes = each.vote.final, each.vote.votes
             labels = pd.Index(votes.classes)[lineup.label]
             table = pd.DataFrame({"item": votes.items.names, "label": labels, "backing": lineup.backing})
-            tables[name] = table[each.is_left]
+            tables[name] = table[each.goes_to_models]
         return by_question(tables)

@@ -19,6 +19,7 @@ from eotdash.votes import UNKNOWN, Roster, Votes
 
 ALL, BEST = "(vote of all)", "(vote of the best)"
 FOLDS = 5
+"""The best models are chosen on all but one of so many parts of the items, and vote on that part."""
 SIZES = (1, 3, 5)
 """So many of the best are tried, and then all."""
 _TIE_BREAK = 1e-5
