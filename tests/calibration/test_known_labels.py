@@ -116,3 +116,23 @@ def test_a_plain_small_team_gets_a_plain_answer(classes, seed):
     accuracy = frame.eq(truth, axis=0).mean()
     assert list(sources.index[sources["standing"] == "Clearly weaker"]) == ["s03"]
     assert accuracy.between(sources["accuracy_low"], sources["accuracy_high"] + 0.02).all()
+
+
+def test_counts_on_aimed_labels_are_fair():
+    frame, truth = voters(np.random.default_rng(0), [0.85, 0.85, 0.8, 0.6], 3000)
+    result = eotdash.fit(frame)
+    sheet = result.check(600, aim="best-source")
+    result = result.with_known(anchor=sheet.assign(label=truth[sheet["item"].astype(int)]))
+    # Weights of up to 4 leave about 250 labels' worth, and a standard error of 0.025.
+    counted = result.sources["gold_accuracy"].to_numpy()
+    assert counted == pytest.approx(frame.eq(truth, axis=0).mean().to_numpy(), abs=0.07)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_aiming_at_the_best_source_settles_the_camps(seed):
+    votes = judges.simulate()
+    truth = dict(zip(votes.items.names, np.array(votes.classes)[votes.known.labels], strict=True))
+    result = eotdash.fit(votes.to_frame(), kind="model", seed=seed)
+    sheet = result.check(40, aim="best-source")
+    assert result.diagnosis.divided
+    assert not result.with_known(anchor=sheet.assign(label=sheet["item"].map(truth))).diagnosis.divided

@@ -68,7 +68,7 @@ def copies(team, count):
 
 def with_stray_class(team):
     votes = team.votes.copy()
-    votes.iloc[:2, votes.columns.get_loc("label")] = "other"
+    votes.iloc[[0, -1], votes.columns.get_loc("label")] = "other"
     return votes
 
 

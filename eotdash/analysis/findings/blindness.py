@@ -163,6 +163,9 @@ def _guesses(checks: Checks, source: int) -> Finding:
 
 def _has_pattern(table: Counts) -> bool:
     """Whether the vote follows the class in some way, as it does when classes are swapped."""
+    if len(table) > 2:  # Only to shun the right class is no pattern, since nothing says what to mend.
+        usual_wrong = (table.sum(axis=1) - table.diagonal()) // (len(table) - 1)
+        table = np.maximum(table, np.diag(usual_wrong))
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     rows, columns = table.shape
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()

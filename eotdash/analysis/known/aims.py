@@ -89,6 +89,9 @@ def _disagreement_of_the_best(diagnosis: Diagnosis) -> Floats:
     votes = diagnosis.votes
     # A source that no draw has as the best may still be.
     chance = chance_of_being_best(diagnosis) + 0.1 / len(votes.sources)
+    if diagnosis.divided:  # Until it is known which camp is right, the best is as likely in either.
+        league = diagnosis.standard.league
+        chance = chance / np.bincount(league, chance)[league]
     backing = tally(
         votes.weight * chance[votes.source], (len(votes.items), len(votes.classes)), votes.item, votes.label
     )

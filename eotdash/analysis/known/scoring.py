@@ -128,19 +128,22 @@ def _interval(values: Floats, best: float, worst: float) -> tuple[float, float]:
 
 
 def gold_columns(votes: Votes, side: Codes) -> dict[str, np.ndarray]:
-    """Plain counts on the known labels, for each source.
+    """Counts on the known labels, for each source. An item that Check aimed at counts for less.
 
     `gold_accuracy` is its precision: of its `gold_votes`, the share that is right. `gold_recall` is the
     share of its class's known items that a one-sided source finds. Others have none: they may never have
     seen an item.
     """
     known, sources = votes.known.unpicked.labels, len(votes.sources)
-    truth = known[votes.item]
-    scored = np.rint(np.bincount(votes.source, votes.weight * (truth != UNKNOWN), sources)).astype(int)
-    correct = np.bincount(votes.source, votes.weight * (truth == votes.label), sources)
-    to_find = np.bincount(known[known != UNKNOWN], minlength=len(votes.classes))[side] * (side != UNKNOWN)
+    worth = np.where(votes.known.drawn, votes.known.weight, 1) * (known != UNKNOWN)
+    truth, weight = known[votes.item], votes.weight * worth[votes.item]
+    scored = np.bincount(votes.source, weight, sources)
+    correct = np.bincount(votes.source, weight * (truth == votes.label), sources)
+    to_find = np.where(side == UNKNOWN, 0, np.bincount(known.clip(0), worth, len(votes.classes))[side])
     return {
-        "gold_votes": scored,
+        "gold_votes": np.rint(np.bincount(votes.source, votes.weight * (truth != UNKNOWN), sources)).astype(
+            int
+        ),
         "gold_accuracy": correct / np.where(scored, scored, np.nan),
         "gold_recall": correct / np.where(to_find, to_find, np.nan),
     }

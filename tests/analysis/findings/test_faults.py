@@ -141,3 +141,9 @@ def test_any_votes_end_in_findings_feedback_and_a_comparison(sources, classes, i
     compared = Rounds(checks, checks.votes.item >= 0, checks.votes.item % 2 == 0)
     for changes in (source_changes(compared), confusion_changes(compared)):
         assert not (changes["change_low"] > changes["change"]).any()
+
+
+@pytest.mark.parametrize("classes", [3, 5])
+def test_a_source_that_is_never_right_is_named(classes):
+    found = diagnosed([sound(classes, 0.0), *[sound(classes, 0.9)] * 4])
+    assert found.flags == ["guesses", "", "", "", ""]
