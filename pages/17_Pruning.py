@@ -9,5 +9,8 @@ from eotdash.ui.shell.tabs import show_tabs
 
 st.title("Pruning")
 shown = require_fit()
-tabs = {"Whom to keep": lambda: show_whom_to_keep(shown), "More votes": lambda: show_more_votes(shown)}
-show_tabs(tabs, "pruning tab")
+if shown.diagnosis.profiles.mostly_rules:  # A rule has already voted wherever it can.
+    show_whom_to_keep(shown)
+else:
+    tabs = {"Whom to keep": lambda: show_whom_to_keep(shown), "More votes": lambda: show_more_votes(shown)}
+    show_tabs(tabs, "pruning tab")

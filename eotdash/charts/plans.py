@@ -1,7 +1,5 @@
 """Each plan's accuracy against its price."""
 
-from typing import Any
-
 import altair as alt
 import pandas as pd
 
@@ -17,7 +15,7 @@ _ROOM_BELOW = 0.15
 """Plans that are worse than today's by more than this share of the scale would flatten the rest."""
 
 
-def plan_chart(plans: pd.DataFrame, titles: tuple[str, str], form: str, span: float) -> dict[str, Any]:
+def plan_chart(plans: pd.DataFrame, titles: tuple[str, str], form: str, span: float) -> theme.Spec:
     """A Vega-Lite spec for `with_plan`.
 
     `plans` has `row`, `plan`, `price`, `value`, `low`, `high`, `role` and `is_joined`. `titles` are those of
@@ -78,7 +76,7 @@ def plan_chart(plans: pd.DataFrame, titles: tuple[str, str], form: str, span: fl
     return alt.LayerChart(layer=layers).properties(height=HEIGHT).to_dict() | {"datasets": {"plans": shown}}
 
 
-def with_plan(spec: dict[str, Any], row: int | None) -> dict[str, Any]:
+def with_plan(spec: theme.Spec, row: int | None) -> theme.Spec:
     """The chart, with a ring around the plan that is on show."""
     plans = spec["datasets"]["plans"]
     return spec | {"datasets": {"plans": plans.assign(is_chosen=plans["row"] == row)}}

@@ -14,7 +14,7 @@ MOST_DOTS = 60
 
 def accuracy_curve(
     curve: pd.DataFrame, model: float, suggested: int, majority: str, title: str, form: str
-) -> dict[str, Any]:
+) -> theme.Spec:
     """A Vega-Lite spec for `with_choice`. Building one takes longer than the rest of a pruning change."""
     by_model, chosen = "The model", "Your choice"
     colour = alt.Color(
@@ -62,7 +62,7 @@ def accuracy_curve(
     return spec | {"datasets": {"curve": curve.reset_index().assign(series=majority)}}
 
 
-def with_choice(spec: dict[str, Any], dropped: int, accuracy: float) -> dict[str, Any]:
+def with_choice(spec: theme.Spec, dropped: int, accuracy: float) -> theme.Spec:
     """The curve, with a ring at the number of sources dropped now and the accuracy without them."""
     return spec | {"params": [{"name": "choice", "value": [dropped, accuracy]}]}
 

@@ -8,6 +8,9 @@ from typing import Any, Final
 import altair as alt
 import pandas as pd
 
+Spec = dict[str, Any]
+"""A Vega-Lite chart, as JSON."""
+
 # Okabe and Ito's palette, with a blue light enough for a dark page.
 BLUE = "#2b83c6"
 ORANGE = "#e69f00"

@@ -6,14 +6,14 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups import comparison
 from eotdash.analysis.groups.camps import Divide
 from eotdash.analysis.sources import same_work
-from eotdash.analysis.sources.rules import DROP, REWRITE, has_gold, rule_table
 from eotdash.message import Message
 from eotdash.reports import one_source
-from eotdash.reports.yardstick import Yardstick
 from eotdash.tally.enough import ENOUGH_ITEMS
 
 FIGURES = {"health": ("a health", "z.2f"), "health_paper": ("an Eq. 3", "z.3g")}
 """What each figure is called in a sentence, and its format."""
+LARGEST_TEAM = 30
+"""More sources than this are a crowd: nobody meets them one by one, or asks who is the very best."""
 DIVIDED = "The sources fall into two camps, and the votes can't say which is right."
 
 
@@ -48,6 +48,10 @@ def ranking_headline(diagnosis: Diagnosis, figure: str) -> tuple[Message, Messag
             "but that may be chance."
         )
         return Message("No source is clearly better than another."), Message(ends, **values)
+    if len(ranking.order) > LARGEST_TEAM and whole.weaker and 2 * len(seen.alike) > len(ranking.order):
+        lead = "Clearly weaker than the middle of the crowd: {weaker:5}."
+        rest = "Most of the others can't be told apart: {first} leads, but {rivals:other} may be as good."
+        return Message(lead, weaker=whole.weaker), Message(rest, first=whole.first, rivals=len(seen.alike))
     said = "{first} ranks first, with {figure:s} of {top:s}. {last} ranks last, at {bottom:s}."
     if (best, worst) != (whole.order[0], whole.order[-1]):
         among = f"with {ENOUGH_ITEMS} or more votes" if figure == "health" else "that can be compared"
@@ -133,51 +137,3 @@ def groups(diagnosis: Diagnosis) -> Message | None:
     said += "a clear difference." if last in ranking.contrast(first).worse else "no clear difference."
     top, bottom = ranking.figure.value[[best, worst]]
     return Message(said, first=first, last=last, top=top, bottom=bottom)
-
-
-def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
-    """Which to drop or rewrite, and why."""
-    table = diagnosis.once(rule_table)
-    if not has_gold(table):
-        return (
-            Message("Without known labels, the votes can't say which rules to drop."),
-            Message("Label a hundred random items. Until then, read the rules with the most conflict first."),
-        )
-    drop, rewrite = (list(table.loc[table["advice"] == advice, "source"]) for advice in (DROP, REWRITE))
-    if not drop and not rewrite:
-        return Message("Known labels single out no rule to drop or rewrite."), Message("")
-    said = "Majority vote is clearly better without {drop}, each taken alone. " * bool(drop)
-    said += "Too often wrong, though dropping is no clear gain: {rewrite}. " * bool(rewrite)
-    said += "Once you choose rules by known labels, scores on those labels flatter them."
-    return (
-        Message("Known labels single out {rules:rule} to drop or rewrite.", rules=len(drop) + len(rewrite)),
-        Message(said, drop=drop, rewrite=rewrite),
-    )
-
-
-def pruning(diagnosis: Diagnosis) -> Message:
-    stick = Yardstick(diagnosis.votes)
-    if diagnosis.divided:
-        return Message("No pruning is suggested until it is known which camp is right.")
-    if not (suggested := diagnosis.suggestion).sources:
-        return Message(f"No pruning is suggested: {stick.baseline} would not clearly gain.")
-    said = f"Without {{sources:5}}, {stick.baseline} should be {stick.gain_with_interval(*suggested.gain)}."
-    return Message(
-        said if diagnosis.votes.question.ordered else said.replace("should be", "should gain"),
-        sources=suggested.sources,
-    )
-
-
-def saving(diagnosis: Diagnosis) -> Message:
-    """For whoever pays by the vote: what the clearly weaker sources cost, and what they add."""
-    pruner, stick = diagnosis.pruner, Yardstick(diagnosis.votes)
-    weaker = diagnosis.prunable_weaker
-    if not weaker or diagnosis.divided or diagnosis.suggestion.sources:
-        return Message("")
-    before, after = pruner.outcome([]), pruner.outcome(weaker)
-    said = (
-        "Dropping the {weaker:source} clearly weaker than the middle would save {saved:.0%} of the votes, "
-        f"and take {stick.baseline}'s estimated {stick.name} from {stick.level(before.accuracy)} to "
-        f"{stick.level(after.accuracy)}."
-    )
-    return Message(said, weaker=len(weaker), saved=1 - after.votes / before.votes)

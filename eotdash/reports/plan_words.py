@@ -23,7 +23,7 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
     """A few words that tell it from the other plans."""
     match plan:
         case Today():
-            return Message("Today: the model on every vote")
+            return Message("Today: weigh every vote")
         case Ask(sources=(_,)):
             return Message("{source} alone", source=_named(plan.sources, trial))
         case AskAny(most=1):
@@ -31,8 +31,10 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
         case Ask() | AskAny():
             vote = "The median" if trial.votes.question.ordered else "The majority"
             return Message("{vote:s} of {votes}", vote=vote, votes=_bought(plan, trial))
+        case Weigh(buying=Ask() | AskAny(most=None)):
+            return Message("Weigh the votes of {sources}", sources=_bought(plan.buying, trial))
         case Weigh():
-            return Message("The model on {votes}", votes=_bought(plan.buying, trial))
+            return Message("Buy {votes}, and weigh them", votes=_bought(plan.buying, trial))
         case PassUnsure():
             return Message(
                 "{first}, passing its least sure {passed:.0%} to {then}",
@@ -49,7 +51,7 @@ def plan_name(plan: Plan, trial: Trial) -> Message:
 
 
 def plan_rule(plan: Plan, trial: Trial, most_named: int = 10_000) -> Message:
-    """What to do with each item. Only the model's plans need eotdash."""
+    """What to do with each item. Only the plans that weigh votes need eotdash."""
     return Message("{steps}", steps=_steps(plan, trial, most_named))
 
 
@@ -60,9 +62,7 @@ def _steps(plan: Plan, trial: Trial, most_named: int) -> list[Message]:
         case Ask() | AskAny():
             return [_asking(plan, trial, most_named), _deciding(plan, trial)]
         case Weigh():
-            weigh = Message(
-                "Give the votes to this fit, on Labels or with eotdash predict, and take its labels."
-            )
+            weigh = Message("Let this fit weigh the votes: on Labels, or with eotdash predict.")
             return [_asking(plan.buying, trial, most_named), weigh]
         case PassUnsure():
             start = [_if_sure(plan, trial)]

@@ -5,10 +5,10 @@ import pandas as pd
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.plans.more_votes import Purchase
-from eotdash.analysis.plans.offers import TOLERANCE, Offers, offers_at
-from eotdash.analysis.plans.prices import has_prices, unpriced
+from eotdash.analysis.plans.offers import TOLERANCE, Offers
+from eotdash.analysis.plans.prices import has_prices
 from eotdash.analysis.plans.search import SMALL_TEAM
-from eotdash.analysis.sources.rules import DROP, REWRITE, can_advise, rule_table
+from eotdash.analysis.sources.rules import DROP, ENOUGH_GOLD, REWRITE, can_advise, rule_table
 from eotdash.message import Message, Style
 from eotdash.reports.known import how_to_measure
 from eotdash.reports.plan_words import plan_name
@@ -16,36 +16,6 @@ from eotdash.reports.yardstick import Yardstick
 
 BARE = Style(str)
 """For a cell of a table, where a name needs no quotes."""
-
-
-def advice(diagnosis: Diagnosis) -> Message | None:
-    """The one sentence about plans for `eotdash fit` and Health, if there is anything to say.
-
-    Plans are searched only for those who pay by the vote.
-    """
-    if diagnosis.divided:
-        return None
-    if diagnosis.profiles.mostly_rules:
-        return rules(diagnosis)[0] if diagnosis.truth.told.any() else None
-    roster = diagnosis.votes.roster
-    if pays_by_the_vote(diagnosis) and not unpriced(roster):
-        offers = offers_at(diagnosis)
-        row = offers.suggested()
-        if row == offers.today:
-            return None
-        lead = "Suggested plan" if offers.are_separated() else "Likeliest plan, until more labels are known"
-        said = "{lead:s}: {plan}, at {share:s} of today's {price:s}, and {gain:s} against today's model."
-        return Message(
-            said,
-            lead=lead,
-            plan=plan_name(offers.plans[row], offers.trial),
-            share=percent(offers.share_of_today(row)),
-            price="price" if offers.is_priced else "votes",
-            gain=Yardstick(diagnosis.votes).gain_with_interval(*offers.gain(row)),
-        )
-    if diagnosis.suggestion.sources:
-        return pruning(diagnosis)
-    return saving(diagnosis) if _hired(diagnosis) > SMALL_TEAM else None
 
 
 def calls_for_plans(diagnosis: Diagnosis) -> bool:
@@ -113,7 +83,7 @@ def against_today(offers: Offers, row: int) -> Message:
     else:
         price = f"It takes {percent(share)} of today's votes"
     gain = stick.gain_with_interval(*offers.gain(row))
-    return Message(f"{price}. Its estimated {stick.name} is {level}. Against today's model that is {gain}.")
+    return Message(f"{price}. Its estimated {stick.name} is {level}. Against today's labels that is {gain}.")
 
 
 def doubt(offers: Offers, tolerance: float = TOLERANCE) -> Message | None:
@@ -187,9 +157,7 @@ def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
     known = diagnosis.votes.known
     if not can_advise(diagnosis.votes):
         lacking = "known labels that were drawn at random" if len(known) else "known labels"
-        way_on = Message(
-            "Label a hundred random items. Until then, read the rules with the most conflict first."
-        )
+        way_on = Message("Label 100 random items. Until then, read the rules with the most conflict first.")
         return (
             Message(f"Without {lacking}, the votes can't say which rules to drop."),
             how_to_measure(known) if known.unsaid else way_on,
@@ -197,7 +165,7 @@ def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
     table = diagnosis.once(rule_table)
     drop, rewrite = (list(table.loc[table["advice"] == each, "source"]) for each in (DROP, REWRITE))
     if not drop and not rewrite:
-        return Message("Known labels single out no rule to drop or rewrite."), Message("")
+        return Message("Known labels single out no rule to drop or rewrite."), _most_wrong(table)
     said = []
     if drop:
         said.append("Majority vote is clearly better without {drop}, each taken alone.")
@@ -208,6 +176,15 @@ def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
         Message("Known labels single out {rules:rule} to drop or rewrite.", rules=len(drop) + len(rewrite)),
         Message(" ".join(said), drop=drop, rewrite=rewrite),
     )
+
+
+def _most_wrong(table: pd.DataFrame) -> Message:
+    """The rule behind most of the mistakes, if there is one. It may be worth keeping, and still mending."""
+    worst, wrong = table.loc[table["wrong"].idxmax()], int(table["wrong"].sum())
+    if worst["wrong"] < ENOUGH_GOLD or 2 * worst["wrong"] <= wrong:
+        return Message("")
+    said = "Still, {rule} casts {own} of the {wrong:wrong vote} on known labels, so narrow that one first."
+    return Message(said, rule=worst["source"], own=int(worst["wrong"]), wrong=wrong)
 
 
 # More votes.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.verdict import judge
 from eotdash.message import Message
-from eotdash.reports import headlines, known, one_source
+from eotdash.reports import headlines, known, one_source, plans
 from eotdash.reports.agreement import stand_ins
 
 
@@ -58,10 +58,10 @@ def _the_sources(diagnosis: Diagnosis) -> Iterator[Message | None]:
     if faulty:
         yield Message("Something stands out in {sources}: see the flags in sources.csv.", sources=faulty)
     if diagnosis.profiles.mostly_rules and diagnosis.truth.told.any():
-        yield from headlines.rules(diagnosis)
+        yield from plans.rules(diagnosis)
     elif diagnosis.suggestion.sources or (faulty and not diagnosis.ranking.is_split):
-        yield headlines.pruning(diagnosis)
-        yield headlines.saving(diagnosis)
+        yield plans.pruning(diagnosis)
+        yield plans.saving(diagnosis)
 
 
 def _the_labels(diagnosis: Diagnosis) -> Iterator[object]:

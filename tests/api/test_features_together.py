@@ -8,7 +8,7 @@ import pytest
 
 import eotdash
 from eotdash.cli.main import main
-from eotdash.reports import headlines
+from eotdash.reports import plans
 from eotdash.reports.team import Reports
 from tests.simulated import raters
 
@@ -71,7 +71,7 @@ def check_everything(result, votes, folder):
     assert set(result.rules["source"]) <= set(result.sources["source"])
     assert set(result.check(5)["item"]) <= set(result.items)
 
-    said = [*result.summary["warnings"], str(headlines.pruning(diagnosis)), *result.findings.to_numpy().flat]
+    said = [*result.summary["warnings"], str(plans.pruning(diagnosis)), *result.findings.to_numpy().flat]
     said += [re.sub(r"(?s)<(style|svg).*?</\1>", "", text.decode()) for _, text in Reports(diagnosis).files()]
     assert not [found for text in said for found in NOT_A_FIGURE.findall(text)]
 

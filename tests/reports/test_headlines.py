@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from eotdash.examples import rules
-from eotdash.reports import headlines
+from eotdash.reports import headlines, plans
 from eotdash.settings import Settings
 from eotdash.workspace.fitting import fit_votes
 from tests.changing import changed
@@ -30,7 +30,7 @@ def test_a_lucky_visitor_is_not_held_up_as_the_best(crowd):
 
 def test_the_saving_is_the_weaker_sources_share_of_the_votes(crowd):
     assert crowd.ranking.weaker == ("s09",)
-    assert f"would save {200 / 2004:.0%} of the votes" in str(headlines.saving(crowd))
+    assert f"would save {200 / 2004:.0%} of the votes" in str(plans.saving(crowd))
 
 
 def test_rules_get_no_winner_until_labels_are_known():
@@ -38,5 +38,5 @@ def test_rules_get_no_winner_until_labels_are_known():
     known = fit_votes(votes, Settings())
     blind = fit_votes(changed(votes, gold=votes.known.anchors.labels), Settings())
     assert "can't rank them" in str(headlines.ranking_headline(blind, "health")[0])
-    assert "can't say which rules" in str(headlines.rules(blind)[0])
-    assert "without 'under 110 characters' and 'says great'" in str(headlines.rules(known)[1])
+    assert "can't say which rules" in str(plans.rules(blind)[0])
+    assert "without 'under 110 characters' and 'says great'" in str(plans.rules(known)[1])

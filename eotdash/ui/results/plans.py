@@ -1,7 +1,6 @@
 """The plans on Pruning: the suggestion, the chart, and the chosen plan's rule."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.plans.offers import TOLERANCE, Offers, offers_at
 from eotdash.analysis.plans.prices import unpriced
 from eotdash.charts import plans as charts
+from eotdash.charts.theme import Spec
 from eotdash.message import Message
 from eotdash.reports import plans as sentences
 from eotdash.reports.plan_words import plan_rule
@@ -58,10 +58,6 @@ def show_finding(offers: Offers) -> None:
         go_to("check")
 
 
-def show_finding_in_brief(offers: Offers) -> None:
-    st.markdown(" ".join(map(markdown, sentences.finding(offers, _tolerance()))))
-
-
 def was_clicked() -> bool:
     """Whether a plan has just been clicked on the chart."""
     return bool(st.session_state.pop(_CLICKED, False))
@@ -86,12 +82,11 @@ def show_chart(offers: Offers, row: int | None) -> None:
     )
 
 
-def show_rule(offers: Offers, row: int | None) -> None:
-    """With no plan chosen, it is the suggested one's."""
-    suggested = offers.suggested(_tolerance())
-    row = suggested if row is None else row
+def show_rule(offers: Offers, row: int) -> None:
+    """How to follow the plan in this row."""
     if row == offers.today:
         return
+    suggested = offers.suggested(_tolerance())
     title = "The suggested plan" if row == suggested else "This plan"
     st.markdown(f"**{title}.** {markdown(plan_rule(offers.plans[row], offers.trial, MOST_NAMED))}")
     if row != suggested:
@@ -101,9 +96,11 @@ def show_rule(offers: Offers, row: int | None) -> None:
         csv_button("Download whom it keeps", lambda: offers.whom_to_keep(row), "plan-sources.csv")
 
 
-def show_table(offers: Offers) -> None:
+def show_table(offers: Offers, with_finding: bool) -> None:
     stick, tolerance = Yardstick(offers.trial.votes), _tolerance()
     st.subheader("All the plans", anchor=False)
+    if with_finding:
+        st.markdown(" ".join(map(markdown, sentences.finding(offers, tolerance))))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unit = "hundredths of a grade" if offers.trial.votes.question.ordered else "points"
         st.session_state.setdefault(_TOLERANCE, 100 * TOLERANCE)
@@ -175,7 +172,7 @@ def _drawn_table(diagnosis: Diagnosis, offers: Offers, tolerance: float) -> pd.D
     )
 
 
-def _chart(diagnosis: Diagnosis, offers: Offers, tolerance: float) -> dict[str, Any]:
+def _chart(diagnosis: Diagnosis, offers: Offers, tolerance: float) -> Spec:
     stick = Yardstick(diagnosis.votes)
     titles = _price_title(offers), f"Estimated {stick.name}"
     span = abs(stick.figure(1.0) - stick.figure(0.0))

@@ -1,7 +1,6 @@
 """Pruning's first tab: the finding, the what-if, and under it the plans."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -9,6 +8,7 @@ from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.groups.comparison import group_table
 from eotdash.analysis.sources.what_if import Outcome
 from eotdash.charts.pruning import accuracy_curve, with_choice
+from eotdash.charts.theme import Spec
 from eotdash.reports import plans as sentences
 from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.results import plans, what_if
@@ -43,29 +43,26 @@ def show_whom_to_keep(shown: ShownFit) -> None:
         st.columns([8, 7], gap="medium") if has_curve or offers else (st.container(), st.container())
     )
     with left:
-        choice = what_if.choose(diagnosis, offers, listed)
+        choice = what_if.choose(diagnosis, offers, listed, plans_lead)
         outcome = diagnosis.pruner.outcome(choice.dropped)
         if offers and choice.plan is not None:
             what_if.show_plan(offers, choice.plan)
+            plans.show_rule(offers, choice.plan)
         else:
             what_if.show_outcome(diagnosis, choice.dropped, outcome)
-        _show_actions(diagnosis, choice.dropped, outcome)
+            _show_actions(diagnosis, choice.dropped, outcome)
     with right:
-        if offers:
-            plans.show_chart(offers, choice.plan)
-            if not plans_lead:
-                plans.show_finding_in_brief(offers)
-            plans.show_rule(offers, choice.plan)
-    if has_curve and choice.plan is None:
-        with left if offers else right:
+        if has_curve and choice.plan is None:
             _show_curve(diagnosis, choice.dropped, outcome, with_finding=bool(offers and plans_lead))
+        elif offers:
+            plans.show_chart(offers, choice.plan)
 
     if diagnosis.reference:
         st.caption("The vote is taken among the sources outside the reference, and scored against it.")
     _show_groups(diagnosis)
     show_prices(shown)
     if offers:
-        plans.show_table(offers)
+        plans.show_table(offers, with_finding=not plans_lead)
 
 
 def _show_suggestion(diagnosis: Diagnosis) -> None:
@@ -75,10 +72,9 @@ def _show_suggestion(diagnosis: Diagnosis) -> None:
         baseline = Yardstick(diagnosis.votes).baseline.capitalize()
         st.markdown(f"#### {baseline} should do better without {who}.\n\n{finding}")
         return
-    more = markdown(sentences.saving(diagnosis) or "You can still try dropping some.")
-    if not diagnosis.truth.told.any():
-        more += " Labelling some items on Check may show a gain that the votes can't."
-    st.markdown(f"#### {finding}\n\n{more}")
+    st.markdown(f"#### {finding}")
+    if saving := sentences.saving(diagnosis):
+        st.markdown(markdown(saving))
 
 
 def _show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome, with_finding: bool) -> None:
@@ -88,11 +84,9 @@ def _show_curve(diagnosis: Diagnosis, dropped: list[str], after: Outcome, with_f
     st.vega_lite_chart(chart, alt="Accuracy of majority vote against the number of sources dropped")
     if with_finding:
         st.caption(markdown(sentences.pruning(diagnosis)))
-    else:
-        st.caption("The estimate goes by the known labels and the probabilities, over the items with a vote.")
 
 
-def _curve(diagnosis: Diagnosis) -> dict[str, Any]:
+def _curve(diagnosis: Diagnosis) -> Spec:
     pruner, stick = diagnosis.pruner, Yardstick(diagnosis.votes)
     return accuracy_curve(
         pruner.curve.assign(accuracy=stick.figure(pruner.curve["accuracy"])),
@@ -117,18 +111,20 @@ def _show_groups(diagnosis: Diagnosis) -> None:
 
 
 def _show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:
+    if not dropped:
+        return
     left = len(fit.votes.sources) - len(dropped)
-    if dropped and left < 3:
+    if left < 3:
         st.warning(
             f"That leaves {count(left, 'source')}. After a refit, quality can't be told apart "
-            "without a third source or gold."
+            "without a third source or known labels."
         )
     with st.container(horizontal=True):
         refit = st.button(
             "Refit without them",
             type="primary",
             icon=":material/refresh:",
-            disabled=not (dropped and after.votes),
+            disabled=not after.votes,
         )
         csv_button(
             "Download the pruned votes",

@@ -1,8 +1,7 @@
 """What Pruning says when most votes come from rules."""
 
-from typing import Any
-
 import streamlit as st
+from streamlit.elements.lib.column_types import ColumnConfig
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import MOST_RULES, can_advise, has_gold, rule_table
@@ -21,7 +20,7 @@ def show_each_rule(diagnosis: Diagnosis) -> list[str]:
     if not advises and st.button("Check some items", type="primary", icon=":material/fact_check:"):
         go_to("check")
     number = st.column_config.NumberColumn
-    config: dict[str, Any] = {
+    config: dict[str, ColumnConfig | str] = {
         "source": source_column(),
         "side": "Its class",
         "votes": number("Votes", format="localized"),

@@ -10,7 +10,6 @@ from eotdash.analysis.plans.offers import Offers
 from eotdash.analysis.plans.prices import has_prices, prices_of, unpriced
 from eotdash.analysis.sources.what_if import Outcome, Pruner
 from eotdash.reports import known
-from eotdash.reports.plan_words import plan_name
 from eotdash.reports.plans import money
 from eotdash.reports.yardstick import Yardstick
 from eotdash.ui.results import plans
@@ -20,21 +19,30 @@ from eotdash.wording import count
 
 _WORST, _WEAKER = "Drop the worst", "Drop the weaker"
 _BY_HAND, _BY_GROUP = "Choose by hand", "Drop a group"
-_TILE = 166
-"""Its width in pixels. Two fit beside the chart, with a narrow third."""
+_TILE = 150
+"""Its width in pixels. Three fit beside the chart."""
 
 
-class Choice(NamedTuple):
+class WhatIf(NamedTuple):
+    """What the user is trying: to drop some sources, or else a plan."""
+
     dropped: list[str]
     plan: int | None = None
-    """Its row, if the choice is a plan. Those that it never asks are then the `dropped`."""
+    """Its row."""
 
 
-def choose(diagnosis: Diagnosis, offers: Offers | None, rules: Sequence[str] | None) -> Choice:
-    """`rules` has the sources in the order of their table, if they are rules."""
+def choose(
+    diagnosis: Diagnosis, offers: Offers | None, rules: Sequence[str] | None, plans_lead: bool
+) -> WhatIf:
+    """The user's choice. It opens at what the page's headline is about: a plan, if `plans_lead`.
+
+    `rules` has the sources in the order of their table, if they are rules.
+    """
     pruner, suggested = diagnosis.pruner, diagnosis.suggestion.sources
     ways = _ways(diagnosis) if rules is None else [_BY_HAND]
-    if offers:
+    if offers and plans_lead:
+        ways.insert(0, plans.A_PLAN)
+    elif offers:
         ways.append(plans.A_PLAN)
     key = f"pruning {hash((pruner.order, suggested, *ways))}"
     with st.container(gap="xsmall"):
@@ -44,18 +52,17 @@ def choose(diagnosis: Diagnosis, offers: Offers | None, rules: Sequence[str] | N
             number = st.slider(
                 "Sources to drop", 0, most, len(suggested), key=f"{key} number", persist_state="session"
             )
-            return Choice(list(pruner.order[:number]))
+            return WhatIf(list(pruner.order[:number]))
         if how == _WEAKER:
-            return Choice(list(diagnosis.prunable_weaker))
+            return WhatIf(list(diagnosis.prunable_weaker))
         if how == _BY_GROUP:
-            return Choice(_choose_groups(pruner, f"{key} groups"))
+            return WhatIf(_choose_groups(pruner, f"{key} groups"))
         if offers and how == plans.A_PLAN:
-            row = plans.choose_plan(offers)
-            return Choice(offers.never_asked(row), row)
+            return WhatIf([], plans.choose_plan(offers))
         if rules is not None:
-            return Choice(_choose_by_hand(pruner, "Rules to drop", rules, 0))
+            return WhatIf(_choose_by_hand(pruner, "Rules to drop", rules, 0))
         label = "Sources to drop" if diagnosis.divided else "Sources to drop, worst first"
-        return Choice(_choose_by_hand(pruner, label, pruner.order, st.session_state.get(f"{key} number", 0)))
+        return WhatIf(_choose_by_hand(pruner, label, pruner.order, st.session_state.get(f"{key} number", 0)))
 
 
 def _ways(diagnosis: Diagnosis) -> list[str]:
@@ -119,25 +126,23 @@ def show_outcome(diagnosis: Diagnosis, dropped: list[str], after: Outcome) -> No
     with st.container(horizontal=True):
         _accuracy_tile(stick, after.accuracy, after.accuracy - before.accuracy if dropped else None)
         _price_tile(pruner.price(dropped, prices), pruner.price([], prices), is_priced)
-        _changed_tile(after.changed, len(pruner.votes.items))
-        _count_tile("Ties", after.ties, before.ties)
-        _count_tile("Items with no vote", after.no_votes, before.no_votes)
+        if dropped:
+            _count_tile("Labels changed", after.changed)
+        _change_tile("Ties", after.ties, before.ties)
+        _change_tile("Items with no vote", after.no_votes, before.no_votes)
     if after.gain and dropped:
         st.markdown(markdown(known.gain(after.gain, stick, f"{stick.baseline} without them", "with them")))
 
 
 def show_plan(offers: Offers, row: int) -> None:
     stick, is_today = Yardstick(offers.trial.votes), row == offers.today
-    name = markdown(plan_name(offers.plans[row], offers.trial))
-    st.markdown(f"**{name}**" if is_today else f"**{name}**, against today's model")
     labels, todays = offers.codes(row), offers.codes(offers.today)
     with st.container(horizontal=True):
         _accuracy_tile(stick, offers.closeness.value[row], None if is_today else offers.gain(row)[0])
         _price_tile(offers.price[row], offers.price[offers.today], offers.is_priced)
-        _changed_tile(int((labels != todays).sum()), len(labels))
-        _count_tile("Items with no label", int((labels == UNKNOWN).sum()), int((todays == UNKNOWN).sum()))
-    if dropped := offers.never_asked(row):
-        st.markdown(f"It does without {code_list(dropped, 3)}.")
+        if not is_today:
+            _count_tile("Labels changed", int((labels != todays).sum()))
+        _change_tile("Items with no label", int((labels == UNKNOWN).sum()), int((todays == UNKNOWN).sum()))
 
 
 def _accuracy_tile(stick: Yardstick, level: float, change: float | None) -> None:
@@ -153,16 +158,11 @@ def _price_tile(now: float, was: float, is_priced: bool) -> None:
         st.metric("Votes per item", f"{now:,.1f}", change, "inverse", width=_TILE)
 
 
-def _changed_tile(changed: int, items: int) -> None:
-    st.metric(
-        "Labels changed",
-        f"{changed:,}",
-        f"of {count(items, 'item')}",
-        "off",
-        delta_arrow="off",
-        width="content",
-    )
+def _count_tile(label: str, number: int) -> None:
+    st.metric(label, f"{number:,}", width=_TILE)
 
 
-def _count_tile(label: str, now: int, was: int) -> None:
-    st.metric(label, f"{now:,}", f"{now - was:+,}" if now != was else None, "inverse", width=_TILE)
+def _change_tile(label: str, now: int, was: int) -> None:
+    """A count that the choice has changed. One that it leaves alone is not shown."""
+    if now != was:
+        st.metric(label, f"{now:,}", f"{now - was:+,}", "inverse", width=_TILE)

@@ -1,10 +1,10 @@
 """Parts of tables: a long list of items, of which the browser gets one page, and columns of names."""
 
 import math
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.elements.lib.column_types import ColumnConfig
 
 from eotdash.analysis.labels.answers import Answers
 from eotdash.analysis.labels.items import item_rows
@@ -20,7 +20,7 @@ def short_names(names: pd.Series, letters: int = 40) -> pd.Series:
     return names.map(shortened(names.dropna(), letters))
 
 
-def source_column() -> Any:
+def source_column() -> ColumnConfig:
     return st.column_config.TextColumn("Source", pinned=True)
 
 
@@ -39,7 +39,7 @@ def show_items(answers: Answers, rows: Rows, key: str, *, soft: bool = False) ->
     shown, column = item_rows(answers, page), st.column_config
     shown["probability"] *= 100
     shown["item"] = short_names(shown["item"])
-    config: dict[str, Any] = {
+    config: dict[str, ColumnConfig | str] = {
         "item": column.TextColumn("Item", pinned=True),
         "text": column.TextColumn("Text", width=300),
         "label": "Label",

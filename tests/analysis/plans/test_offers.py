@@ -219,21 +219,17 @@ def test_prices_for_only_some_are_refused_too(fit):
     partly = replace(fit, votes=fit.votes.with_roster(fit.votes.roster.with_prices({"small": 1})))
     with pytest.raises(InputError, match=r"no price for .*'large'"):
         offers_at(partly)
-    sentences.advice(partly)
 
 
 def test_votes_alone_send_a_panel_to_check(fitted):
     fit = fitted(FRAME, PANEL, lambda votes: changed(votes, kinds=dict.fromkeys(PANEL, "model")))
     said = " ".join(map(str, sentences.finding(offers_at(fit))))
     assert "The votes alone can't separate the plans. Label 50 to 100 random items on Check." in said
-    assert "Likeliest plan" in str(sentences.advice(fit))
 
 
-def test_a_plain_team_hears_nothing_and_no_plan_is_searched(fitted, monkeypatch):
-    monkeypatch.setattr(sentences, "offers_at", None)
+def test_a_plain_team_calls_for_no_plan(fitted):
     skills = {"Ann": 0.85, "Bo": 0.8, "Cy": 0.7}
     fit = fitted(slips(skills)[0], skills)
-    assert sentences.advice(fit) is None
     assert not sentences.calls_for_plans(fit)
 
 

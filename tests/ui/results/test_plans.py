@@ -36,7 +36,7 @@ def test_a_small_team_sees_no_plan_until_it_asks(panel, save_project, open_page)
 
 def test_the_price_follows_the_slider(panel, save_project, open_page):
     save_project(priced(panel))
-    app = open_page("pruning")
+    app = open_page("pruning").segmented_control[0].set_value("Drop the worst").run()
     assert metrics(app.slider[0].set_value(0).run())["Price per 1,000 items"] == "30"
     assert metrics(app.slider[0].set_value(1).run())["Price per 1,000 items"] == "29"
 
@@ -79,3 +79,10 @@ def test_more_votes_follow_the_budget(save_project, open_page):
     app.query_params["tab"] = "More votes"
     assert "30 more votes should put about" in said(app.run())
     assert len(app.dataframe[0].value) == 30
+
+
+def test_the_page_opens_at_the_plan_that_its_headline_names(panel, save_project, open_page):
+    save_project(priced(panel))
+    offers, app = offers_at(priced(panel)), open_page("pruning")
+    assert metrics(app)["Estimated accuracy"] == f"{offers.accuracy.value[offers.suggested()]:.1%}"
+    assert "No pruning is suggested" not in said(app)

@@ -54,7 +54,8 @@ def test_pruning_by_number_and_by_hand_agree(fit, save_project, open_page):
     app = open_page("pruning")
     untouched = metrics(app.slider[0].set_value(0).run())
     by_number = metrics(app.slider[0].set_value(1).run())
-    assert untouched["Labels changed"] == "0" != by_number["Labels changed"]
+    assert "Labels changed" not in untouched
+    assert by_number["Labels changed"] != "0"
     dropped, accuracy = json.loads(app.get("vega_lite_chart")[0].proto.spec)["params"][0]["value"]
     assert (dropped, f"{accuracy:.1%}") == (1, by_number["Estimated accuracy"])
     app.segmented_control[0].set_value("Choose by hand").run()
@@ -81,7 +82,7 @@ def test_a_refit_adds_to_the_sources_already_left_out(saved_project, open_page, 
     assert "every source" not in said(app)
     app.segmented_control[0].set_value("Choose by hand").run()
     app.multiselect[-1].set_value(["source 3", "source 4"]).run()
-    assert "without a third source or gold" in said(app)
+    assert "without a third source or known labels" in said(app)
     press(app, "Refit without them")
     (settings,) = requested
     assert (settings.exclude, settings.seed) == (("source 3", "source 4", "source 5"), 7)

@@ -112,3 +112,12 @@ def test_the_training_script_reads_the_download(fit, tmp_path, monkeypatch):
     exec(TRAINING, script)
     voted = np.unique(fit.votes.item)
     np.testing.assert_allclose(script["targets"], fit.labelling.answers.soft[voted], atol=1e-3)
+
+
+def test_a_rule_that_is_worth_keeping_is_named_if_it_makes_most_mistakes():
+    table = np.full((len(TRUTH), 3), UNKNOWN)
+    table[:70, 0], table[100:140, 1], table[np.r_[70:95, 140:200], 2] = 0, 1, 1
+    votes = changed(matrix_votes(table, 2), sources=("a", "b", "broad"), gold=TRUTH.astype(np.int32))
+    headline, more = map(str, plans.rules(fit_votes(votes, Settings())))
+    assert "no rule to drop" in headline
+    assert "'broad' casts 25 of the 25 wrong votes" in more
