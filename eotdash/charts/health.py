@@ -14,7 +14,8 @@ ROOMY_ROWS, ROOMY, TIGHT = 10, 26, 19
 
 _LEVEL_STRIP = 22
 """The pixels between the axis and the first row, where the shared level is drawn."""
-_STANDING = alt.Scale(domain=[STRONGER, TYPICAL, WEAKER], range=[theme.GOOD, theme.NEUTRAL, theme.BAD])
+_COLOURS = {STRONGER: theme.GOOD, TYPICAL: theme.NEUTRAL, WEAKER: theme.BAD}
+_STANDING = alt.Scale(domain=list(_COLOURS), range=list(_COLOURS.values()))
 _STACKED = "windowSize()[0] <= 640"
 """Streamlit then puts charts under each other, and each needs its own names."""
 
@@ -23,7 +24,7 @@ def gap_rows(ranked: pd.DataFrame, title: str) -> alt.LayerChart:
     """A row per source, for its gap to the level that all share. `ranked` has its `Ranking.gaps`."""
     y = _rows(ranked, theme.name_axis(ranked["source"], title=None, grid=True))
     scale = alt.Scale(nice=False, padding=10)
-    x = alt.X("gap:Q", title=f"{title}, against the middle of the team", scale=scale, axis=_top_axis("+~g"))
+    x = alt.X("gap:Q", title=f"{title}, against the middle", scale=scale, axis=_top_axis("+~g"))
     return _sized(_dots(ranked, "gap", x, y) + _level(ranked), ranked)
 
 
@@ -171,10 +172,13 @@ def _base(ranked: pd.DataFrame) -> alt.Chart:
 
 
 def legend_entries(ranked: pd.DataFrame) -> dict[str, str]:
-    """The colour of each group, or else of each standing."""
+    """The colour of each group, or else of each standing that is drawn. One grey for all needs no legend."""
     if "group" in ranked:
         return dict(zip(ranked["group"].cat.categories, theme.CATEGORIES * len(ranked), strict=False))
-    return {STRONGER: theme.GOOD, TYPICAL: theme.NEUTRAL, WEAKER: theme.BAD}
+    drawn = set(ranked["standing"])
+    if drawn == {TYPICAL}:
+        return {}
+    return {standing: colour for standing, colour in _COLOURS.items() if standing in drawn}
 
 
 def _sized(chart: alt.LayerChart, ranked: pd.DataFrame) -> alt.LayerChart:
@@ -201,6 +205,7 @@ def _top_axis(number_format: str) -> alt.Axis:
     return alt.Axis(
         orient="top",
         format=number_format,
+        labelExpr="datum.label == '+0' ? '0' : datum.label",
         tickCount=5,
         labelOverlap="greedy",
         labelSeparation=6,

@@ -5,6 +5,8 @@ from typing import Literal
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.message import Message
+from eotdash.reports.headlines import LARGEST_TEAM
+from eotdash.reports.plans import pays_by_the_vote
 
 Place = Literal["check", "data", "agreement", "pruning", "labels", "meeting", "source"]
 
@@ -20,11 +22,13 @@ class NextStep:
 
 
 def next_step(diagnosis: Diagnosis) -> NextStep:
-    """People's votes check each other well, so a person's fault comes before a measurement. Others' don't."""
+    """A team's votes check each other well, so a member's fault comes before a measurement. Others' don't."""
     votes, faults = diagnosis.votes, diagnosis.review.faults
     is_person = {name: kind == "person" for name, kind in zip(votes.sources, diagnosis.kinds, strict=True)}
     is_measured = votes.known.drawn.any() or diagnosis.reference is not None
-    if person := next((each for each in faults if is_person[each.source] and each.kind.blames), None):
+    is_crowd = len(votes.sources) > LARGEST_TEAM
+    person = next((each for each in faults if is_person[each.source] and each.kind.blames), None)
+    if person and not is_crowd:
         said = Message("Meet {source}. {fault}", source=person.source, fault=person.headline)
         return NextStep(said, "Start a meeting", "meeting", person.source)
     if not is_measured:
@@ -36,6 +40,8 @@ def next_step(diagnosis: Diagnosis) -> NextStep:
         return NextStep(
             Message("The known labels show which rules help."), "Which to drop or rewrite", "pruning"
         )
+    if (is_crowd or pays_by_the_vote(diagnosis)) and not diagnosis.divided:
+        return NextStep(Message("See which sources are worth paying for."), "Go to Pruning", "pruning")
     if faults:
         said = Message("Look at {source}. {fault}", source=faults[0].source, fault=faults[0].headline)
         return NextStep(said, "See where it fails", "source", faults[0].source)
@@ -43,9 +49,7 @@ def next_step(diagnosis: Diagnosis) -> NextStep:
         return NextStep(
             Message("See what dropping {weaker:3} would do.", weaker=weaker), "Go to Pruning", "pruning"
         )
-    return NextStep(
-        Message("Nothing stands out. Take the labels, and their totals."), "Go to Labels", "labels"
-    )
+    return NextStep(Message("Nothing stands out. Take the labels."), "Go to Labels", "labels")
 
 
 def _measure(diagnosis: Diagnosis) -> NextStep:

@@ -135,27 +135,25 @@ def show_heatmaps(diagnosis: Diagnosis, sources: list[str], view: View, first: C
             row = st.columns(across)
         with row[place % across]:
             chosen = (cell.row, cell.column) if source == cell.source else None
-            guides.append(_show_heatmap(diagnosis, source, short[source], view, across, chosen))
-    st.caption(
-        f"{' '.join(dict.fromkeys(guides))} "
-        f"A dashed cell is uncertain by more than {100 * UNSURE:.0f} points. "
-        "Hover for the values and their 90% intervals. Click a cell to list its items, or a name to open it."
-    )
+            guides += _show_heatmap(diagnosis, source, short[source], view, across, chosen)
+    st.caption(" ".join([*dict.fromkeys(guides), "Click a cell to list its items."]))
     return cell
 
 
 def _show_heatmap(
     diagnosis: Diagnosis, source: str, name: str, view: View, across: int, chosen: tuple[int, int] | None
-) -> str:
-    """Returns how to read it."""
+) -> list[str]:
+    """Returns the sentences that say how to read it."""
     index, profiles = diagnosis.votes.sources.index(source), diagnosis.profiles
     cells, title = diagnosis.confusions.cells(np.array([index])), f"**{code(name)}**"
     if profiles.one_sided[index] and not profiles.blanket[index] and view != "cost":
         side = int(profiles.side[index])
-        chart, guide = speaking_bars(cells, side, chosen), _HOW_TO_READ_A_RULE
+        chart, guide = speaking_bars(cells, side, chosen), [_HOW_TO_READ_A_RULE]
         title += f" only votes {code(diagnosis.votes.classes[side])}"
     else:
-        chart, guide = heatmap(cells, view, _PAGE_WIDTH // across - _AXIS_WIDTH, chosen), _HOW_TO_READ[view]
+        chart, guide = heatmap(cells, view, _PAGE_WIDTH // across - _AXIS_WIDTH, chosen), [_HOW_TO_READ[view]]
+        if (cells["share_high"] - cells["share_low"] > UNSURE).any():
+            guide.append(f"A dashed cell is uncertain by more than {100 * UNSURE:.0f} points.")
     st.button(title, _key(diagnosis, f"open {source}"), on_click=open_source, args=(source,), type="tertiary")
     key = _key(diagnosis, f"heatmap {source} {chosen}")
     on_click = partial(_remember, key, source, _key(diagnosis, "cell"))
@@ -202,9 +200,7 @@ def show_cell(diagnosis: Diagnosis, cell: Cell) -> None:
     st.subheader(f"{count(len(rows), 'item')} in the outlined cell", anchor=False)
     st.markdown(
         f"When the truth is {code(classes[cell.row])}, {code(cell.source)} {does} on about {share:{form}} of "
-        f"those items (90% interval {low:{form}} to {high:{form}}). "
-        "The list goes by an item's known label, or "
-        "else its likeliest. The share also counts the chance that this is wrong."
+        f"those items (90% interval {low:{form}} to {high:{form}}). These are the likeliest cases."
     )
     show_items(diagnosis.truth.answers, rows, f"cell {cell}")
 

@@ -106,10 +106,12 @@ def _show_next_step(diagnosis: Diagnosis) -> None:
 def _show_ranking(shown: ShownFit, figure: str) -> None:
     diagnosis = shown.diagnosis
     ranking.show_charts(diagnosis, figure)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(markdown(known.basis(diagnosis)), width="stretch")
-        if diagnosis.reference:
-            st.button("Drop the reference", on_click=camps.set_reference, args=(shown.project, ()))
+    # With only the votes to go by, the answer above has already said so.
+    if diagnosis.reference or diagnosis.divided or len(diagnosis.votes.known):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(markdown(known.basis(diagnosis)), width="stretch")
+            if diagnosis.reference:
+                st.button("Drop the reference", on_click=camps.set_reference, args=(shown.project, ()))
     if diagnosis.assessable.all():
         show_cautions(diagnosis)
     ranking.show_table(shown, figure)

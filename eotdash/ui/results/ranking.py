@@ -3,6 +3,7 @@
 import html
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.elements.lib.column_types import ButtonColumnResult, ColumnConfig
@@ -17,6 +18,7 @@ from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
 from eotdash.ui.widgets.text import code_list
+from eotdash.votes import Known
 
 MOST_ROWS = 30
 """More sources are drawn in one strip, with a close-up of either end."""
@@ -63,9 +65,8 @@ def show_charts(diagnosis: Diagnosis, figure: str) -> None:
         _show_rows(rows, _TITLES[figure], str(league))
     _show_legend(known)
     st.caption(
-        "Click a row to open its source. **Health** is 0 for guessing and 1 for perfect. "
-        "Every class counts equally, and sources are compared on the same items. Lines are 90% intervals. "
-        "The doubt that moves all sources together is drawn once, for the middle."
+        "**Health** is 0 for guessing and 1 for perfect, with every class counting equally. "
+        "Lines are 90% intervals. Click a row to open its source."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = sorted(diagnosis.votes.sources)
@@ -114,9 +115,16 @@ def _ranked(diagnosis: Diagnosis, figure: str) -> pd.DataFrame:
     ranking = diagnosis.figures.ranking(figure)
     table = diagnosis.sources.assign(**ranking.columns(), health=ranking.figure.value, league=ranking.league)
     table["health"] = table["health"].where(ranking.assessable)
+    if _is_aimed(diagnosis.votes.known):
+        table = table.assign(gold_accuracy=np.nan, gold_recall=np.nan, gold_votes=0)
     if "group" in table:
         table["group"] = table["group"].fillna("(no group)").astype("category")
     return table.join(ranking.gaps()).sort_values(["league", "rank", "source"])
+
+
+def _is_aimed(known: Known) -> bool:
+    """Whether Check preferred some items. A plain count on those can make the best source look the worst."""
+    return len(np.unique(known.weight[known.drawn])) > 1
 
 
 def _show_rows(rows: pd.DataFrame, title: str, key: str) -> None:
@@ -152,6 +160,8 @@ def _show_legend(ranked: pd.DataFrame) -> None:
     marks = [("●", name, colour) for name, colour in charts.legend_entries(ranked).items()]
     if "error" not in ranked and (ranked["gold_votes"] >= ENOUGH_GOLD).any():
         marks.append(("◇", "On known labels alone", theme.GOLD))
+    if not marks:
+        return
     parts = [
         f'<span><b style="color: {colour}">{mark}</b> {html.escape(name)}</span>'
         for mark, name, colour in marks
