@@ -12,7 +12,7 @@ header.title("Check")
 # An alert above the item would push the buttons away from under the pointer. The side panel has it.
 shown = require_fit(alerts=False)
 with header:
-    aim = choose_aim(shown.diagnosis)
+    aim = choose_aim(shown)
 
 item, effect = st.columns([3, 2], gap="large")
 with item:

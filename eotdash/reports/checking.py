@@ -1,6 +1,6 @@
 """Whether to go on labelling, in a sentence."""
 
-from eotdash.analysis.known.firmness import Firmness
+from eotdash.analysis.known.firmness import ENOUGH, Firmness
 from eotdash.message import Message
 
 _STATES = {
@@ -14,11 +14,13 @@ _STATES = {
 def when_to_stop(firm: Firmness) -> Message:
     if firm.aim != "labels" and not firm.drawn:
         return Message(
-            "Each answer counts at once, and you can stop at any time. 30 to 100 are usually enough."
+            "Each answer counts at once, and you can stop at any time. 50 to 100 are usually enough."
         )
     said = _STATES[firm.aim]
     if firm.enough:
         said = "You can stop here. " + said
     elif firm.more is not None:
-        said += " About {more} more should be enough."
-    return Message(said, points=100 * firm.doubt, doubt=firm.doubt, more=firm.more)
+        said += " About {more} more labels would bring that within ±{wanted:.0f}."
+    return Message(
+        said, points=100 * firm.doubt, doubt=firm.doubt, more=firm.more, wanted=100 * ENOUGH[firm.aim]
+    )

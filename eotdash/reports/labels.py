@@ -2,6 +2,7 @@
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.labels import items
+from eotdash.analysis.labels.answers import Answers
 from eotdash.analysis.labels.items import LabelOverview
 from eotdash.message import Message
 from eotdash.reports.known import label_accuracy
@@ -39,22 +40,16 @@ def against_the_votes(diagnosis: Diagnosis, overview: LabelOverview) -> Message:
     """Each count can be found again in the download."""
     answers, baseline = overview.answers, Yardstick(diagnosis.votes).baseline
     size = {name: len(rows) for name, rows in overview.lists.items()}
-    said = (
-        f"The labels depart from {baseline} on {{different:item}}. They have {{ties:tie}}, where it "
-        f"has {{its_ties}}."
-    )
+    if size[items.DIFFERENT]:
+        said = f"The labels depart from {baseline} on {{different:item}}."
+    else:
+        said = f"No label goes against {baseline}."
+    if size[items.TIES]:
+        said += " The labels leave {ties:tie}, where it leaves {its_ties}."
+    elif overview.majority_ties:
+        said += " The labels settle its {its_ties:tie}."
     if size[items.UNVOTED]:
-        said += " No source voted on {unvoted:item}"
-        if answers.votes.question.default_class is not None:
-            said += ", left with your default class, {default}."
-        elif answers.guessed.any():
-            said += ". Their text gives {guessed} of them a guess."
-        else:
-            said += (
-                ", left with no label unless it is known."
-                if answers.told[~answers.votes.voted].any()
-                else ", left with no label."
-            )
+        said += " No source voted on {unvoted:item}" + _without_a_vote(answers)
     return Message(
         said,
         different=size[items.DIFFERENT],
@@ -64,3 +59,18 @@ def against_the_votes(diagnosis: Diagnosis, overview: LabelOverview) -> Message:
         guessed=int(answers.guessed.sum()),
         default=answers.votes.question.default_class,
     )
+
+
+def _without_a_vote(answers: Answers) -> str:
+    """The end of a sentence about the items with no vote: what they get, or how to get them a guess."""
+    votes = answers.votes
+    if votes.question.default_class is not None:
+        return ", left with your default class, {default}."
+    if answers.guessed.any():
+        return ". Their text gives {guessed} of them a guess."
+    said = ", left with no label"
+    if answers.told[~votes.voted].any():
+        said += " unless it is known"
+    if "text" in votes.items.columns:
+        return said + "."
+    return said + ". With the items' text, they could get a guess."

@@ -83,5 +83,5 @@ def basis(diagnosis: Diagnosis, like_these: bool) -> Message:
     said = f"The 90% intervals are about {about}."
     if diagnosis.reference or votes.known.drawn.any():
         return Message(said, items=len(votes.items))
-    said += " Votes alone can't fix a total, so they are as wide as real sets show that they must be. {next}"
+    said += " They are wide, since votes can't show a mistake that most sources share. {next}"
     return Message(said, items=len(votes.items), next=how_to_measure(votes.known))

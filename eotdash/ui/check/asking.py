@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.known.aims import Aim, draw_items
 from eotdash.analysis.known.given import GivenLabel
 from eotdash.analysis.labels.exhibits import exhibits
 from eotdash.analysis.labels.items import votes_in_words
+from eotdash.ui.check.following import wants_totals
 from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.exhibit import show_exhibit, slow_to_wake
 from eotdash.ui.widgets.text import code, literal
@@ -31,9 +31,12 @@ _ABOUT: dict[Aim, str] = {
 }
 
 
-def choose_aim(diagnosis: Diagnosis) -> Aim:
-    candidates = np.count_nonzero(~diagnosis.votes.roster.in_reference)
-    aims = [aim for aim in _AIMS if aim != "best-source" or candidates > 1]
+def choose_aim(shown: ShownFit) -> Aim:
+    aims = list(_AIMS)
+    if np.count_nonzero(~shown.diagnosis.votes.roster.in_reference) < 2:
+        aims.remove("best-source")
+    if not wants_totals(shown):
+        aims.remove("totals")
     if st.session_state.get(AIM) not in aims:
         st.session_state[AIM] = "random"
     chosen = st.segmented_control(
@@ -53,20 +56,21 @@ def show_item(shown: ShownFit, aim: Aim) -> None:
     # An answer in a class that this fit lacks waits, and its item is not asked again.
     draw = draw_items(diagnosis, aim, 1, votes.items.with_ids_among([each.item for each in given]))
     st.caption(_ABOUT[aim])
-    skip = None
+    # Above the item, the buttons stay in sight and under the pointer, however long its text is.
+    buttons, skip = slow_to_wake(), None
     if len(draw.items):
         item = int(draw.items[0])
         chance = 1.0 if draw.chance is None else float(draw.chance[0])
         skip = GivenLabel(votes.items.ids[item], None, draw.chance is not None, chance, aim=aim)
         _show_exhibit(shown, item, with_votes=aim == "labels")
-        _show_classes(project, votes.classes, skip)
     else:
         st.success("No item is left.", icon=":material/done_all:")
     st.session_state[_ASKED] = skip.item if skip else None
 
     own = [each for each in given if each.asked_for == aim]
-    with st.container(horizontal=True):
+    with buttons:
         if skip:
+            _show_classes(project, votes.classes, skip)
             st.button(
                 "Skip",
                 f"skip {skip.item}",
@@ -97,19 +101,20 @@ def _show_classes(project: Project, classes: tuple[str, ...], blank: GivenLabel)
         def save() -> None:
             _save(project, blank.saying(st.session_state[key]))
 
-        st.selectbox("Its class", classes, None, key=key, on_change=save, placeholder="Type to search")
+        st.selectbox(
+            "Its class", classes, None, key=key, on_change=save, placeholder="Type to search", width=300
+        )
         return
     # Else the key 1 would answer with the class 0.
     keys = classes if set(classes) <= set(_KEYS) else _KEYS
-    with slow_to_wake():
-        for name, shortcut in zip(classes, keys, strict=False):
-            st.button(
-                code(short[name]),
-                f"{key} {name}",
-                on_click=_save,
-                args=(project, blank.saying(name)),
-                shortcut=shortcut,
-            )
+    for name, shortcut in zip(classes, keys, strict=False):
+        st.button(
+            code(short[name]),
+            f"{key} {name}",
+            on_click=_save,
+            args=(project, blank.saying(name)),
+            shortcut=shortcut,
+        )
 
 
 def _save(project: Project, answer: GivenLabel) -> None:

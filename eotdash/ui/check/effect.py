@@ -4,7 +4,7 @@ import streamlit as st
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.known.aims import Aim
-from eotdash.analysis.known.firmness import ENOUGH, contenders, firmness
+from eotdash.analysis.known.firmness import contenders, firmness
 from eotdash.analysis.totals.totals import Totals
 from eotdash.analysis.verdict import judge
 from eotdash.charts.totals import class_intervals, contender_bars
@@ -14,8 +14,6 @@ from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.text import code, markdown
 from eotdash.wording import count
 
-_TOLERANCES = (0.01, 0.02, 0.03, 0.05, 0.1)
-
 
 def show_effect(shown: ShownFit, aim: Aim) -> None:
     diagnosis = shown.diagnosis
@@ -23,25 +21,18 @@ def show_effect(shown: ShownFit, aim: Aim) -> None:
         if aim != "totals" or not show_comparison(shown):
             _PICTURES[aim](diagnosis)
             _show_when_to_stop(diagnosis, aim)
+        if known := len(diagnosis.votes.known):
+            st.caption(f"{count(known, 'known label')} so far.")
     for alert in diagnosis.once(judge).alerts:
         st.warning(markdown(alert), icon=":material/priority_high:")
 
 
 def _show_when_to_stop(diagnosis: Diagnosis, aim: Aim) -> None:
-    advice, tolerance = st.container(), None
-    if aim in ("random", "totals"):
-        tolerance = st.select_slider(
-            "Close enough is",
-            _TOLERANCES,
-            ENOUGH[aim],
-            lambda each: f"±{100 * each:.0f} points",
-            key=f"enough {aim}",
-        )
-    firm = firmness(diagnosis, aim, tolerance)
+    firm = firmness(diagnosis, aim)
     if firm.enough:
-        advice.success(markdown(when_to_stop(firm)), icon=":material/done_all:")
+        st.success(markdown(when_to_stop(firm)), icon=":material/done_all:")
     else:
-        advice.markdown(markdown(when_to_stop(firm)))
+        st.markdown(markdown(when_to_stop(firm)))
 
 
 def _show_accuracy(diagnosis: Diagnosis) -> None:

@@ -1,4 +1,4 @@
-"""The comparison that the user last looked at on Labels, so that Check can show it firming up."""
+"""The totals that the user last looked at on Labels, if any, so that Check can show them firming up."""
 
 from dataclasses import dataclass
 
@@ -46,6 +46,20 @@ def show_comparison(shown: ShownFit) -> bool:
     return True
 
 
+def wants_totals(shown: ShownFit) -> bool:
+    """Whether the pages offer totals: when asked, or where there is more to add up than a team's classes."""
+    diagnosis = shown.diagnosis
+    if st.session_state.get(_asked_key(shown)):
+        return True
+    if diagnosis.votes.question.ordered or "model" in diagnosis.kinds:
+        return True
+    return bool(diagnosis.once(sliceable_columns)) or diagnosis.once(compares_systems)
+
+
+def ask_for_totals(shown: ShownFit) -> None:
+    st.session_state[_asked_key(shown)] = True
+
+
 def sliceable_columns(diagnosis: Diagnosis) -> list[str]:
     return columns_for_totals(diagnosis.votes)
 
@@ -59,6 +73,10 @@ def _show_two(diagnosis: Diagnosis, totals: Totals, followed: TwoSlices) -> None
     both = ranked[ranked["slice"].isin([followed.one, followed.other])]
     st.altair_chart(slice_intervals(both, followed.figure), alt="The true figure of both slices")
     st.markdown(markdown(said.two_slices(diagnosis, totals, followed.figure, followed.one, followed.other)))
+
+
+def _asked_key(shown: ShownFit) -> str:
+    return f"asked for totals {shown.project.id}"
 
 
 def _key(shown: ShownFit) -> str:

@@ -11,8 +11,9 @@ from eotdash.reports import known
 from eotdash.reports.labels import against_the_votes, how_good
 from eotdash.reports.tables import parquet_bytes
 from eotdash.reports.yardstick import Yardstick
+from eotdash.ui.check.following import wants_totals
 from eotdash.ui.results.questions import offer_all_labels
-from eotdash.ui.shell.session import ShownFit
+from eotdash.ui.shell.session import ShownFit, go_to
 from eotdash.ui.widgets.downloads import csv_button, file_button
 from eotdash.ui.widgets.tables import show_items
 from eotdash.ui.widgets.text import markdown
@@ -20,7 +21,7 @@ from eotdash.votes import Votes
 from eotdash.wording import count
 
 _ABOUT = {
-    items.ALL: "Least certain first. Items with no vote come last.",
+    items.ALL: "Least certain first.",
     items.DIFFERENT: "Majority vote has a winner here, and the label is another class.",
     items.TIES: "The best class leads by less than a point, so the item has no label.",
     items.UNVOTED: "No source voted on these.",
@@ -91,14 +92,17 @@ def _untaught(votes: Votes) -> Votes:
 
 def _show_lists(shown: ShownFit, overview: LabelOverview) -> None:
     answers, lists = overview.answers, overview.lists
-    name = st.pills(
-        "Items to list",
-        [name for name, rows in lists.items() if len(rows)],
-        default=items.ALL,
-        required=True,
-        format_func=lambda name: f"{name} ({len(lists[name]):,})",
-        label_visibility="collapsed",
-    )
+    names = [name for name, rows in lists.items() if len(rows)]
+    name = items.ALL
+    if len(names) > 1:
+        name = st.pills(
+            "Items to list",
+            names,
+            default=items.ALL,
+            required=True,
+            format_func=lambda name: f"{name} ({len(lists[name]):,})",
+            label_visibility="collapsed",
+        )
     about, search = st.columns([2, 1], vertical_alignment="center")
     about.caption(_ABOUT[name])
     query = search.text_input(
@@ -130,3 +134,5 @@ def _show_lists(shown: ShownFit, overview: LabelOverview) -> None:
                 "It has every name exactly. In CSV, one that looks like a formula gains an apostrophe."
             )
             st.code(TRAINING)
+        if not wants_totals(shown) and st.button("How many are in each class?", type="tertiary"):
+            go_to("labels", tab="Totals")

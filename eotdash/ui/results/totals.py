@@ -21,7 +21,7 @@ _TITLES = {
     "slice": "Slice",
     "system": "System",
     "class": "Class",
-    "value": "True",
+    "value": "Estimate",
     "win_rate": "Win rate",
     "low": "From",
     "high": "To",
@@ -72,11 +72,19 @@ def show_totals(shown: ShownFit) -> None:
         if st.button("Narrow them on Check", type="secondary" if diagnosis.truth.told.any() else "primary"):
             st.session_state[AIM] = "totals"
             go_to("check")
-    config = {name: st.column_config.Column(title) for name, title in _TITLES.items()}
-    for name in table.select_dtypes("float"):
-        config[name] = st.column_config.NumberColumn(_TITLES[name], format="%.3f")
-    st.dataframe(table, hide_index=True, column_config=config, placeholder="", alt="The totals")
+    _show_table(table, are_shares=not diagnosis.votes.question.ordered)
     csv_button("Download the totals", lambda: table, "totals.csv")
+
+
+def _show_table(table: pd.DataFrame, are_shares: bool) -> None:
+    """Shares are in percent, as in the sentences. A scale's table also has its mean, in grades."""
+    figures = table.select_dtypes("float")
+    config = {name: st.column_config.Column(title) for name, title in _TITLES.items()}
+    for name in figures:
+        config[name] = st.column_config.NumberColumn(_TITLES[name], format="%.1f%%" if are_shares else "%.3f")
+    if are_shares:
+        table = table.assign(**{name: 100 * table[name] for name in figures})
+    st.dataframe(table, hide_index=True, column_config=config, placeholder="", alt="The totals")
 
 
 def _show_all(totals: Totals, headline: DeltaGenerator) -> pd.DataFrame:

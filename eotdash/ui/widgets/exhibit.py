@@ -10,24 +10,24 @@ from eotdash.analysis.labels.exhibits import Exhibit
 from eotdash.ui.widgets.text import code
 
 _SHORT, _ROOM = 450, 360
-"""Texts of more characters than that scroll, and share so many pixels, so that the buttons stay in sight."""
+"""Texts of more characters than that scroll, and share so many pixels, so that all are in sight."""
 _SLOW_TO_WAKE = """<style>
 @keyframes waking { from, to { pointer-events: none; } }
-.st-key-verdicts button { animation: waking 0.5s; }
+.st-key-answers button { animation: waking 0.5s; }
 </style>"""
 
 
 def slow_to_wake() -> DeltaGenerator:
     """A row for buttons that bring up the next item, whose own would catch the end of a double click."""
     st.html(_SLOW_TO_WAKE)
-    return st.container(horizontal=True, key="verdicts")
+    return st.container(horizontal=True, vertical_alignment="bottom", key="answers")
 
 
 def show_exhibit(parts: Sequence[Exhibit], key: str) -> None:
     """Leave to load images from a host holds for as long as `key` is the same."""
     long_parts = sum(len(part.text) > _SHORT for part in parts)
     for place, part in enumerate(parts):
-        if len(parts) > 1:
+        if len(parts) > 1 and part.title != "text":
             st.caption(code(part.title))
         if len(part.text) > _SHORT:
             st.container(border=True, height=max(120, _ROOM // long_parts)).text(part.text)

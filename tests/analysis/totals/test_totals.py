@@ -119,7 +119,7 @@ def test_the_command_prints_the_same_and_says_it(tmp_path, capsys):
 def test_the_page_says_that_votes_cannot_fix_a_total(save_project, open_page):
     save_project(blind().diagnosis)
     app = open_page("labels", tab="Totals")
-    assert "Votes alone can't fix a total" in said(app)
+    assert "They are wide, since votes can't show" in said(app)
     assert "Too close to call" in said(app.selectbox[0].set_value("By system").run())
 
 

@@ -123,7 +123,9 @@ def test_no_difference_from_majority_vote_is_a_result(show, shelf, open_page, rn
     (project,) = shelf.projects()
     majority = (matrix.sum(axis=1) >= 2).astype(int)
     model = project.diagnosis(project.shown_fit()).labelling.answers.table()["label"].astype(float)
-    assert f"depart from majority vote on {(model != majority).sum()} item" in said(labels)
+    departures = (model.notna() & (model != majority)).sum()
+    sentence = f"depart from majority vote on {departures} item" if departures else "No label goes against"
+    assert sentence in said(labels)
     assert labels.metric[1].value == f"{np.mean(majority == truth):.1%}"
     gains = np.where(model.isna(), 0.5, model == truth) - (majority == truth)
     low, high = map(float, re.search(r"points \(90% interval (\S+) to (\S+)\)", said(labels)).groups())
