@@ -33,7 +33,7 @@ _VERDICT = re.compile(
 )
 
 
-def tidy(value: Any) -> str:
+def tidy(value: object) -> str:
     """What a person would say the cell holds: "" for nothing, and 2 for 2.0."""
     if isinstance(value, str):
         if value.isascii() and value.isprintable():
@@ -48,7 +48,7 @@ def tidy(value: Any) -> str:
     return str(value)
 
 
-def answer(picked: Any) -> str:
+def answer(picked: object) -> str:
     """One class as itself, and several or none as a list."""
     return tidy(picked[0] if isinstance(picked, list) and len(picked) == 1 else picked)
 

@@ -40,7 +40,7 @@ class Column:
     """Each once, in the order in which they first appear. An empty cell is ""."""
 
     @classmethod
-    def of(cls, values: Iterable[Any]) -> Self:
+    def of(cls, values: Iterable[object]) -> Self:
         if not isinstance(values, pd.Series | np.ndarray) or (
             values.dtype == object and pd.api.types.infer_dtype(values) != "string"
         ):

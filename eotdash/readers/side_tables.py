@@ -87,7 +87,7 @@ def with_columns_about_items(
     try:
         return with_known(votes, pairs, "gold", spelling)
     except InputError:  # Such as a column "gold" that only says which tasks were tests.
-        kind = "Left out the gold column: its values, such as {values:3}, are not the votes' classes."
+        kind = "Left out the column of known labels: its values, such as {values:3}, are no classes."
         return votes, [Message(kind, values=pairs["label"].unique().tolist())]
 
 

@@ -67,7 +67,7 @@ class Table:
 
     @classmethod
     def from_columns(
-        cls, header: Iterable[Any], columns: Sequence[Column], notes: Sequence[Message] = ()
+        cls, header: Iterable[object], columns: Sequence[Column], notes: Sequence[Message] = ()
     ) -> Self:
         given = [tidy(name) or f"Unnamed: {position}" for position, name in enumerate(header)]
         names = made_distinct(given)
@@ -125,7 +125,7 @@ def _header(columns: pd.Index) -> list[Any]:
     return last if len(set(last)) == len(last) else [" / ".join(parts) for parts in levels]
 
 
-def _as_json(value: Any, depth: int = 1) -> Any:
+def _as_json(value: object, depth: int = 1) -> Any:
     """In a DataFrame, a list may be an array, a map a list of pairs, and a missing value NaN."""
     limits.check_nesting(depth)
     if isinstance(value, list) and value and all(isinstance(e, tuple) and len(e) == 2 for e in value):
@@ -173,14 +173,14 @@ def origin(record: Record) -> Record:
     return {FILE: record[FILE]} if FILE in record else {}
 
 
-def as_list(value: Any) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     """For a field that should hold a list, and may be missing."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def as_record(value: Any) -> Record:
+def as_record(value: object) -> Record:
     return value if isinstance(value, dict) else {}
 
 
-def as_records(value: Any) -> list[Record]:
+def as_records(value: object) -> list[Record]:
     return [entry for entry in as_list(value) if isinstance(entry, dict)]

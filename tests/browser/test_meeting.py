@@ -51,7 +51,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
         page.mouse.down()
         page.mouse.up()
         page.wait_for_timeout(100)
-    expect(page.get_by_text("5 decisions saved")).to_be_visible()
+    expect(page.get_by_text("5 items gone through")).to_be_visible()
     expect(page.get_by_role("link", name="Health")).to_be_hidden()
     on_screen = page.content()
     assert [name for name in team_fit().votes.sources if name in on_screen] == ["annotator 07"]
@@ -59,7 +59,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
 
     server.restart()
     page.reload()
-    expect(page.get_by_text("5 decisions saved")).to_be_visible()
+    expect(page.get_by_text("5 items gone through")).to_be_visible()
     assert project.decisions() == before
     assert [each.verdict for each in before if each.verdict] == [
         "wrong",

@@ -115,9 +115,7 @@ def test_inference_takes_any_log_density(method):
     mean, spread = np.array([2.0, -1.0], np.float32), np.array([0.2, 1.5], np.float32)
     target, rng = Target(gaussian, (mean, spread), np.zeros(2)), np.random.default_rng(0)
     if method == "laplace":
-        found = laplace(
-            target, Curvature(spread**-2, lambda mode, noise: spread * noise), rng, unwatched
-        )
+        found = laplace(target, Curvature(spread**-2, lambda mode, noise: spread * noise), rng, unwatched)
     else:
         found = variational(target, lambda before, after: 0, rng, unwatched)
     draws = found.draw(4000)

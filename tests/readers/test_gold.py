@@ -16,7 +16,7 @@ def test_gold_adds_no_class_and_no_item(read, gold_of, tmp_path, votes, options)
     plain, scored = read(votes, **options), read(votes, gold=GOLD, **options)
     assert same_to_a_fit(save_votes(tmp_path, plain.votes), save_votes(tmp_path, scored.votes))
     assert gold_of(scored) == {"x": "a"}
-    assert sum("Left out the gold of 1 item" in str(note) for note in scored.notes) == 2
+    assert sum("Left out the known labels of 1 item" in str(note) for note in scored.notes) == 2
 
 
 def test_a_gold_column_adds_no_class(read):

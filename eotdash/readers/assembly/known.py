@@ -179,17 +179,17 @@ def _with_their_classes(votes: Votes, labels: pd.Series, kind: KnownKind) -> tup
         return votes, []
     if kind == "anchor" or len(votes.classes) == 1:
         limits.check_classes(len(votes.classes) + len(new))
-        said = "No source voted for {new}, which the {kind:s} has. Added to the classes."
-        return votes.with_classes((*votes.classes, *new)), [Message(said, new=new, kind=kind)]
+        said = "No source voted for {new}, which the known labels have. Added to the classes."
+        return votes.with_classes((*votes.classes, *new)), [Message(said, new=new)]
     if labels.isin(new).all():
         said = (
-            "The gold has the classes {new}, but the votes have {old}. "
+            "The known labels have the classes {new}, but the votes have {old}. "
             "Use the same names in both, or name numbered classes in their order{--classes}."
         )
         raise InputError(Message(said, new=new, old=votes.classes))
     said = (
-        "No source voted for {new}, which the gold has. Left out the gold of {n:item}, so scores are too "
-        "high. To count it, declare all the classes{--classes}."
+        "No source voted for {new}. Left out the known labels of {n:item} in that class, so scores are too "
+        "high. To count them, declare all the classes{--classes}."
     )
     return votes, [Message(said, new=new, n=int(labels.isin(new).sum()))]
 
@@ -198,10 +198,10 @@ def _with_their_items(votes: Votes, items: pd.Series, kind: KnownKind) -> tuple[
     if not (new := new_among(votes, items.tolist())):
         return votes, []
     if kind == "anchor":
-        note = Message("Added {n:item} with an anchor and no vote.", n=len(new))
+        note = Message("Added {n:item} with a known label and no vote.", n=len(new))
         return votes.with_items([*votes.items.names, *new]), [note]
     said = (
-        "Left out the gold of {n:item} that the votes don't have. "
+        "Left out the known labels of {n:item} that the votes don't have. "
         "To score items with no vote, list all the items{--items}."
     )
     return votes, [Message(said, n=len(new))]

@@ -130,11 +130,11 @@ def _set_sides_aside(tables: list[Table], found: Sorted, options: ReadOptions) -
         elif role:
             found.sides[role].append(table)
             found.doubts += table.doubts
-        if role in ("items", "gold", "anchor"):
-            said = "Took {title} as the {role:s}" + (
-                "." if role == "items" else ", and not as a source{--keep}."
-            )
-            found.notes.append(Message(said, title=table.title, role=role))
+        if role == "items":
+            found.notes.append(Message("Took {title} as the items.", title=table.title))
+        elif role in ("gold", "anchor"):
+            said = "Took {title} as known labels, and not as a source{--keep}."
+            found.notes.append(Message(said, title=table.title))
     return [table for table, role in zip(tables, roles, strict=True) if not role]
 
 

@@ -100,7 +100,7 @@ def _wrapped(value: Record) -> Any:
     return inner if is_named or (isinstance(inner, list) and _holds(inner, dict)) else None
 
 
-def _holds(value: Any, kind: type | UnionType) -> bool:
+def _holds(value: object, kind: type | UnionType) -> bool:
     entries = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return bool(entries) and all(isinstance(entry, kind) for entry in entries)
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
 
 from eotdash.message import Message
 from eotdash.readers import names
@@ -155,7 +154,7 @@ def _with_empty_lists(cells: Cells, answers: list[str], source: str) -> Cells:
     }
 
 
-def _answer(value: Any) -> str:
+def _answer(value: object) -> str:
     """The class in a result's value. Regions and free text have none."""
     value = as_record(value)
     if "start" in value or "x" in value:

@@ -29,7 +29,7 @@ def _flattened(table: Table) -> Table:
     return table.with_rows(rows)
 
 
-def _answers(labels: Any) -> Record:
+def _answers(labels: object) -> Record:
     """From {schema: {name: value}}, or from pairs of {"schema": ..., "name": ...} and a value."""
     fields: list[tuple[Any, Any, Any]] = [
         (schema, *each) for schema, inner in as_record(labels).items() for each in as_record(inner).items()

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from eotdash.readers.cells import tidy
 from eotdash.readers.column import count_distinct
@@ -18,7 +17,7 @@ def _results(record: Record) -> list[Record]:
     return [result for result in results if "testIdx" in result and "promptIdx" in result]
 
 
-def _name(provider: Any) -> str:
+def _name(provider: object) -> str:
     return tidy(provider.get("label") or provider.get("id") if isinstance(provider, dict) else provider)
 
 

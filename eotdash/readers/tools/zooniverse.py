@@ -1,7 +1,6 @@
 """Zooniverse's classifications: question, dropdown and survey tasks, as JSON inside a CSV."""
 
 from dataclasses import replace
-from typing import Any
 
 from eotdash.readers import names
 from eotdash.readers.cells import answer, parsed, tidy
@@ -54,7 +53,7 @@ def _layouts(table: Table) -> list[Layout]:
     return [replace(layout, skip={STATUS: ("gold",)}) if STATUS in table.cells else layout]
 
 
-def _answers(tasks: Any) -> Record:
+def _answers(tasks: object) -> Record:
     found: Record = {}
     for task in as_records(tasks):
         value = task.get("value")

@@ -105,7 +105,7 @@ def _against_health(found: StandIns, source: str, verdict: str, worst_first: Seq
     if verdict in (YES, TENTATIVE) and members and not above:
         said = "Health ranks it below every member, but a stand-in may fall short of them by the margin."
     elif verdict == NOT_YET and above:
-        said = "Health ranks it above {above:member}, but that is a best guess, and a verdict takes proof."
+        said = "Health ranks it above {above:member}, but that is a best guess, and passing takes proof."
     elif verdict == NO and above:
         said = (
             "Health ranks it above {above:member}, but it scores a candidate against the whole reference, "

@@ -1,6 +1,7 @@
 """The leading figure, and then the same by pair, class, source, group and question."""
 
 from functools import partial
+from itertools import compress
 
 import pandas as pd
 import streamlit as st
@@ -10,6 +11,7 @@ from eotdash.analysis.groups.agreement import MOST_GROUPS, MOST_SOURCES, Study
 from eotdash.analysis.groups.stacking import by_question
 from eotdash.charts.agreement import FEW_ITEMS, interval_chart, pairwise_chart, without_chart
 from eotdash.reports.agreement import figures
+from eotdash.tally.sources.tie_breaks import tie_breaks
 from eotdash.ui.results.camps import show_ways_on
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names
@@ -45,11 +47,17 @@ def show_pairs(study: Study) -> None:
     elif figures.is_dominated(study):
         value, what = "kappa", "Cohen's kappa, which allows for chance,"
     some = f" These are the {MOST_SOURCES} with the most votes." if len(study.compared) > MOST_SOURCES else ""
-    st.caption(f"{what} on the items that they share.{some} {GREY}")
+    grey = f" {GREY}" if (study.pairs["items"] < FEW_ITEMS).any() else ""
+    st.caption(f"{what} on the items that they share.{some}{grey}")
     st.altair_chart(
         pairwise_chart(study.pairs, study.busiest, value, _groups(study)),
         alt="Agreement of each pair of sources",
     )
+    if breakers := list(compress(study.votes.sources, tie_breaks(study.votes).breakers)):
+        st.markdown(
+            f"{code_list(breakers)} broke ties, so low agreement is expected there. "
+            "Those pairs show whose side was taken."
+        )
     show_table(study.pairs, "pairs")
 
 

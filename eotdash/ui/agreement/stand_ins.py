@@ -19,7 +19,7 @@ from eotdash.workspace.project import Project
 
 _MARGIN = (
     "How far a stand-in may fall short, for being cheaper: usually 0.2 against experts, 0.15 against skilled "
-    "annotators and 0.1 against a crowd. Choose it by the prices, and not by the verdict."
+    "annotators and 0.1 against a crowd. Choose it by the prices, and not by the result."
 )
 _THIS_QUESTION, _ALL_QUESTIONS = "This question", "All questions"
 _by_slice = lru_cache(maxsize=4)(StandIns.by_slice)
@@ -34,7 +34,7 @@ def show_stand_ins(project: Project, form: OpenedForm, on_this_question: StandIn
     if tested:
         chart, control = st.columns([3, 1], gap="medium")
         chart.altair_chart(
-            margin_chart(found.margins, tested, found.margin), alt="Each verdict across margins"
+            margin_chart(found.margins, tested, found.margin), alt="Each result across margins"
         )
         with control:
             _choose_margin(project, found.margin)
@@ -51,7 +51,7 @@ def show_stand_ins(project: Project, form: OpenedForm, on_this_question: StandIn
             "agreement.html",
             primary=True,
         )
-        csv_button("Download the verdicts", lambda: found.table, "stand_ins.csv")
+        csv_button("Download the results", lambda: found.table, "stand_ins.csv")
 
 
 def _choose_questions(form: OpenedForm) -> StandIns | None:
@@ -59,7 +59,7 @@ def _choose_questions(form: OpenedForm) -> StandIns | None:
     if len(form.questions) == 1:
         return None
     chosen = st.segmented_control(
-        "Verdicts on",
+        "Test on",
         [_THIS_QUESTION, _ALL_QUESTIONS],
         default=_THIS_QUESTION,
         required=True,
@@ -118,7 +118,7 @@ def _show_parts(found: StandIns, columns: list[str], sources: list[str]) -> None
     if (table["verdict"] == TOO_FEW).all():
         st.markdown(f"No {part} has enough items to test: it takes {FEWEST_ITEMS} with one member.")
         return
-    st.altair_chart(verdict_chart(table, part, sources), alt=f"Each verdict in each {part}")
+    st.altair_chart(verdict_chart(table, part, sources), alt=f"Each result in each {part}")
     st.caption(f"{luck} “Not yet” means that the evidence is too thin either way.")
 
 

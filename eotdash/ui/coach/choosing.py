@@ -23,10 +23,11 @@ def show_whom_to_meet(shown: ShownFit) -> None:
     waiting = [each for each in people if not decided[each.source.id]]
 
     st.markdown(f"#### {_headline(diagnosis, found, people, waiting)}")
-    st.caption(
-        "Start a meeting **before you share the screen**. It names no colleague, and hides the menu until "
-        "you end it."
-    )
+    if "person" in diagnosis.kinds:
+        st.caption(
+            "Start a meeting **before you share the screen**. It names no colleague, and hides the menu "
+            "until you end it."
+        )
     in_order = [*waiting, *(each for each in found if each not in waiting)]
     for place, concern in enumerate(in_order[:MOST_CONCERNS]):
         _show_concern(diagnosis, concern, decided[concern.source.id], is_first=place == 0)
@@ -39,12 +40,12 @@ def _headline(
     diagnosis: Diagnosis, found: list[Concern], people: list[Concern], waiting: list[Concern]
 ) -> str:
     if waiting:
-        first = waiting[0]
-        why = markdown(first.findings[0].headline) if first.findings else _WEAKER
         when = "first" if len(waiting) == len(people) else "next"
-        return f"Meet {code(first.source.name)} {when}: {why[:1].lower()}{why[1:]}"
+        return f"Meet {code(waiting[0].source.name)} {when}."
     if people:
         return "You have met everyone who stands out. Add the next round to see whether it helped."
+    if "person" not in diagnosis.kinds:
+        return "A model or a rule gets no meeting. Its author gets the list of its mistakes."
     if found:
         return "No person stands out. For a model or a rule, its author gets the list of mistakes."
     if not diagnosis.review.inquiry.judged.any():
@@ -73,10 +74,9 @@ def _show_concern(diagnosis: Diagnosis, concern: Concern, decided: int, is_first
 
 
 def _offer_anyone(diagnosis: Diagnosis, first: list[str]) -> None:
+    label = "Meet anyone" if "person" in diagnosis.kinds else "Any source"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         everyone = list(dict.fromkeys([*first, *sorted(diagnosis.votes.sources)]))
-        source = st.selectbox("Meet anyone", everyone, None, placeholder="Choose a source", width=360)
-        if source is None:
-            st.button("Start the meeting", disabled=True)
-        else:
+        source = st.selectbox(label, everyone, None, placeholder="Choose a source", width=360)
+        if source is not None:
             offer_feedback(diagnosis, source, "chosen", "Start the meeting", primary=True)

@@ -181,21 +181,21 @@ def _show_decisions(agenda: Agenda, votes: Votes, discretion: Discretion) -> Non
     made = list(decisions_of(log, agenda.source).values())[::-1]
     st.html(_SLOW_UNDO)
     with st.container(horizontal=True, vertical_alignment="center", key="undo"):
-        decided = count(sum(decision.verdict is not None for decision in made), "decision")
-        st.markdown(f"**{decided} saved.** The last change was to {code(called[log[-1].item])}.")
+        decided = count(sum(decision.verdict is not None for decision in made), "item")
+        st.markdown(f"**{decided} gone through.** The last change was to {code(called[log[-1].item])}.")
         key = agenda.key("undo", st.session_state.get(agenda.key("undone"), 0))
         st.button("Undo", key, on_click=agenda.undo, args=(log[-1],), icon=":material/undo:")
     rows = [
         {
             "Item": called[each.item],
             "You chose": each.voted,
-            "Decision": RULINGS[each.verdict],
-            "Class": each.label or "",
+            "Outcome": RULINGS[each.verdict],
+            "Known label": each.label or "",
             "Note": each.note,
         }
         for each in made
     ]
-    st.dataframe(rows, hide_index=True, alt="The decisions so far")
+    st.dataframe(rows, hide_index=True, alt="The items gone through")
     st.caption(
         "These items were picked because they looked wrong, so they are not a measure of your accuracy."
     )

@@ -49,7 +49,7 @@ def show_rounds(shown: ShownFit) -> None:
         headline.markdown("#### There is only one round so far. Add the next to see who got better.")
     else:
         _show_comparison(diagnosis, split, under_names(project.decisions(), diagnosis.votes), headline)
-    if st.button("Which items need another vote?"):
+    if not diagnosis.profiles.mostly_rules and st.button("Which items need another vote?"):
         go_to("pruning", tab="More votes")
 
 
@@ -164,7 +164,7 @@ def _remove(project: Project) -> None:
     lost = "items, sources and questions" if project.question else "items and sources"
     st.markdown(
         f"Its votes leave the project, with the {lost} that have no others. "
-        "So do the meetings' decisions and notes on those items."
+        "So do the meetings' labels and notes on those items."
     )
     if st.button("Remove and fit", type="primary"):
         project.change_all_votes(lambda votes: without_round(votes, name))

@@ -22,7 +22,11 @@ def show_team(shown: ShownFit) -> None:
     raised = _raised(project)
     if len(raised):
         st.markdown(f"#### The meetings left {count(raised['item'].nunique(), 'item')} for the guidelines.")
-        st.dataframe(raised.rename(columns=str.capitalize), hide_index=True, alt="Unclear items and notes")
+        st.dataframe(
+            raised.rename(columns={"decision": "outcome"}).rename(columns=str.capitalize),
+            hide_index=True,
+            alt="Unclear items and notes",
+        )
         csv_button("Download the list", lambda: _raised(project), "guidelines.csv")
     else:
         st.markdown(f"#### {diagnosis.once(_where_to_start)}")

@@ -9,6 +9,9 @@ from eotdash.ui.widgets.text import markdown
 from eotdash.wording import count
 from eotdash.workspace.project import Project
 
+_MEMORY_WORTH_A_WORD = 2
+"""In gigabytes. Any laptop can spare less than that without notice."""
+
 
 def show_verdict() -> None:
     shown = session.shown_fit()
@@ -42,7 +45,7 @@ def show_fit_button(project: Project) -> None:
             with st.popover(f"Diagnostics of fit {shown.saved.number}"):
                 st.table(diagnostics_table(shown.diagnosis.posterior), hide_index=True, border="horizontal")
         used = votes.without_sources(settings.exclude)
-        st.caption(
-            f"{count(len(used), 'vote')} from {count(len(used.sources), 'source')}. "
-            f"Needs about {estimate_bytes(votes, settings) / 2**30:.1f} GB of memory."
-        )
+        said = f"{count(len(used), 'vote')} from {count(len(used.sources), 'source')}."
+        if (gigabytes := estimate_bytes(votes, settings) / 2**30) >= _MEMORY_WORTH_A_WORD:
+            said += f" Needs about {gigabytes:.1f} GB of memory."
+        st.caption(said)

@@ -37,7 +37,9 @@ def show_team(team: Team, seed: int) -> None:
     """The simulated sources' accuracies, before any fit."""
     drawn = simulate(team, seed)
     votes, majority = drawn.votes, majority_accuracy(drawn.votes)
-    st.markdown(f"On these simulated items majority vote scores **{majority:.3f}**. Can the model do better?")
+    st.markdown(
+        f"Majority vote gets **{majority:.1%}** of these simulated items right. Can the model do better?"
+    )
     accuracy = pd.Series(gold_columns(votes, only_class(votes))["gold_accuracy"], votes.sources)
     show(charts.team(accuracy, drawn.roles, majority), "Accuracy of the simulated sources", 470)
 
@@ -45,6 +47,8 @@ def show_team(team: Team, seed: int) -> None:
 def show_experiment(found: Experiment, team: Team) -> None:
     model, majority = found.table.loc[[MODEL, MAJORITY], "accuracy"]
     failed = model < max(majority - CLEAR_MARGIN, 1 / team.classes + CLEAR_MARGIN)
+    # Rounded as in the table, which would else differ in the last digit.
+    model, majority = round(float(model), 3), round(float(majority), 3)
     verdict = "The model **fails**. " if failed else ""
     st.markdown(
         f"{verdict}With no known label, {MODEL} gets **{model:.1%}** of items right. "

@@ -83,7 +83,7 @@ def _show_line(project: Project, current: Project | None) -> None:
             (file_stem(manifest.name) or "project") + SUFFIX,
             "application/octet-stream",
             key=f"export {project.id}",
-            help="One file with the votes, settings, fits and decisions.",
+            help="One file with the votes, settings, fits, known labels and meetings.",
             on_click="ignore",
             type="tertiary",
         )
@@ -102,7 +102,7 @@ def _rename(project: Project) -> None:
 
 @st.dialog("Delete this project?")
 def _delete(project: Project) -> None:
-    st.markdown(f"{code(project.name)} will go for good, with its votes, fits and decisions.")
+    st.markdown(f"{code(project.name)} will go for good, with its votes, fits, known labels and meetings.")
     with st.container(horizontal=True):
         if st.button("Delete for good", type="primary"):
             jobs.cancel(session.fit_job(project))

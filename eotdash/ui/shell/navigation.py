@@ -52,8 +52,7 @@ def _draw() -> None:
     # A Learn page's address is for sharing, and means the same without a project.
     if project is not None and page not in groups.get("Learn", []):
         if not private:  # A project may be named after a colleague's file.
-            st.sidebar.caption("Project")
-            st.sidebar.text(project.name)
+            st.sidebar.text(f"Project: {project.name}")
         if st.query_params.get("project") != project.id:
             st.query_params["project"] = project.id
         questions.show_selector(project)

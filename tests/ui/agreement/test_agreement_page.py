@@ -58,7 +58,7 @@ def test_several_questions(shelf, open_page):
     assert "Yes: `good` can stand in" in said(app)
     facts = named(app.selectbox, "Question").set_value(project.questions()["facts"].id).run()
     assert "`good` can't stand in" in said(facts)
-    named(app.segmented_control, "Verdicts on").set_value("All questions").run()
+    named(app.segmented_control, "Test on").set_value("All questions").run()
     assert "`good` can stand in on some questions only: it fails on `facts`." in said(app)
     assert named(app.selectbox, "Test within each").options == ["question", "half"]
     assert "They agree least on `facts`" in said(on(app, "Questions"))

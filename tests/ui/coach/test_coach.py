@@ -136,7 +136,7 @@ def test_a_first_visit_says_whom_to_meet_and_why_and_then_who_is_next(save_proje
     project, gravest = save_project(fit), fit.review.faults[0]
     app = open_page("coach")
     assert [tab.label for tab in app.tabs] == ["Meeting", "Team", "Rounds"]
-    assert f"Meet `{gravest.source}` first: nearly always votes" in said(app)
+    assert f"Meet `{gravest.source}` first.\n**Nearly always votes" in said(app)
     press(press(press(app, "Start a meeting"), "The vote was wrong"), "End the meeting")
     assert project.decisions()[0].source == gravest.source
     assert f"Meet `{fit.review.faults[1].source}` next" in said(app)
@@ -155,6 +155,6 @@ def test_a_meeting_saves_ids_shows_no_files_name_and_outlasts_a_rename(save_proj
     project.change_votes(lambda votes: votes.with_roster(votes.roster.renamed({"annotator 07": "Gita"})))
     press(app.run(), "The vote was right")
     assert app.title[0].value == "Feedback for Gita"
-    assert "2 decisions saved" in said(app)
+    assert "2 items gone through" in said(app)
     assert {(each.source, each.item[:5]) for each in project.decisions()} == {("annotator 07", "id of")}
     assert len(project.diagnosis(project.shown_fit()).votes.known) == 2

@@ -21,7 +21,7 @@ def test_each_control_saves_its_own_setting_and_shows_the_others(open_page, save
     app = open_page("fit")
     temperature, psi, lam = app.select_slider
     assert (temperature.value, psi.value, lam.value) == (0.005, 0, 100)  # The λ that the project stored.
-    assert "GB of memory" in app.caption[0].value
+    assert app.caption[0].value == "236 votes from 4 sources."
 
     saved_project.change_settings(seed=9)  # As another tab would.
     app.radio[1].set_value("nuts").run()

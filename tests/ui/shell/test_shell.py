@@ -41,9 +41,9 @@ def test_a_page_without_votes_offers_the_way_to_data(open_page):
 
 def test_the_address_picks_the_project_and_else_the_last_opened_does(open_page, save_project, saved_project):
     save_project(saved_project.votes(), "Newer")
-    assert open_page("labels").sidebar.text[0].value == "Newer"
-    assert open_page("labels", project=saved_project.id).sidebar.text[0].value == saved_project.name
-    assert open_page("labels", project="../nonsense").sidebar.text[0].value == "Newer"
+    assert open_page("labels").sidebar.text[0].value == "Project: Newer"
+    assert open_page("labels", project=saved_project.id).sidebar.text[0].value.endswith(saved_project.name)
+    assert open_page("labels", project="../nonsense").sidebar.text[0].value == "Project: Newer"
 
 
 def test_a_damaged_file_is_a_message_and_the_project_can_still_be_deleted(open_page, saved_project):
