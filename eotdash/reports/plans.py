@@ -19,12 +19,14 @@ BARE = Style(str)
 
 
 def calls_for_plans(diagnosis: Diagnosis) -> bool:
-    """Whether a page shows plans unasked. A small team, or a set of rules, has to give prices or ask."""
+    """Whether a page shows plans unasked. A small or a divided team, or rules, must give prices or ask."""
     if has_prices(diagnosis.votes.roster):
         return True
     if diagnosis.profiles.mostly_rules:
         return False
-    return pays_by_the_vote(diagnosis) or _hired(diagnosis) > SMALL_TEAM
+    if pays_by_the_vote(diagnosis):
+        return True
+    return _hired(diagnosis) > SMALL_TEAM and not diagnosis.divided
 
 
 def pays_by_the_vote(diagnosis: Diagnosis) -> bool:

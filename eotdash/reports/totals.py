@@ -51,7 +51,7 @@ def two_slices(diagnosis: Diagnosis, totals: Totals, figure: str, one: str, othe
     if low > 0:
         return Message(f"{{one}} {what} than {{other}}, by {size}.", **values)
 
-    said = f"Too close to call: {{one}} leads {{other}} by {size}."
+    said = f"Not yet clear whether {{one}} {what} than {{other}}: it leads by {size}."
     if not known.drawn.any():
         return Message(said, **values)
     more = labels_to_narrow(int(known.drawn.sum()), lead - low, lead)

@@ -60,3 +60,12 @@ def test_pruning_shows_no_change_before_one_is_made(fit, save_project, open_page
     assert [metric.label for metric in app.metric] == ["Estimated accuracy", "Votes per item"]
     assert not app.button
     assert "Labels changed" in [metric.label for metric in app.slider[0].set_value(1).run().metric]
+
+
+@pytest.mark.parametrize("only_ties", [False, True])
+def test_a_tie_breakers_low_agreement_is_explained(save_project, open_page, only_ties):
+    frame, _ = voters(np.random.default_rng(1), [0.8] * 3, 300)
+    if only_ties:
+        frame["s02"] = frame["s02"].where(frame["s00"] != frame["s01"])
+    save_project(read(frame))
+    assert ("`s02` broke ties" in said(open_page("agreement"))) == only_ties

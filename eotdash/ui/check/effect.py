@@ -55,6 +55,9 @@ def _show_contenders(diagnosis: Diagnosis) -> None:
     table = contenders(diagnosis)
     st.markdown(f"**{code(table['source'].iloc[0])} is expected to be right most often.**")
     st.altair_chart(contender_bars(table.head(5)), alt="Each source's chance of being the best")
+    first = diagnosis.ranking.worst_first[-1]
+    if first != table["source"].iloc[0] and not diagnosis.divided:
+        st.caption(f"Health ranks {code(first)} first, since it counts every class equally.")
 
 
 def _show_totals(diagnosis: Diagnosis) -> None:

@@ -136,7 +136,8 @@ def _tolerance() -> float:
 
 
 def _picker(offers: Offers) -> str:
-    return f"plan {hash(offers.plans)}"
+    """The key of the box of plans. It starts afresh when another plan is suggested."""
+    return f"plan {hash(offers.plans)} {offers.suggested(_tolerance())}"
 
 
 def _click(chart: str, picker: str) -> None:

@@ -120,7 +120,7 @@ def test_the_page_says_that_votes_cannot_fix_a_total(save_project, open_page):
     save_project(blind().diagnosis)
     app = open_page("labels", tab="Totals")
     assert "They are wide, since votes can't show" in said(app)
-    assert "Too close to call" in said(app.selectbox[0].set_value("By system").run())
+    assert "Not yet clear whether" in said(app.selectbox[0].set_value("By system").run())
 
 
 def matches(items=1200):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from eotdash.analysis.plans.offers import offers_at
@@ -10,6 +11,7 @@ from eotdash.votes import Origin
 from eotdash.workspace.fitting import fit_votes
 from tests.driving import named, press, said
 from tests.shopping import PANEL, PRICES, as_votes, crowd_skills, slips
+from tests.simulated import read, voters
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,7 @@ def test_a_wide_tolerance_suggests_the_cheapest(panel, save_project, open_page):
     save_project(priced(panel))
     app = open_page("pruning")
     assert ": `small` alone." in said(named(app.number_input, "Tolerance, in points").set_value(40.0).run())
+    assert "Ask `small`. Take its answer." in said(app)
 
 
 def test_a_missing_price_is_named_and_can_be_filled_in_with_no_refit(panel, save_project, open_page):
@@ -86,3 +89,10 @@ def test_the_page_opens_at_the_plan_that_its_headline_names(panel, save_project,
     offers, app = offers_at(priced(panel)), open_page("pruning")
     assert metrics(app)["Estimated accuracy"] == f"{offers.accuracy.value[offers.suggested()]:.1%}"
     assert "No pruning is suggested" not in said(app)
+
+
+def test_a_divided_team_is_shown_no_plan(save_project, open_page):
+    fit = fit_votes(read(voters(np.random.default_rng(0), [0.9] * 6, 400, swayed=3)[0]), Settings())
+    assert fit.divided
+    save_project(fit)
+    assert "All the plans" not in said(open_page("pruning"))
