@@ -45,7 +45,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
         if number == 2:
             page.get_by_role("textbox", name="Note").fill(NOTE)
         press(page, verdict)
-        expect(page.get_by_text(f"{number + 1} decision")).to_be_visible()
+        expect(page.locator(".st-key-undo").get_by_text(f"{number + 1} item")).to_be_visible()
     page.get_by_role("button", name="Undo").hover()
     for _ in range(2):  # A slow double click takes back one.
         page.mouse.down()

@@ -220,7 +220,7 @@ def test_an_item_may_come_again_in_each_round(read):
 def test_a_column_that_only_marks_test_tasks_is_not_gold(read, gold_of):
     reading = read("item,source,label,golden\nx,ann,a,true\ny,ann,b,false\n")
     assert (gold_of(reading), reading.votes.classes) == ({}, ("a", "b"))
-    assert "Left out the gold" in str(reading.doubts[0])
+    assert "Left out the column of known labels" in str(reading.doubts[0])
 
 
 def test_many_classes_with_long_names_are_not_free_text():

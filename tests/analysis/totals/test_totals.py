@@ -157,7 +157,7 @@ def test_win_rates_need_two_systems():
 def test_check_shows_the_comparison_that_labels_showed(save_project, open_page):
     save_project(blind().diagnosis)
     app = open_page("labels", tab="Totals").selectbox[0].set_value("By system").run()
-    (sentence,) = [line.removeprefix("#### ") for line in said(app).splitlines() if "Too close" in line]
+    (sentence,) = [line.removeprefix("#### ") for line in said(app).splitlines() if "Not yet clear" in line]
     assert sentence in said(press(app, "Narrow them on Check"))
 
 
