@@ -17,6 +17,8 @@ def when_to_stop(firm: Firmness) -> Message:
             "Each answer counts at once, and you can stop at any time. 50 to 100 are usually enough."
         )
     said = _STATES[firm.aim]
+    if firm.aim == "best-source" and round(100 * firm.doubt, 1) == 0:
+        said = "The leader is all but sure to be the best."
     if firm.enough:
         said = "You can stop here. " + said
     elif firm.more is not None:

@@ -107,11 +107,11 @@ def what_divides(divide: Divide) -> Message:
     if not divide.classes:
         return who
     return Message(
-        "{who} Their labels differ on {items:item} ({part:.0%}), most often where {first} says {says} and "
-        "{second} says {differs}.",
+        "{who} They differ on {items} of the {both:item} that both label, most often where {first} says "
+        "{says} and {second} says {differs}.",
         who=who,
         items=len(divide.items),
-        part=len(divide.items) / divide.compared.sum(),
+        both=int(divide.compared.sum()),
         first=first,
         second=second,
         says=divide.classes[0][0],

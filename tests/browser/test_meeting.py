@@ -111,3 +111,16 @@ def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
     save_project(team_fit(), "Another")
     press(page, "Next")
     expect(page.get_by_role("link", name="Health")).to_be_visible()
+
+
+def test_a_meeting_opens_at_its_top_and_then_stays_where_it_is_scrolled(save_project, server, new_page):
+    save_project(team_fit())
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto(f"{server.url}/coach")
+    page.get_by_role("button", name="Start a meeting").nth(4).click()
+    wrong = page.get_by_role("button", name="The vote was wrong")
+    expect(wrong).to_be_visible()
+    expect(page.get_by_role("button", name="End the meeting")).to_be_in_viewport(ratio=1)
+    wrong.click()
+    expect(page.get_by_text("1 item gone through")).to_be_visible()
+    expect(wrong).to_be_in_viewport()

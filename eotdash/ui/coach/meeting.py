@@ -18,6 +18,8 @@ from eotdash.workspace.reopening import reports_of
 
 _SECONDS_FOR_A_NOTE = 0.7
 """A download is made on another thread, and would overtake a note that was typed just before the click."""
+# The meeting takes the place of a page that may have been scrolled. The script runs once, as it appears.
+_TO_THE_TOP = """<script>document.querySelector('[data-testid="stMain"]').scrollTo(0, 0)</script>"""
 
 
 def show_meeting(source: str) -> None:
@@ -25,6 +27,7 @@ def show_meeting(source: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(f"Feedback for {literal(source)}", anchor=False)
         st.button("End the meeting", on_click=meeting.end, icon=":material/logout:")
+        st.html(_TO_THE_TOP, width="content", unsafe_allow_javascript=True)
 
     # Not `require_fit`, whose notices may name colleagues.
     shown = shown_fit() if current_project() else None

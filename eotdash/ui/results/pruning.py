@@ -119,10 +119,16 @@ def _show_actions(fit: Diagnosis, dropped: list[str], after: Outcome) -> None:
             f"That leaves {count(left, 'source')}. After a refit, quality can't be told apart "
             "without a third source or known labels."
         )
+    # The figures above are majority vote's, and say nothing of what a refit would give.
+    if (now := fit.pruner.model_accuracy) > after.accuracy:
+        stick = Yardstick(fit.votes)
+        st.markdown(
+            f"The labels that you have are still better, with an estimated {stick.name} of "
+            f"**{stick.level(now)}**: the fit weighs poor sources down. A refit without them may do worse."
+        )
     with st.container(horizontal=True):
         refit = st.button(
             "Refit without them",
-            type="primary",
             icon=":material/refresh:",
             disabled=not after.votes,
         )

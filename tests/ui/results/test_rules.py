@@ -7,6 +7,7 @@ import pytest
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import rule_table
+from eotdash.examples import rules
 from eotdash.reports import plans
 from eotdash.reports.tables import parquet_bytes
 from eotdash.settings import Settings
@@ -121,3 +122,9 @@ def test_a_rule_that_is_worth_keeping_is_named_if_it_makes_most_mistakes():
     headline, more = map(str, plans.rules(fit_votes(votes, Settings())))
     assert "no rule to drop" in headline
     assert "'broad' casts 25 of the 25 wrong votes" in more
+
+
+def test_a_gain_for_majority_vote_is_not_passed_off_as_one_for_the_labels(save_project, open_page):
+    save_project(spam := fit_votes(rules.load(), Settings()))
+    app = open_page("pruning").multiselect[0].set_value(["says great"]).run()
+    assert f"still better, with an estimated accuracy of **{spam.pruner.model_accuracy:.1%}**" in said(app)
