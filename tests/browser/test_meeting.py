@@ -45,13 +45,13 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
         if number == 2:
             page.get_by_role("textbox", name="Note").fill(NOTE)
         press(page, verdict)
-        expect(page.get_by_text(f"{number + 1} decision")).to_be_visible()
+        expect(page.locator(".st-key-undo").get_by_text(f"{number + 1} item")).to_be_visible()
     page.get_by_role("button", name="Undo").hover()
     for _ in range(2):  # A slow double click takes back one.
         page.mouse.down()
         page.mouse.up()
         page.wait_for_timeout(100)
-    expect(page.get_by_text("5 decisions saved")).to_be_visible()
+    expect(page.get_by_text("5 items gone through")).to_be_visible()
     expect(page.get_by_role("link", name="Health")).to_be_hidden()
     on_screen = page.content()
     assert [name for name in team_fit().votes.sources if name in on_screen] == ["annotator 07"]
@@ -59,7 +59,7 @@ def test_a_meeting_survives_a_restart(save_project, server, page):
 
     server.restart()
     page.reload()
-    expect(page.get_by_text("5 decisions saved")).to_be_visible()
+    expect(page.get_by_text("5 items gone through")).to_be_visible()
     assert project.decisions() == before
     assert [each.verdict for each in before if each.verdict] == [
         "wrong",
@@ -111,3 +111,16 @@ def test_hasty_hands_and_a_second_tab(save_project, shelf, server, new_page):
     save_project(team_fit(), "Another")
     press(page, "Next")
     expect(page.get_by_role("link", name="Health")).to_be_visible()
+
+
+def test_a_meeting_opens_at_its_top_and_then_stays_where_it_is_scrolled(save_project, server, new_page):
+    save_project(team_fit())
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto(f"{server.url}/coach")
+    page.get_by_role("button", name="Start a meeting").nth(4).click()
+    wrong = page.get_by_role("button", name="The vote was wrong")
+    expect(wrong).to_be_visible()
+    expect(page.get_by_role("button", name="End the meeting")).to_be_in_viewport(ratio=1)
+    wrong.click()
+    expect(page.get_by_text("1 item gone through")).to_be_visible()
+    expect(wrong).to_be_in_viewport()

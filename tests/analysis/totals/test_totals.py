@@ -119,8 +119,8 @@ def test_the_command_prints_the_same_and_says_it(tmp_path, capsys):
 def test_the_page_says_that_votes_cannot_fix_a_total(save_project, open_page):
     save_project(blind().diagnosis)
     app = open_page("labels", tab="Totals")
-    assert "Votes alone can't fix a total" in said(app)
-    assert "Too close to call" in said(app.selectbox[0].set_value("By system").run())
+    assert "They are wide, since votes can't show" in said(app)
+    assert "Not yet clear whether" in said(app.selectbox[0].set_value("By system").run())
 
 
 def matches(items=1200):
@@ -157,7 +157,7 @@ def test_win_rates_need_two_systems():
 def test_check_shows_the_comparison_that_labels_showed(save_project, open_page):
     save_project(blind().diagnosis)
     app = open_page("labels", tab="Totals").selectbox[0].set_value("By system").run()
-    (sentence,) = [line.removeprefix("#### ") for line in said(app).splitlines() if "Too close" in line]
+    (sentence,) = [line.removeprefix("#### ") for line in said(app).splitlines() if "Not yet clear" in line]
     assert sentence in said(press(app, "Narrow them on Check"))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from eotdash.analysis.diagnosis import Diagnosis
 from eotdash.analysis.sources.rules import rule_table
+from eotdash.examples import rules
 from eotdash.reports import plans
 from eotdash.reports.tables import parquet_bytes
 from eotdash.settings import Settings
@@ -112,3 +113,18 @@ def test_the_training_script_reads_the_download(fit, tmp_path, monkeypatch):
     exec(TRAINING, script)
     voted = np.unique(fit.votes.item)
     np.testing.assert_allclose(script["targets"], fit.labelling.answers.soft[voted], atol=1e-3)
+
+
+def test_a_rule_that_is_worth_keeping_is_named_if_it_makes_most_mistakes():
+    table = np.full((len(TRUTH), 3), UNKNOWN)
+    table[:70, 0], table[100:140, 1], table[np.r_[70:95, 140:200], 2] = 0, 1, 1
+    votes = changed(matrix_votes(table, 2), sources=("a", "b", "broad"), gold=TRUTH.astype(np.int32))
+    headline, more = map(str, plans.rules(fit_votes(votes, Settings())))
+    assert "no rule to drop" in headline
+    assert "'broad' casts 25 of the 25 wrong votes" in more
+
+
+def test_a_gain_for_majority_vote_is_not_passed_off_as_one_for_the_labels(save_project, open_page):
+    save_project(spam := fit_votes(rules.load(), Settings()))
+    app = open_page("pruning").multiselect[0].set_value(["says great"]).run()
+    assert f"still better, with an estimated accuracy of **{spam.pruner.model_accuracy:.1%}**" in said(app)
