@@ -159,7 +159,10 @@ def rules(diagnosis: Diagnosis) -> tuple[Message, Message]:
     known = diagnosis.votes.known
     if not can_advise(diagnosis.votes):
         lacking = "known labels that were drawn at random" if len(known) else "known labels"
-        way_on = Message("Label 100 random items. Until then, read the rules with the most conflict first.")
+        way_on = Message(
+            "Label 100 items, aiming at the best source{--aim best-source}. "
+            "Until then, read the rules with the most conflict first."
+        )
         return (
             Message(f"Without {lacking}, the votes can't say which rules to drop."),
             how_to_measure(known) if known.unsaid else way_on,

@@ -11,7 +11,7 @@ from scipy.stats import binomtest, spearmanr
 
 import eotdash
 from eotdash.cli.main import main
-from eotdash.examples import judges
+from eotdash.examples import judges, rules
 from eotdash.votes import Origin
 from tests.changing import changed
 from tests.simulated import voters
@@ -136,3 +136,10 @@ def test_aiming_at_the_best_source_settles_the_camps(seed):
     sheet = result.check(40, aim="best-source")
     assert result.diagnosis.divided
     assert not result.with_known(anchor=sheet.assign(label=sheet["item"].map(truth))).diagnosis.divided
+
+
+def test_aiming_at_the_best_rule_passes_over_most_items_with_no_vote():
+    votes = rules.load()
+    everything = pd.DataFrame({"item": [*votes.items.names, *(f"blank {n}" for n in range(3000))]})
+    sheet = eotdash.fit(votes.to_frame(), items=everything).check(100, aim="best-source")
+    assert sheet["item"].isin(votes.to_frame()["item"]).mean() > 0.7

@@ -16,6 +16,7 @@ from eotdash.arrays import Floats, Mask, Rows
 from eotdash.errors import InputError
 from eotdash.message import Message
 from eotdash.tally.counting import tally
+from eotdash.tally.enough import ENOUGH_ITEMS
 
 Aim = Literal["random", "best-source", "totals", "labels"]
 
@@ -60,6 +61,8 @@ def draw_items(diagnosis: Diagnosis, aim: Aim, count: int, skipped: Mask | None 
         # By the rule of three, n labels can't rule out that 3 in n of the surest items are wrong.
         unseen_error = 3 / (len(votes.known) + count)
         interest = np.sqrt((chances * (1 - chances)).sum(axis=1) + 2 * unseen_error)
+    elif diagnosis.profiles.mostly_rules:
+        interest = _share_of_each_rule(diagnosis)[pool]
     else:
         interest = _disagreement_of_the_best(diagnosis)[pool] ** 2
     in_order = np.lexsort((interest.round(2), chances.argmax(axis=1)))
@@ -82,6 +85,13 @@ def merit_draws(diagnosis: Diagnosis) -> Floats:
         else figures["accuracy"].draws
     )
     return np.where(votes.roster.in_reference[:, None], 0, merit)
+
+
+def _share_of_each_rule(diagnosis: Diagnosis) -> Floats:
+    """(N,) Each rule shares the same interest out among its items, since it is judged on those alone."""
+    votes = diagnosis.votes
+    fired = np.maximum(diagnosis.profiles.items, ENOUGH_ITEMS)
+    return tally(votes.weight / fired[votes.source], (len(votes.items),), votes.item)
 
 
 def _disagreement_of_the_best(diagnosis: Diagnosis) -> Floats:

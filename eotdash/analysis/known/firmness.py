@@ -16,7 +16,7 @@ FEWEST_BEFORE_STOPPING = 30
 HEAD_START = 10
 """The votes alone pin a figure down about as well as so many labels do."""
 ENOUGH: dict[Aim, float] = {"random": 0.05, "best-source": 0.005, "totals": 0.03, "labels": 0.2}
-"""The `doubt` at which to stop, unless the user says otherwise."""
+"""The `doubt` at which to stop."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,9 @@ class Firmness:
     """About how many more labels would be enough, where that can be told."""
 
 
-def firmness(diagnosis: Diagnosis, aim: Aim, tolerance: float | None = None) -> Firmness:
-    """`tolerance` is the doubt that the user can live with."""
+def firmness(diagnosis: Diagnosis, aim: Aim) -> Firmness:
     doubt, known = _DOUBTS[aim](diagnosis), diagnosis.votes.known
-    tolerance, drawn = ENOUGH[aim] if tolerance is None else tolerance, int(known.drawn.sum())
+    tolerance, drawn = ENOUGH[aim], int(known.drawn.sum())
     if aim == "labels":
         return Firmness(aim, drawn, doubt, doubt <= tolerance, None)
     left = known.size - len(known)

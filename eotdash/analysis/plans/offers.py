@@ -103,9 +103,6 @@ class Offers:
             {"source": names, "kept": np.isin(range(len(names)), list(self.plan(row).sources))}
         )
 
-    def never_asked(self, row: int) -> list[str]:
-        return list(self.whom_to_keep(row).query("not kept")["source"])
-
     def codes(self, row: int) -> Codes:
         """(N,) A plan's labels for the fit's items. Known labels don't take their place."""
         return self.trial.diagnosis.once(_codes, self.plan(row))

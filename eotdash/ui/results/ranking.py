@@ -3,7 +3,6 @@
 import html
 from functools import partial
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.elements.lib.column_types import ButtonColumnResult, ColumnConfig
@@ -18,7 +17,6 @@ from eotdash.ui.shell.session import ShownFit
 from eotdash.ui.widgets.downloads import csv_button
 from eotdash.ui.widgets.tables import short_names, source_column
 from eotdash.ui.widgets.text import code_list
-from eotdash.votes import Known
 
 MOST_ROWS = 30
 """More sources are drawn in one strip, with a close-up of either end."""
@@ -115,16 +113,9 @@ def _ranked(diagnosis: Diagnosis, figure: str) -> pd.DataFrame:
     ranking = diagnosis.figures.ranking(figure)
     table = diagnosis.sources.assign(**ranking.columns(), health=ranking.figure.value, league=ranking.league)
     table["health"] = table["health"].where(ranking.assessable)
-    if _is_aimed(diagnosis.votes.known):
-        table = table.assign(gold_accuracy=np.nan, gold_recall=np.nan, gold_votes=0)
     if "group" in table:
         table["group"] = table["group"].fillna("(no group)").astype("category")
     return table.join(ranking.gaps()).sort_values(["league", "rank", "source"])
-
-
-def _is_aimed(known: Known) -> bool:
-    """Whether Check preferred some items. A plain count on those can make the best source look the worst."""
-    return len(np.unique(known.weight[known.drawn])) > 1
 
 
 def _show_rows(rows: pd.DataFrame, title: str, key: str) -> None:

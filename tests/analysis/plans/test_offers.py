@@ -41,6 +41,10 @@ def offers(fit):
     return offers_at(fit, PRICES)
 
 
+def never_asked(offers, row):
+    return list(offers.whom_to_keep(row).query("not kept")["source"])
+
+
 def test_a_cascade_is_suggested_that_matches_the_best_source_for_less(offers):
     row = offers.suggested(tolerance=0.03)
     assert isinstance(offers.plans[row], Cascade)
@@ -125,7 +129,7 @@ def test_a_useless_source_makes_the_suggestion_no_worse(fitted, offers):
     noise["label"] = np.random.default_rng(1).choice(list("abc"), len(noise))
     fit = fitted(pd.concat([FRAME, noise]), PANEL | {"dice": 0}, knowing(TRUTH.index[:100]))
     other = offers_at(fit, PRICES | {"dice": 0.002})
-    assert "dice" in other.never_asked(other.suggested())
+    assert "dice" in never_asked(other, other.suggested())
     assert other.price[other.suggested()] <= offers.price[offers.suggested()] + 1e-12
     assert true_accuracy(other, other.suggested()) >= true_accuracy(offers, offers.suggested()) - 0.015
 
@@ -160,7 +164,7 @@ def test_a_crowd_is_told_whom_to_keep_and_how_many_votes_to_buy(fitted):
     row = offers.suggested()
     assert offers.share_of_today(row) < 0.6
     assert true_accuracy(offers, row, truth) > true_accuracy(offers, offers.today, truth) - 0.02
-    assert len({name for name in offers.never_asked(row) if skills[name] < 0.5}) >= 3
+    assert len({name for name in never_asked(offers, row) if skills[name] < 0.5}) >= 3
     assert not any(isinstance(plan, Ask) for plan in offers.plans)
     fixed = {plan.most for plan in offers.plans if isinstance(plan, AskAny) and plan.lead is None}
     assert len(fixed) > 1

@@ -66,14 +66,3 @@ def test_one_click_lets_gold_teach_and_another_takes_it_back(project, open_page)
     assert "cross-validated" in said(press(app, "Let them correct the other labels"))
     assert float(before[:-1]) < float(app.metric[0].value[:-1]) < 100
     assert press(app, "Keep them for scoring only").metric[0].value == before
-
-
-@pytest.mark.parametrize(("aim", "is_counted"), [("random", True), ("best-source", False)])
-def test_health_shows_a_plain_count_only_on_evenly_drawn_items(project, open_page, aim, is_counted):
-    app = open_page("check").segmented_control[0].set_value(aim).run()
-    for _ in range(6):
-        answer(app)
-    assert "6 known labels so far" in said(app)
-    health = open_page("health")
-    health.session_state["health tab, split"] = "Ranking"
-    assert ("gold_accuracy" in health.run().dataframe[0].value) == is_counted
