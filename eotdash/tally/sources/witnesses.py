@@ -41,7 +41,8 @@ class Witnesses:
         support = softmax(self.outside(circle)[items], axis=1)[np.arange(len(items)), label]
         heard = self._heard[items[:MOST_ITEMS]].tocoo()
         outside = self.circle[self.votes.source[heard.col]] != circle
-        witnesses = outside.sum() / max(heard.shape[0], 1)
+        by_witness = np.bincount(self.votes.source[heard.col[outside]]).astype(float)
+        witnesses = by_witness.sum() ** 2 / max(by_witness @ by_witness, 1)  # Their effective number.
 
         allowed = _error_of_experts(1 - len(items) / shared, shared, witnesses)
         if _shared_error(support, allowed, len(self.votes.classes)) <= self.bar:
@@ -99,9 +100,9 @@ def _error_of_experts(disagreement: float, overlap: int, witnesses: float) -> fl
 
     Two independent sources that each err at the rate e disagree on about 2e of the items. Experts fail on the
     same hard items, so there is a margin. It widens where the pair shares few items, and where the witnesses
-    are few, since two or three may well share a mistake of their own.
+    are few, since the same two or three may well share a mistake of their own.
     """
-    at_most = disagreement + 2 / overlap
+    at_most = disagreement + 1 / overlap
     return TIMES_FEWER_DISAGREEMENTS * at_most / 2 * (1 + 2 / max(witnesses - 1, 1))
 
 

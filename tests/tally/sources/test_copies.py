@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.planted import planted_team
 from benchmarks.teams import even_team
 from eotdash.tally.counting import shared_weights
 from eotdash.tally.sources.profiles import only_class, profile
@@ -72,3 +73,9 @@ def test_three_like_votes_are_a_rule_among_rules_and_chance_in_a_crowd():
 def test_a_sparse_crowd_with_a_rare_class_has_no_one_sided_sources():
     votes = even_team([0.98] * 200, 700, per_item=3, balance=[0.98, 0.02]).votes
     assert (only_class(votes) == -1).all()
+
+
+def test_copies_are_found_in_a_crowd_where_each_item_has_few_witnesses():
+    teams = [planted_team(seed, 5, 24, 4, ["copies"])[0] for seed in range(20)]
+    found = [frozenset({"source 00", "source 23"}) in families(votes) for votes in teams]
+    assert np.mean(found) >= 0.5
