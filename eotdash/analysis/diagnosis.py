@@ -30,6 +30,7 @@ from eotdash.posterior import Posterior
 from eotdash.settings import Settings
 from eotdash.tally.jury import Jury, jury
 from eotdash.tally.sources.profiles import Profiles, profile
+from eotdash.threads import one_blas_thread
 from eotdash.votes import UNKNOWN, Known, SourceKind, Votes
 
 Arguments = ParamSpec("Arguments")
@@ -164,6 +165,7 @@ class Diagnosis:
         return Review(self.standard.checks)
 
     @cached_property
+    @one_blas_thread()
     def sources(self) -> pd.DataFrame:
         """sources.csv"""
         reported = self.divide.source_columns() if self.divide else {}

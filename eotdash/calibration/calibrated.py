@@ -17,6 +17,7 @@ from eotdash.calibration.sight import Sight
 from eotdash.calibration.slicing import Slicing
 from eotdash.tally.jury import Jury
 from eotdash.tally.patterns import Patterns
+from eotdash.threads import one_blas_thread
 from eotdash.votes import UNKNOWN, Known, Votes
 
 DRAWS, DRAWS_FOR_TOTALS, DRAWS_WHEN_LARGE, LARGE = 200, 400, 100, 20_000
@@ -135,6 +136,7 @@ class Calibrated:
         return chances
 
     @cached_property
+    @one_blas_thread()
     def _outcome(self) -> tuple[Floats, DrawnLabels]:
         patterns, rng, told = self._patterns, self.random("labels"), self.told
         in_order, ends = np.argsort(self._place), np.r_[0, patterns.count.cumsum()]

@@ -1,6 +1,7 @@
 """`eotdash` alone: serve the dashboard."""
 
 import argparse
+import gc
 import os
 
 from eotdash.errors import InputError
@@ -43,4 +44,5 @@ def run(args: argparse.Namespace) -> None:
         os.environ["EOTDASH_SHARED"] = "1"
     from streamlit.web.cli import main as streamlit
 
+    gc.set_threshold(200_000)  # A server lives too long to put off collecting for as long as a command does.
     streamlit(["run", str(dashboard_folder() / "app.py"), *options], prog_name="streamlit")

@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def command() -> NoReturn:
     """The whole process. Looking for garbage in the libraries would add half a second to it."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     status = main()
     gc.freeze()
     sys.exit(status)

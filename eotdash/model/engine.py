@@ -6,7 +6,6 @@ from functools import cache
 
 import jax
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from eotdash.arrays import Floats
 from eotdash.costs import health_score
@@ -26,6 +25,7 @@ from eotdash.posterior import INTERVAL, Posterior
 from eotdash.progress import Progress, stretch, unwatched
 from eotdash.settings import Preset, Settings
 from eotdash.tally.sources.profiles import Profiles, profile
+from eotdash.threads import one_blas_thread
 from eotdash.transport.response import ceiling
 from eotdash.votes import UNKNOWN, Votes
 
@@ -33,8 +33,7 @@ PRIORS: dict[Preset, type[Prior]] = {"default": Pooled, "paper": Paper}
 _FEWEST_DRAWS, _CELLS_AT_ONCE = 20, 4_000_000
 
 
-# The products here are small. BLAS's idle threads would spin against JAX's, and double the time.
-@ThreadpoolController().wrap(limits=1, user_api="blas")
+@one_blas_thread()
 @jax.enable_x64(False)
 def fit(votes: Votes, settings: Settings, progress: Progress = unwatched) -> tuple[Posterior, Profiles]:
     """The profiles have the votes without the excluded sources. An exception from `progress` cancels it."""
