@@ -10,6 +10,7 @@ import argparse
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 from playwright.sync_api import sync_playwright
@@ -26,7 +27,9 @@ _WATCH = """() => {
     window.started = window.changed = performance.now();
     addEventListener("click", () => { window.started = window.changed = performance.now(); }, true);
     new MutationObserver(() => { window.changed = performance.now(); })
-        .observe(document.querySelector("#root"), {childList: true, subtree: true});
+        .observe(document.body, {
+            childList: true, characterData: true, subtree: true, attributeFilter: ["data-test-script-state"],
+        });
 }"""
 _AT_REST = f"""() => document.querySelector("[data-test-script-state=notRunning]")
     && performance.now() - window.changed > {QUIET_MS}"""
@@ -53,7 +56,7 @@ def visit_all(page, address):
             yield f"{name}: {tab}", drawn_after(page, page.get_by_role("tab", name=tab, exact=True))
         if name == "Check":
             answers = page.get_by_test_id("stMain").locator("button:has(code)")
-            yield "Check: an answer", min(drawn_after(page, answers.first) for _ in range(3))
+            yield "Check: an answer", median(drawn_after(page, answers.first) for _ in range(3))
 
 
 def main():
