@@ -64,6 +64,26 @@ def learn(stages: Sequence[Sequence[Example]], seed: int = 0) -> LearnedPrior:
         )[0]
         flat = _improved(flat, free, ranges, examples, STEPS // 2 if learned else STEPS, rng)
         learned |= present
+    return for_scales(LearnedPrior(ranges, *unflatten(flat)), stages[0], rng)
+
+
+def for_scales(prior: LearnedPrior, examples: Sequence[Example], rng: np.random.Generator) -> LearnedPrior:
+    """The same prior for other votes, and one learned on scales alone for those.
+
+    Grades are far less often right than classes that agree as well, and too few teams have them to show it
+    among the rest.
+    """
+    examples = [each for each in examples if each.facts.ordered]
+    place, ranges = Facts._fields.index("ordered"), prior.facts.copy()
+    is_slope = np.arange(len(Facts._fields) + 2) == 1 + place
+    # Measured from 0 and not from its mean, the fact's slope bears on scales alone.
+    shift, ranges[0, place] = ranges[0, place] / ranges[1, place], 0
+    slopes = {name: np.r_[row[0] - shift * row[1 + place], row[1:]] for name, row in prior.slopes.items()}
+
+    present = {"trust", "oddity"}.union(*(each.design.block for each in examples))
+    free = {name: is_slope & (name.removesuffix(" spread") in present) for name in slopes}
+    flat, unflatten = ravel_pytree((prior.plain, slopes))
+    flat = _improved(flat, ravel_pytree((np.zeros(2, bool), free))[0], ranges, examples, STEPS // 2, rng)
     return LearnedPrior(ranges, *jax.device_get(unflatten(flat)))
 
 
