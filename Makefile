@@ -43,6 +43,7 @@ speed: .venv/installed-dev .venv-bench/installed
 	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.nuts_speed
 
 table1: .venv/installed
