@@ -14,6 +14,7 @@ def test_a_refused_change_leaves_the_page_and_a_phone_keeps_its_menu(shelf, serv
     page.get_by_role("combobox", name="Reference").click()
     page.get_by_role("option", name="models (group)").click()
     expect(page.get_by_text("The reference holds every source")).to_be_visible()
+    page.keyboard.press("Escape")  # An open list hides the rest of the page from assistive tools.
     expect(page.get_by_role("tab", name="Stand-ins")).to_be_visible()
     assert len(project.votes().roster.reference) == 3
 
