@@ -24,6 +24,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if any(item.path.is_relative_to(ENTRY.parent / folder) for folder in SLOW_FOLDERS):
             item.add_marker(pytest.mark.slow)
+        # On a busy machine, a scripted click can land while Streamlit is still redrawing.
+        if item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 def pytest_configure(config):

@@ -36,6 +36,8 @@ def test_a_lesson_on_a_projector(server, new_page, saved_project):
     # A page that writes the project into the address is the hard case for Back.
     page.get_by_role("link", name="Coach").click()
     page.wait_for_url("**/coach?project=*")
+    expect(page.get_by_role("tab", name="Meeting")).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("on the plateau")).to_be_visible()
     expect(page).to_have_url(f"{server.url}/density?d.psi=0.3")
