@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved
+from eotdash.cli.questions import add_folder, open_saved
 
 
 def register(subparsers: Commands) -> None:
@@ -15,7 +14,7 @@ def register(subparsers: Commands) -> None:
         description="Fill in `label` for as many rows as you like, from the top. "
         "Then give the sheet to `eotdash fit --anchor`.",
     )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100 items")
     parser.add_argument(
         "--aim",

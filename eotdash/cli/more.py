@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved
+from eotdash.cli.questions import add_folder, open_saved
 from eotdash.message import Message
 
 
@@ -15,7 +15,7 @@ def register(subparsers: Commands) -> None:
         help="print the items that another vote would help most, and who should cast it",
         description="Print `item,source` as CSV. What the votes should buy goes to standard error.",
     )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="default: 100 votes")
     parser.add_argument(
         "--out",

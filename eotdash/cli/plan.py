@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved
-from eotdash.errors import InputError
+from eotdash.cli.questions import add_folder, open_one_question
 from eotdash.message import Message
 
 
@@ -17,7 +16,7 @@ def register(subparsers: Commands) -> None:
         description="Print a row per plan as CSV, cheapest first. "
         "The suggestion in words, and the rule to follow, go to standard error.",
     )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     parser.add_argument(
         "--prices",
         type=Path,
@@ -42,14 +41,11 @@ def register(subparsers: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from eotdash.analysis.plans.offers import TOLERANCE, offers_at
-    from eotdash.api.result import Result
     from eotdash.reports import plans
     from eotdash.reports.plan_words import plan_name, plan_rule
     from eotdash.reports.tables import csv_bytes
 
-    saved = open_saved(args.folder, args.question)
-    if not isinstance(saved, Result):
-        raise InputError(Message("Choose one question{--question}: {names:12}.", names=list(saved)))
+    saved = open_one_question(args.folder, args.question)
     offers = offers_at(saved.diagnosis, args.prices)
     if args.labels is None:
         tolerance = TOLERANCE if args.tolerance is None else args.tolerance

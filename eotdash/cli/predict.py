@@ -2,11 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved, read_all
+from eotdash.cli.questions import add_folder, open_saved, read_all
 from eotdash.cli.reading import add_reading_arguments, open_arguments, told
 from eotdash.errors import InputError
 
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 def register(subparsers: Commands) -> None:
     parser = subparsers.add_parser("predict", help="label new votes from a saved fit, and print them as CSV")
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     parser.add_argument("--sets", action="store_true", help="print multi-label answers as sets of options")
     add_reading_arguments(parser)
     parser.set_defaults(run=run)

@@ -80,6 +80,10 @@ def fit_all(readings: "Mapping[str, Reading]", settings: Settings, out: Path) ->
     print(f"Wrote overview.csv, all_labels.csv{sets} and a folder for each question in {out}")
 
 
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+
+
 def open_saved(folder: Path, question: str | None) -> "Result | Results":
     """One question of a folder that holds several, if one is named."""
     from eotdash.api.questions import Results, load
@@ -91,3 +95,13 @@ def open_saved(folder: Path, question: str | None) -> "Result | Results":
         said = "There is no fit of a question called {name}. The questions are {names:12}."
         raise InputError(Message(said, name=question, names=list(saved)))
     return saved[question]
+
+
+def open_one_question(folder: Path, question: str | None) -> "Result":
+    """The same, for a command that can't answer for several questions at once."""
+    from eotdash.api.result import Result
+
+    saved = open_saved(folder, question)
+    if not isinstance(saved, Result):
+        raise InputError(Message("Choose one question{--question}: {names:12}.", names=list(saved)))
+    return saved

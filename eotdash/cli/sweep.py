@@ -3,12 +3,9 @@
 import argparse
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved
-from eotdash.errors import InputError
-from eotdash.message import Message
+from eotdash.cli.questions import add_folder, open_one_question
 
 
 def register(subparsers: Commands) -> None:
@@ -17,21 +14,18 @@ def register(subparsers: Commands) -> None:
         help="print what T, psi or lambda does on a fit's votes",
         description="Print a row per value as CSV. The finding in words goes to standard error.",
     )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     parser.add_argument("knob", choices=("temperature", "psi", "lam"))
     parser.add_argument("--question", metavar="NAME", help="which, if the folder holds several")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    from eotdash.api.result import Result
     from eotdash.reports.sweep import sweep_headline
     from eotdash.reports.tables import csv_bytes
     from eotdash.workspace.sweeping import sweep_votes
 
-    saved = open_saved(args.folder, args.question)
-    if not isinstance(saved, Result):
-        raise InputError(Message("Choose one question{--question}: {names:12}.", names=list(saved)))
+    saved = open_one_question(args.folder, args.question)
     sweep = sweep_votes(saved.diagnosis.votes, replace(saved.diagnosis.settings, exclude=()), args.knob)
     print(sweep_headline(sweep), file=sys.stderr)
     sys.stdout.buffer.write(csv_bytes(sweep.table))

@@ -2,12 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 from eotdash.cli import Commands
-from eotdash.cli.questions import open_saved
+from eotdash.cli.questions import add_folder, open_one_question
 from eotdash.errors import InputError
-from eotdash.message import Message
 
 
 def register(subparsers: Commands) -> None:
@@ -17,7 +15,7 @@ def register(subparsers: Commands) -> None:
         description="Print slice,class,value,low,high as CSV. The finding in words goes to standard error.",
     )
     add = parser.add_argument
-    add("folder", type=Path, metavar="DIR", help="the folder that `eotdash fit --out` wrote")
+    add_folder(parser)
     add("--by", metavar="COLUMN", help="also for each value of an item column, such as the system")
     add("--compare", action="store_true", help="with --by: the difference between each two slices")
     add("--pairs", action="store_true", help="each system's win rate, where an item compares two")
@@ -32,7 +30,6 @@ def register(subparsers: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from eotdash.analysis.totals.totals import Totals
-    from eotdash.api.result import Result
     from eotdash.reports import totals as said
     from eotdash.reports.tables import csv_bytes
 
@@ -40,9 +37,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--compare needs --by, with the column whose values are compared.")
     if args.pairs and args.by:
         raise InputError("--pairs goes without --by.")
-    saved = open_saved(args.folder, args.question)
-    if not isinstance(saved, Result):
-        raise InputError(Message("Choose one question{--question}: {names:12}.", names=list(saved)))
+    saved = open_one_question(args.folder, args.question)
 
     if args.pairs:
         table = saved.win_rates(like_these=args.like_these)
