@@ -1,5 +1,7 @@
 """Kappa between many sources at once, and between sets of them. On a scale it has quadratic weights."""
 
+from functools import cached_property
+
 import numpy as np
 from pandas.util import hash_array
 from scipy import sparse
@@ -56,12 +58,10 @@ class Sides:
 
     def kappa(self, one: Floats, other: Floats) -> Floats:
         """Over the pairs of votes that two sets cast on an item, and then without each block of items."""
-        block = hash_array(np.array(self.votes.items.names, object), categorize=False) % np.uint64(BLOCKS)
         kept = np.vstack([np.ones(BLOCKS), 1 - np.eye(BLOCKS)])
-        blocks = sparse.csr_array((np.ones(len(one)), (block, np.arange(len(one)))), (BLOCKS, len(one)))
 
         def total(by_item: Floats) -> Floats:
-            return kept @ (blocks @ by_item)
+            return kept @ (self._blocks @ by_item)
 
         def paired(own: Floats, partners: Floats) -> Floats:
             """Within one side, a vote is not paired with itself."""
@@ -72,6 +72,13 @@ class Sides:
         apart = total(((one @ self.apart) * other).sum(axis=1))
         by_chance = ((mine @ self.apart) * theirs).sum(axis=1) / mine.sum(axis=1).clip(1)
         return _kappa(apart, by_chance)
+
+    @cached_property
+    def _blocks(self) -> sparse.csr_array:
+        """(BLOCKS, N) 1 for each item's block, which goes by its name."""
+        block = hash_array(np.array(self.votes.items.names, object), categorize=False) % np.uint64(BLOCKS)
+        items = len(block)
+        return sparse.csr_array((np.ones(items), (block, np.arange(items))), (BLOCKS, items))
 
     def source_kappa(self, counts: Floats) -> Floats:
         """(L,) Of each source with a side that it is no part of."""

@@ -11,7 +11,7 @@ import numpy as np
 from eotdash.analysis.findings.checks import Checks
 from eotdash.analysis.findings.finding import Finding, Kind
 from eotdash.analysis.findings.inquiry import Inquiry
-from eotdash.arrays import Floats, Rows
+from eotdash.arrays import Codes, Floats, Rows
 from eotdash.message import Message, Share
 from eotdash.tally.binomial import p_value, wilson
 from eotdash.tally.matches import Matches, find_matches, longer_side, outcome_of
@@ -91,17 +91,23 @@ def _traits(items: int, longer: Floats | None, matches: Matches | None, source: 
 
 def _lean(checks: Checks, outcome: Floats, source: int, trait: _Trait, rows: Rows) -> Finding | None:
     votes = checks.votes
-    # Both are positive for the answer with the trait, and negative for the other.
-    picked = outcome[votes.label] * trait.side[votes.item]
-    deserved = outcome[checks.others[rows]] * trait.side[votes.item[rows]]
-    if picked[checks.rows[source]].sum() <= 0:
+
+    def towards_the_trait(labels: Codes, rows: Rows) -> Floats:
+        """For these votes: positive where `labels` names the answer with the trait, negative for the
+        other."""
+        return outcome[labels[rows]] * trait.side[votes.item[rows]]
+
+    if towards_the_trait(votes.label, checks.rows[source]).sum() <= 0:
         return None  # Beside colleagues who all lean one way, a fair judge seems to lean the other.
 
+    deserved = towards_the_trait(checks.others, rows)
     worse, better = rows[deserved < 0], rows[deserved > 0]
     if not len(worse) or not len(better):
         return None
-    towards = Share(votes.weight[worse[picked[worse] > 0]].sum(), votes.weight[worse].sum())
-    away = Share(votes.weight[better[picked[better] < 0]].sum(), votes.weight[better].sum())
+    flattered = worse[towards_the_trait(votes.label, worse) > 0]
+    slighted = better[towards_the_trait(votes.label, better) < 0]
+    towards = Share(votes.weight[flattered].sum(), votes.weight[worse].sum())
+    away = Share(votes.weight[slighted].sum(), votes.weight[better].sum())
     others_mistakes = 1 - checks.sureness[worse].mean()
     if towards.part / towards.whole < away.part / away.whole + others_mistakes + SMALLEST_LEAN:
         return None
@@ -111,11 +117,10 @@ def _lean(checks: Checks, outcome: Floats, source: int, trait: _Trait, rows: Row
 
     evidence = Message(
         "Where that answer is the worse, it picks it in {towards}. Where it is the better, it "
-        "picks the other "
-        "in {away}.",
+        "picks the other in {away}.",
         towards=towards,
         away=away,
     )
     headline = Message("It favours {favoured}.", favoured=trait.name)
-    items = np.unique(votes.item[worse[picked[worse] > 0]])
+    items = np.unique(votes.item[flattered])
     return Finding(votes.sources[source], trait.kind, headline, evidence, items)
