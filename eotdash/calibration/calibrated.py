@@ -146,7 +146,7 @@ class Calibrated:
             items = in_order[ends[part[0]] : ends[part[-1] + 1]]
             local = patterns.of_item[items] - part[0]
             levels = rng.random((len(items), self.size), np.float32)
-            drawn = _classes_at(levels, (chances[local, label] for label in range(patterns.classes - 1)))
+            drawn = classes_at(levels, (chances[local, label] for label in range(patterns.classes - 1)))
             labels[items] = by_class.take(drawn)
             means.append(chances.mean(axis=2))
         probabilities = np.concatenate(means)[:, patterns.order.label][patterns.of_item]
@@ -178,7 +178,7 @@ class Calibrated:
         labels = np.repeat(shares.argmax(axis=1).astype(np.uint8)[:, None], self.size, axis=1)
         tied = shares.any(axis=1) & (shares.max(axis=1) < 1)
         levels = self.random("ties").random((tied.sum(), self.size), np.float32)
-        labels[tied] = _classes_at(levels, shares[tied].T[:-1, :, None])
+        labels[tied] = classes_at(levels, shares[tied].T[:-1, :, None])
         return labels
 
     @property
@@ -221,7 +221,7 @@ class Calibrated:
         return self.layer.sight.patterns
 
 
-def _classes_at(levels: Floats, chances: Iterable[Floats]) -> DrawnLabels:
+def classes_at(levels: Floats, chances: Iterable[Floats]) -> DrawnLabels:
     """A class for each uniform level, from each class's chances but the last's. It uses up the levels."""
     drawn = np.zeros(levels.shape, np.uint8)
     for chance in chances:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.posterior import Posterior
@@ -157,6 +158,4 @@ class Consensus:
 
 def _normalised(log_joint: Floats) -> Floats:
     # NumPy reduces across long rows far faster than along short ones.
-    by_node = np.ascontiguousarray(log_joint.T)
-    by_node = np.exp(by_node - by_node.max(axis=0))
-    return (by_node / by_node.sum(axis=0)).T
+    return softmax(np.ascontiguousarray(log_joint.T), axis=0).T

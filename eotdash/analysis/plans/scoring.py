@@ -159,4 +159,4 @@ class Scorer:
         return (weights / weights.sum(axis=0)).astype(np.float32)
 
     def _random(self, purpose: str) -> np.random.Generator:
-        return np.random.default_rng([self.market.trial.diagnosis.settings.seed, *purpose.encode()])
+        return self.market.trial.diagnosis.truth.calibrated.random(purpose)

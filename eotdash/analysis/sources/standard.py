@@ -17,7 +17,7 @@ import numpy as np
 from eotdash.analysis.findings.checks import Checks, family_voices
 from eotdash.analysis.labels.labelling import Labelling
 from eotdash.arrays import Codes, Floats, Mask, Rows
-from eotdash.calibration.calibrated import Calibrated, Scored
+from eotdash.calibration.calibrated import Calibrated, Scored, classes_at
 from eotdash.calibration.consensus import Consensus
 from eotdash.tally.binomial import p_values
 from eotdash.tally.counting import tally, voices
@@ -103,7 +103,8 @@ class Standard:
         chances = belief * scored.probabilities[picked] + (1 - belief) * self._as_if_unknown(picked)
         probabilities, labels = scored.probabilities.copy(), scored.labels.copy()
         probabilities[picked] = chances
-        labels[picked] = _drawn(chances, labels.shape[1], self.calibrated.random("picked"))
+        levels = self.calibrated.random("picked").random(labels[picked].shape, np.float32)
+        labels[picked] = classes_at(levels, chances.T[:-1, :, None])
         return scored._replace(probabilities=probabilities, labels=labels)
 
     @cached_property
@@ -274,12 +275,3 @@ def _bars(votes: Votes, sureness: Floats) -> Floats:
     sure = np.bincount(votes.source, votes.weight * (sureness >= SETTLED), len(votes.sources))
     fairly_sure = np.bincount(votes.source, votes.weight * (sureness >= fairly), len(votes.sources))
     return np.where((sure < ENOUGH_ITEMS) & (fairly_sure >= BUSY), fairly, SETTLED)
-
-
-def _drawn(chances: Floats, size: int, rng: np.random.Generator) -> np.ndarray:
-    """(rows, size) Draws of each row's class."""
-    levels = rng.random((len(chances), size), np.float32)
-    labels = np.zeros(levels.shape, np.uint8)
-    for edge in chances.cumsum(axis=1).T[:-1]:
-        labels += levels > edge[:, None]
-    return labels

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import logit
+from scipy.special import logit, softmax
 
 from eotdash.arrays import Codes, Floats, Mask, Rows
 from eotdash.tally.counting import tally, voices
@@ -79,7 +79,7 @@ def find_slips(patterns: Patterns, heard: Mask) -> Slips:
     items = patterns.count * (voters > 0)
     given = cast.T @ np.tile(items, classes)
 
-    chances, before, draw = _normalised(counts), np.zeros(1 + classes), np.full(classes, 1 / classes)
+    chances, before, draw = softmax(counts, axis=0), np.zeros(1 + classes), np.full(classes, 1 / classes)
     for _ in range(MOST_STEPS):
         of_class = chances * items
         right = cast.T @ of_class.ravel()
@@ -93,7 +93,7 @@ def find_slips(patterns: Patterns, heard: Mask) -> Slips:
             break
         added = (cast @ slips.source_say).reshape(classes, size) + counts * slips.class_say[:, None]
         added += np.outer(slips.for_every_class, voters)
-        chances, before = _normalised(added + np.log(slips.balance)[:, None]), now
+        chances, before = softmax(added + np.log(slips.balance)[:, None], axis=0), now
     return slips
 
 
@@ -102,11 +102,6 @@ def _next_draw(draw: Floats, into: Floats, out_of: Floats) -> Floats:
     pressure = (out_of + 1) / (1 - draw)
     shares = (into + 1) / (pressure.sum() - pressure)
     return shares / shares.sum()
-
-
-def _normalised(log_chances: Floats) -> Floats:
-    chances = np.exp(log_chances - log_chances.max(axis=0))
-    return chances / chances.sum(axis=0)
 
 
 def misfit(slips: Slips, patterns: Patterns, family: Codes) -> float:
@@ -126,7 +121,7 @@ def misfit(slips: Slips, patterns: Patterns, family: Codes) -> float:
 
     log_chances = slips.log_odds(patterns) + np.log(slips.balance)
     own = slips.added(voice, len(votes), source, label, weight)
-    by_others = _normalised(np.ascontiguousarray((log_chances[pattern] - own[voice]).T))
+    by_others = softmax(np.ascontiguousarray((log_chances[pattern] - own[voice]).T), axis=0)
     expected, likeliest = slips.expected(by_others, source), by_others.argmax(axis=0)
 
     each = np.arange(len(votes))
