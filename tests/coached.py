@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eotdash.analysis.findings.checks import Checks
-from eotdash.examples import team
+from eotdash.examples import judges, team
 from eotdash.examples.habits import draw_votes
 from eotdash.settings import Settings
 from eotdash.tally.overlap import overlap
@@ -21,6 +21,11 @@ def team_fit():
     """With no gold, so that the others judge each vote."""
     votes = team.load()
     return fit_votes(changed(votes, gold=np.full_like(votes.known.gold.labels, UNKNOWN)), Settings())
+
+
+@cache
+def judges_fit():
+    return fit_votes(judges.load(), Settings())
 
 
 def matrix_votes(table, classes=None):

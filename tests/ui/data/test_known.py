@@ -1,26 +1,18 @@
 """Known labels on Data: whether they are random, and taking them back. Sheets that come back on Check."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
 from eotdash.examples import judges
-from eotdash.settings import Settings
-from eotdash.workspace.fitting import fit_votes
+from tests.coached import judges_fit
 from tests.driving import named, press, said
 
 VOTES = judges.simulate()
 
 
-@cache
-def fitted():
-    return fit_votes(judges.load(), Settings())
-
-
 @pytest.fixture
 def project(save_project):
-    return save_project(fitted())
+    return save_project(judges_fit())
 
 
 def add_file(project, items, via):

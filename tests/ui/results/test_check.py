@@ -1,25 +1,18 @@
 import re
-from functools import cache
 
 import pytest
 
 from eotdash.examples import judges
-from eotdash.settings import Settings
-from eotdash.workspace.fitting import fit_votes
 from tests.changing import changed
+from tests.coached import judges_fit
 from tests.driving import press, said
 
 VOTES = judges.simulate()
 
 
-@cache
-def fitted():
-    return fit_votes(judges.load(), Settings())
-
-
 @pytest.fixture
 def project(save_project):
-    return save_project(fitted())
+    return save_project(judges_fit())
 
 
 def on_show(app):
